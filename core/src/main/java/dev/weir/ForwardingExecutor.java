@@ -1,0 +1,166 @@
+package dev.weir;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base for adapters that add a framework's interfaces to a pool. Weir's futures see through it: a stage that names
+ * the adapter as its executor goes straight to the pool, and keeps cancellation and deadlock rescue.
+ */
+public abstract class ForwardingExecutor implements ManagedExecutor {
+
+    private final ManagedExecutor delegate;
+
+    protected ForwardingExecutor(ManagedExecutor delegate) {
+        this.delegate = delegate;
+    }
+
+    /** The pool behind this adapter. */
+    public final ManagedExecutor delegate() {
+        return delegate;
+    }
+
+    @Override
+    public String name() {
+        return delegate.name();
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        delegate.execute(task);
+    }
+
+    @Override
+    public Future<?> submit(Runnable task) {
+        return delegate.submit(task);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
+        return delegate.submit(task, result);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+        return delegate.submit(task);
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException {
+        return delegate.invokeAll(tasks);
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<Future<T>> invokeAll(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
+        return delegate.invokeAll(tasks, timeout, unit);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        return delegate.invokeAny(tasks);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return delegate.invokeAny(tasks, timeout, unit);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> supplyAsync(Supplier<T> supplier) {
+        return delegate.supplyAsync(supplier);
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> runAsync(Runnable action) {
+        return delegate.runAsync(action);
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures) {
+        return delegate.all(futures);
+    }
+
+    @Override
+    public ManagedExecutor named(String taskName) {
+        return delegate.named(taskName);
+    }
+
+    @Override
+    public ManagedExecutor serial(Object key) {
+        return delegate.serial(key);
+    }
+
+    @Override
+    public PoolSettings settings() {
+        return delegate.settings();
+    }
+
+    @Override
+    public PoolSettings.Change reconfigure(Consumer<? super PoolSettings.Builder> changes) {
+        return delegate.reconfigure(changes);
+    }
+
+    @Override
+    public PoolSnapshot snapshot() {
+        return delegate.snapshot();
+    }
+
+    @Override
+    public Diagnosis diagnose() {
+        return delegate.diagnose();
+    }
+
+    @Override
+    public void addFindingListener(FindingListener listener) {
+        delegate.addFindingListener(listener);
+    }
+
+    @Override
+    public boolean isQuiet() {
+        return delegate.isQuiet();
+    }
+
+    @Override
+    public void shutdown() {
+        delegate.shutdown();
+    }
+
+    @Override
+    public List<Runnable> shutdownNow() {
+        return delegate.shutdownNow();
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return delegate.isShutdown();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return delegate.isTerminated();
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return delegate.awaitTermination(timeout, unit);
+    }
+
+    @Override
+    public String toString() {
+        return delegate.toString();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.weir;
+
+/** How a task ended. Each task that a pool is offered ends in exactly one of these. */
+public enum Outcome {
+    /** It ran and returned. */
+    SUCCEEDED,
+    /** It ran and threw. */
+    FAILED,
+    /** Its future was cancelled, or completed from outside as {@code orTimeout} does. */
+    CANCELLED,
+    /** It was refused with an exception. */
+    REJECTED,
+    /** It found no place and was dropped. */
+    DISCARDED,
+    /** It gave up its place in the queue to a newer task. */
+    EVICTED,
+    /** It waited longer than {@code queue-timeout}. */
+    EXPIRED,
+    /** It ran longer than {@code run-timeout}. */
+    TIMED_OUT,
+    /** It had not started when the pool was stopped. */
+    ABANDONED
+}

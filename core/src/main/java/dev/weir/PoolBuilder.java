@@ -1,0 +1,68 @@
+package dev.weir;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a pool: its settings, and the code that plugs into it. */
+public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
+
+    private final String name;
+    private final List<TaskListener> listeners = new ArrayList<>();
+    private final List<ContextPropagator> propagators = new ArrayList<>();
+    private @Nullable ThreadFactory threadFactory;
+    private @Nullable RejectionHandler rejectionHandler;
+
+    PoolBuilder(String name) {
+        if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException("A pool's name must be visible text on one line");
+        }
+        this.name = name;
+    }
+
+    /** Makes and names the workers. Only pools that keep platform threads of their own can take one. */
+    public PoolBuilder threadFactory(ThreadFactory threadFactory) {
+        this.threadFactory = requireNonNull(threadFactory, "threadFactory");
+        return this;
+    }
+
+    /** Decides in place of the rejection policy. */
+    public PoolBuilder rejectionHandler(RejectionHandler rejectionHandler) {
+        this.rejectionHandler = requireNonNull(rejectionHandler, "rejectionHandler");
+        return this;
+    }
+
+    /** Adds a listener. */
+    public PoolBuilder listener(TaskListener listener) {
+        listeners.add(requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /** Adds a propagator. The first one added is outermost. */
+    public PoolBuilder contextPropagator(ContextPropagator propagator) {
+        propagators.add(requireNonNull(propagator, "propagator"));
+        return this;
+    }
+
+    /**
+     * Builds the pool. One of {@link PoolType#SCHEDULED} is a {@link ManagedScheduledExecutor}.
+     *
+     * @throws InvalidSettingException if a setting is out of range, or does not apply to this kind of pool
+     */
+    public ManagedExecutor build() {
+        throw new UnsupportedOperationException(name + listeners + propagators + threadFactory + rejectionHandler);
+    }
+
+    /** Builds the pool as one of {@link PoolType#SCHEDULED}. */
+    public ManagedScheduledExecutor buildScheduled() {
+        return (ManagedScheduledExecutor) type(PoolType.SCHEDULED).build();
+    }
+
+    @Override
+    PoolBuilder self() {
+        return this;
+    }
+}

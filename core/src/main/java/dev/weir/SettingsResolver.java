@@ -1,0 +1,162 @@
+package dev.weir;
+
+import static dev.weir.PoolSetting.ALLOW_CORE_THREAD_TIMEOUT;
+import static dev.weir.PoolSetting.BLOCK_TIMEOUT;
+import static dev.weir.PoolSetting.CORE_SIZE;
+import static dev.weir.PoolSetting.DOWN_AFTER_STALL;
+import static dev.weir.PoolSetting.GROWTH;
+import static dev.weir.PoolSetting.KEEP_ALIVE;
+import static dev.weir.PoolSetting.MAX_SIZE;
+import static dev.weir.PoolSetting.PRESTART;
+import static dev.weir.PoolSetting.QUEUE_CAPACITY;
+import static dev.weir.PoolSetting.QUEUE_TIMEOUT;
+import static dev.weir.PoolSetting.REJECTION_POLICY;
+import static dev.weir.PoolSetting.RUN_TIMEOUT;
+import static dev.weir.PoolSetting.STOP_PERIODIC_ON_FAILURE;
+import static dev.weir.PoolSetting.THREADS;
+import static dev.weir.PoolSetting.THREAD_NAME_PREFIX;
+import static dev.weir.PoolSetting.TYPE;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns given values into settings. This is the one validation: builders, the endpoint and refresh all end here. */
+final class SettingsResolver {
+
+    private static final int MOST_PLATFORM_THREADS = 10_000;
+    private static final int MOST_VIRTUAL_THREADS = 1_000_000;
+    private static final int MOST_QUEUED = 10_000_000;
+    private static final Duration LONGEST = Duration.ofDays(3650);
+
+    private final String pool;
+    private final Map<PoolSetting, @Nullable Object> given;
+
+    private SettingsResolver(String pool, Map<PoolSetting, @Nullable Object> given) {
+        this.pool = pool;
+        this.given = given;
+    }
+
+    static PoolSettings forNewPool(String pool, Map<PoolSetting, @Nullable Object> given) {
+        return new SettingsResolver(pool, given).resolve();
+    }
+
+    static PoolSettings forRunningPool(String pool, PoolSettings current, Map<PoolSetting, @Nullable Object> changes) {
+        var resolver = new SettingsResolver(pool, changes);
+        for (PoolSetting setting : PoolSetting.values()) {
+            if (changes.containsKey(setting)) {
+                resolver.checkLive(setting, current);
+            }
+        }
+        if (!changes.containsKey(CORE_SIZE)
+                && changes.get(MAX_SIZE) instanceof Integer max
+                && max > 0
+                && max < current.coreSize()) {
+            throw resolver.invalid(
+                    MAX_SIZE, "must be at least core-size, which is " + current.coreSize() + "; lower both together");
+        }
+        for (PoolSetting setting : PoolSetting.values()) {
+            if (!changes.containsKey(setting) && setting.appliesTo(current.type(), current.threads())) {
+                changes.put(setting, setting.valueIn(current));
+            }
+        }
+        return resolver.resolve();
+    }
+
+    private void checkLive(PoolSetting setting, PoolSettings current) {
+        if (!setting.isLive(current.type()) && !Objects.equals(given.get(setting), setting.valueIn(current))) {
+            throw invalid(
+                    setting,
+                    setting == MAX_SIZE
+                            ? "a running work-stealing pool can be resized only on JDK 19 and later; this needs a restart"
+                            : "cannot change while the pool runs; this needs a restart");
+        }
+    }
+
+    private PoolSettings resolve() {
+        given.forEach(this::checkType);
+        PoolType type = get(TYPE, PoolType.STANDARD);
+        ThreadKind threads = get(THREADS, ThreadKind.PLATFORM);
+        checkKind(type, threads);
+
+        int most = threads == ThreadKind.VIRTUAL ? MOST_VIRTUAL_THREADS : MOST_PLATFORM_THREADS;
+        checkRange(MAX_SIZE, 1, most);
+        checkRange(CORE_SIZE, 0, most);
+        checkRange(QUEUE_CAPACITY, 0, MOST_QUEUED);
+        int core = get(CORE_SIZE, get(MAX_SIZE, Runtime.getRuntime().availableProcessors()));
+        int max = get(MAX_SIZE, Math.max(core, 1));
+        if (core > max) {
+            throw invalid(CORE_SIZE, "must be from 0 to max-size, which is " + max);
+        }
+
+        boolean coreTimesOut = get(ALLOW_CORE_THREAD_TIMEOUT, false);
+        String prefix = get(THREAD_NAME_PREFIX, pool + "-");
+        if (prefix.isBlank() || prefix.chars().anyMatch(Character::isISOControl)) {
+            throw invalid(THREAD_NAME_PREFIX, "must be visible text on one line");
+        }
+        return new PoolSettings(
+                type,
+                threads,
+                CORE_SIZE.appliesTo(type, threads) ? core : 0,
+                max,
+                Objects.requireNonNullElse(duration(KEEP_ALIVE, !coreTimesOut), Duration.ofSeconds(60)),
+                get(QUEUE_CAPACITY, 1000),
+                get(REJECTION_POLICY, RejectionPolicy.ABORT),
+                Objects.requireNonNullElse(duration(BLOCK_TIMEOUT, false), Duration.ofSeconds(30)),
+                get(GROWTH, GROWTH.appliesTo(type, threads) ? Growth.QUEUE_FIRST : Growth.THREADS_FIRST),
+                coreTimesOut,
+                get(PRESTART, false),
+                prefix,
+                duration(QUEUE_TIMEOUT, false),
+                duration(RUN_TIMEOUT, false),
+                get(STOP_PERIODIC_ON_FAILURE, false),
+                duration(DOWN_AFTER_STALL, false));
+    }
+
+    private void checkType(PoolSetting setting, @Nullable Object value) {
+        if (value == null ? !setting.isOptional() : !setting.valueType().isInstance(value)) {
+            throw invalid(setting, "must be of type " + setting.valueType().getSimpleName());
+        }
+    }
+
+    private void checkKind(PoolType type, ThreadKind threads) {
+        for (PoolSetting setting : given.keySet()) {
+            boolean statesTheObvious = setting == THREADS && threads == ThreadKind.PLATFORM;
+            if (!setting.appliesTo(type, threads) && !statesTheObvious) {
+                boolean typeRulesItOut = !setting.appliesTo(type, ThreadKind.PLATFORM);
+                String kind = typeRulesItOut ? "type: " + PoolSetting.spell(type) : "threads: virtual";
+                throw invalid(setting, "does not apply to a pool with " + kind + "; remove it");
+            }
+        }
+        int jdk = Runtime.version().feature();
+        if (threads == ThreadKind.VIRTUAL && jdk < 21) {
+            throw invalid(THREADS, "virtual threads need JDK 21 or later, and this is JDK " + jdk);
+        }
+    }
+
+    private void checkRange(PoolSetting setting, int least, int most) {
+        if (given.get(setting) instanceof Integer value && (value < least || value > most)) {
+            throw invalid(setting, "must be from " + least + " to " + most);
+        }
+    }
+
+    private @Nullable Duration duration(PoolSetting setting, boolean mayBeZero) {
+        Duration value = (Duration) given.get(setting);
+        if (value != null && (value.isNegative() || (value.isZero() && !mayBeZero) || value.compareTo(LONGEST) > 0)) {
+            throw invalid(
+                    setting,
+                    (mayBeZero ? "must be from 0 to " : "must be above 0 and at most ") + LONGEST.toDays() + " days");
+        }
+        return value;
+    }
+
+    @SuppressWarnings("unchecked") // checkType has seen every value.
+    private <T> T get(PoolSetting setting, T fallback) {
+        return (T) Objects.requireNonNullElse(given.get(setting), fallback);
+    }
+
+    private InvalidSettingException invalid(PoolSetting setting, String problem) {
+        return new InvalidSettingException(pool, setting, given.get(setting), problem);
+    }
+}
