@@ -52,6 +52,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
      *
      * @throws InvalidSettingException if a setting is out of range, or does not apply to this kind of pool
      */
+    @SuppressWarnings("DoNotCallSuggester")
     public ManagedExecutor build() {
         throw new UnsupportedOperationException(name + listeners + propagators + threadFactory + rejectionHandler);
     }
