@@ -1,0 +1,5 @@
+/** Spring Boot auto-configuration for Weir's pools. */
+@NullMarked
+package dev.weir.autoconfigure;
+
+import org.jspecify.annotations.NullMarked;

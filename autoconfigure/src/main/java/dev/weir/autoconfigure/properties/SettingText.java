@@ -1,0 +1,151 @@
+package dev.weir.autoconfigure.properties;
+
+import dev.weir.PoolSetting;
+import dev.weir.RejectionPolicy;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns keys and values, as people type them, into settings. Configuration and the endpoint both read through it.
+ * Whether a value is in range is for the pool to say.
+ */
+public final class SettingText {
+
+    private static final int LONGEST_VALUE = 200;
+    private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\s]+|[\\h\\s]+$");
+    private static final Pattern JDK_POLICY =
+            Pattern.compile("(?:(?:java\\.util\\.concurrent\\.)?threadpoolexecutor[.$])?(\\w+)policy");
+
+    /** YAML hands over {@code off} as {@code false}, and {@code null} as empty text. */
+    private static final Set<String> NO_LIMIT = Set.of("none", "off", "false", "null", "");
+
+    private static final List<String> KEYS =
+            Arrays.stream(PoolSetting.values()).map(PoolSetting::key).toList();
+
+    /** What the JDK, Spring and dynamic-tp call our keys. These are pointed out, not accepted. */
+    private static final Map<String, PoolSetting> OTHER_NAMES = Map.ofEntries(
+            Map.entry("core", PoolSetting.CORE_SIZE),
+            Map.entry("corepoolsize", PoolSetting.CORE_SIZE),
+            Map.entry("minsize", PoolSetting.CORE_SIZE),
+            Map.entry("max", PoolSetting.MAX_SIZE),
+            Map.entry("size", PoolSetting.MAX_SIZE),
+            Map.entry("poolsize", PoolSetting.MAX_SIZE),
+            Map.entry("maxpoolsize", PoolSetting.MAX_SIZE),
+            Map.entry("maximumpoolsize", PoolSetting.MAX_SIZE),
+            Map.entry("maxthreads", PoolSetting.MAX_SIZE),
+            Map.entry("parallelism", PoolSetting.MAX_SIZE),
+            Map.entry("concurrencylimit", PoolSetting.MAX_SIZE),
+            Map.entry("keepalivetime", PoolSetting.KEEP_ALIVE),
+            Map.entry("keepaliveseconds", PoolSetting.KEEP_ALIVE),
+            Map.entry("queue", PoolSetting.QUEUE_CAPACITY),
+            Map.entry("queuesize", PoolSetting.QUEUE_CAPACITY),
+            Map.entry("capacity", PoolSetting.QUEUE_CAPACITY),
+            Map.entry("rejectedexecutionhandler", PoolSetting.REJECTION_POLICY),
+            Map.entry("rejectedhandlertype", PoolSetting.REJECTION_POLICY),
+            Map.entry("prestartallcorethreads", PoolSetting.PRESTART));
+
+    private SettingText() {}
+
+    /**
+     * The setting with this key, in any letter case and with any separators.
+     *
+     * @throws IllegalArgumentException if there is none; the message suggests the nearest
+     */
+    public static PoolSetting key(String text) {
+        return findKey(text).orElseThrow(() -> new IllegalArgumentException(unknownKey(text, KEYS)));
+    }
+
+    /**
+     * The value of the setting's {@linkplain PoolSetting#valueType type}, or null for no limit.
+     *
+     * @throws IllegalArgumentException if the text is no such value; the message has the key, the text and the fix
+     */
+    public static @Nullable Object parse(PoolSetting setting, String text) {
+        if (setting.isOptional() && NO_LIMIT.contains(Spelling.fold(text))) {
+            return null;
+        }
+        return read(setting.key(), text, trimmed -> value(setting.valueType(), trimmed));
+    }
+
+    /** A value as YAML spells it. {@link #parse} reads it back. */
+    public static String format(@Nullable Object value) {
+        if (value instanceof Duration duration) {
+            return DurationText.format(duration);
+        }
+        if (value instanceof Enum<?> constant) {
+            return PoolSetting.spell(constant);
+        }
+        return value == null ? "none" : value.toString();
+    }
+
+    static Optional<PoolSetting> findKey(String text) {
+        return constant(PoolSetting.values(), Spelling.fold(text));
+    }
+
+    static String unknownKey(String text, List<String> keys) {
+        String advice = Optional.ofNullable(OTHER_NAMES.get(Spelling.fold(text)))
+                .map(PoolSetting::key)
+                .filter(keys::contains)
+                .or(() -> Spelling.nearest(text, keys))
+                .map(key -> "did you mean " + key + "?")
+                .orElseGet(() -> "the keys are " + String.join(", ", keys));
+        return "unknown key " + Spelling.quote(text) + "; " + advice;
+    }
+
+    /** Applies a parser whose exceptions hold only the end of a sentence, and gives them the beginning. */
+    static <T> T read(String key, String text, Function<String, T> parser) {
+        try {
+            if (text.length() > LONGEST_VALUE) {
+                throw new IllegalArgumentException("must be at most " + LONGEST_VALUE + " characters long");
+            }
+            return parser.apply(OUTER_SPACE.matcher(text).replaceAll(""));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(key + " is " + Spelling.quote(text) + ", but " + e.getMessage(), e);
+        }
+    }
+
+    private static Object value(Class<?> type, String text) {
+        if (type == Integer.class) {
+            return SizeText.parse(text, Runtime.getRuntime().availableProcessors());
+        }
+        if (type == Duration.class) {
+            return DurationText.parse(text);
+        }
+        if (type == Boolean.class) {
+            return flag(text);
+        }
+        return type.isEnum() ? choice(type, text) : text;
+    }
+
+    private static boolean flag(String text) {
+        return switch (Spelling.fold(text)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw new IllegalArgumentException("must be true or false");
+        };
+    }
+
+    private static Enum<?> choice(Class<?> type, String text) {
+        Enum<?>[] constants = (Enum<?>[]) type.getEnumConstants();
+        String word = Spelling.fold(text);
+        if (type == RejectionPolicy.class) {
+            word = JDK_POLICY.matcher(word).replaceFirst("$1");
+        }
+        List<String> choices = Arrays.stream(constants).map(PoolSetting::spell).toList();
+        return constant(constants, word)
+                .orElseThrow(() -> new IllegalArgumentException("must be one of " + String.join(", ", choices)));
+    }
+
+    private static <E extends Enum<?>> Optional<E> constant(E[] constants, String folded) {
+        return Arrays.stream(constants)
+                .filter(constant -> Spelling.fold(constant.name()).equals(folded))
+                .findFirst();
+    }
+}

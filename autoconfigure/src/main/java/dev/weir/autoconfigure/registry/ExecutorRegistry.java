@@ -1,0 +1,131 @@
+package dev.weir.autoconfigure.registry;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.InvalidSettingException;
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolSetting;
+import dev.weir.PoolSettings;
+import dev.weir.autoconfigure.properties.SettingText;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The application's pools: those from configuration, and those that are beans of its own. Reading takes no lock.
+ * Methods that take a name throw {@link NoSuchElementException} if there is no such pool.
+ */
+public final class ExecutorRegistry {
+
+    private static final Logger log = LoggerFactory.getLogger(ExecutorRegistry.class);
+
+    private final Map<String, Entry> entries = new ConcurrentSkipListMap<>();
+
+    /** Guarded by itself, together with additions to {@link #entries}, so each observer meets each pool once. */
+    private final List<Consumer<ManagedExecutor>> observers = new ArrayList<>();
+
+    private record Entry(ManagedExecutor pool, PoolSettings configured) {}
+
+    /** Every pool, by name. */
+    public List<ManagedExecutor> all() {
+        return entries.values().stream().map(Entry::pool).toList();
+    }
+
+    /** The pool with exactly this name. */
+    public Optional<ManagedExecutor> find(String name) {
+        return Optional.ofNullable(entries.get(name)).map(Entry::pool);
+    }
+
+    /** What the configuration says now; for a pool built in code, the settings that it was registered with. */
+    public PoolSettings configured(String name) {
+        return entry(name).configured();
+    }
+
+    /** The keys whose values in force are not the configured ones. */
+    public List<PoolSetting> overridden(String name) {
+        Entry entry = entry(name);
+        return entry.pool().settings().differingFrom(entry.configured());
+    }
+
+    /**
+     * Applies all the values or none, and logs who did.
+     *
+     * @throws InvalidSettingException if the pool refuses one
+     */
+    public synchronized PoolSettings.Change change(String name, Map<PoolSetting, @Nullable Object> values, String who) {
+        PoolSettings.Change change = entry(name).pool().reconfigure(settings -> values.forEach(settings::set));
+        String differences = change.after().differingFrom(change.before()).stream()
+                .map(key -> key.key() + " " + SettingText.format(key.valueIn(change.before())) + " -> "
+                        + SettingText.format(key.valueIn(change.after())))
+                .collect(joining(", "));
+        if (!differences.isEmpty()) {
+            log.info("Pool '{}' changed by {}: {}", name, who.replaceAll("\\p{Cc}|\\R", "?"), differences);
+        }
+        return change;
+    }
+
+    /** Returns to the configured values, as far as a running pool can, and logs who did. */
+    public synchronized PoolSettings.Change reset(String name, String who) {
+        PoolSettings configured = configured(name);
+        Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
+        for (PoolSetting key : overridden(name)) {
+            if (key.isLive(configured.type())) {
+                values.put(key, key.valueIn(configured));
+            }
+        }
+        return change(name, values, who);
+    }
+
+    /** Calls the observer once with each pool, present and to come. */
+    public void onPool(Consumer<ManagedExecutor> observer) {
+        List<ManagedExecutor> present;
+        synchronized (observers) {
+            observers.add(observer);
+            present = all();
+        }
+        present.forEach(observer);
+    }
+
+    /**
+     * Adds a pool that is no bean, so that it is watched and drained with the others. A view of a pool that is already
+     * here adds nothing.
+     *
+     * @throws IllegalStateException if another pool has its name
+     */
+    public void register(ManagedExecutor pool) {
+        var entry = new Entry(pool, pool.settings());
+        Entry earlier;
+        List<Consumer<ManagedExecutor>> toTell;
+        synchronized (observers) {
+            earlier = entries.putIfAbsent(pool.name(), entry);
+            toTell = List.copyOf(observers);
+        }
+        if (earlier == null) {
+            toTell.forEach(observer -> observer.accept(pool));
+        } else if (!isSamePool(earlier.pool(), pool)) {
+            throw new IllegalStateException("Two pools are named '" + pool.name() + "'; give one another name");
+        }
+    }
+
+    /** Views of one pool hand out the very same settings object, and no two pools do. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSamePool(ManagedExecutor one, ManagedExecutor other) {
+        return one.settings() == other.settings();
+    }
+
+    private Entry entry(String name) {
+        Entry entry = entries.get(name);
+        if (entry == null) {
+            throw new NoSuchElementException("No pool is named '" + name + "'; there are " + entries.keySet());
+        }
+        return entry;
+    }
+}
