@@ -1,0 +1,107 @@
+package dev.weir.benchmarks.loads;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** The pool under test, which all submitters share, and what its tasks do. */
+@State(Scope.Benchmark)
+public class Rig {
+
+    @Param("WEIR")
+    Pool pool;
+
+    @Param("8")
+    int threads;
+
+    /** The tasks, stages or futures that one submitter has in flight. */
+    @Param("1")
+    int size;
+
+    /** The queue's bound. 0 leaves room for all that is in flight, so that nothing is rejected. */
+    @Param("0")
+    int capacity;
+
+    /** What a task computes, in JMH's tokens of a few nanoseconds. */
+    @Param("0")
+    int work;
+
+    /** How long a task blocks. */
+    @Param("0")
+    int sleepMillis;
+
+    /** Threads that compute without pause beside the pool. */
+    @Param("0")
+    int busyThreads;
+
+    /** Whether other kinds of pool and task have been through this JVM's compiler first. */
+    @Param("false")
+    boolean mixed;
+
+    ExecutorService executor;
+
+    private volatile boolean closed;
+
+    @Setup
+    public void open(BenchmarkParams run) throws Exception {
+        if (mixed) {
+            OtherPools.exercise();
+        }
+        executor = pool.open(threads, capacity > 0 ? capacity : 1000 + run.getThreads() * size);
+        for (int i = 0; i < busyThreads; i++) {
+            new Thread(this::keepBusy, "busy-" + i).start();
+        }
+    }
+
+    @TearDown
+    public void close() {
+        closed = true;
+        executor.shutdownNow();
+    }
+
+    /** The body of every task. */
+    Integer task() {
+        if (work > 0) {
+            Blackhole.consumeCPU(work);
+        }
+        if (sleepMillis > 0) {
+            sleepUntil(System.nanoTime() + sleepMillis * 1_000_000L);
+        }
+        return 1;
+    }
+
+    /** Occupies every worker until the result is run. */
+    Runnable holdWorkers() throws InterruptedException {
+        var held = new CountDownLatch(threads);
+        var gate = new Semaphore(0);
+        for (int i = 0; i < threads; i++) {
+            executor.execute(() -> {
+                held.countDown();
+                gate.acquireUninterruptibly();
+            });
+        }
+        held.await();
+        return () -> gate.release(threads);
+    }
+
+    /** One park is not enough: a worker may hold a permit that its pool left over. */
+    static void sleepUntil(long deadline) {
+        for (long left = deadline - System.nanoTime(); left > 0; left = deadline - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+    }
+
+    private void keepBusy() {
+        while (!closed) {
+            Blackhole.consumeCPU(1000);
+        }
+    }
+}
