@@ -89,7 +89,7 @@ enum Suite {
             execute(3, 5).sized(17).noted("bursts of 17"),
             execute(12, 3).sized(5000).noted("bursts of 5,000"),
             working(execute(2, 4), 500),
-            working(submit(6, 24).sized(50), 20_000),
+            working(submit(6, 24).sized(50).noted("bursts of 50"), 20_000),
             working(fanOut(5, 3), 2000),
             fanOut(48, 200).with("sleepMillis", 1).noted("blocking 1 ms"),
             working(roundTrip(3, 2), 5000))),

@@ -1,5 +1,8 @@
 package dev.weir.benchmarks.loads;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
@@ -11,6 +14,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.Blackhole;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** The pool under test, which all submitters share, and what its tasks do. */
 @State(Scope.Benchmark)
@@ -52,6 +57,9 @@ public class Rig {
 
     @Setup
     public void open(BenchmarkParams run) throws Exception {
+        // Threads that race to start SLF4J are handed a stand-in for Logback's MDC.
+        LoggerFactory.getILoggerFactory();
+        checkState(MDC.getMDCAdapter() instanceof LogbackMDCAdapter, "The MDC is not Logback's");
         if (mixed) {
             OtherPools.exercise();
         }
