@@ -33,6 +33,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- Boot's Health is annotated with these, and javac warns without them. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-micrometer-metrics</artifactId>
       <optional>true</optional>
