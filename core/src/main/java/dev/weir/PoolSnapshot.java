@@ -2,8 +2,10 @@ package dev.weir;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A pool's numbers at one moment. They are read without stopping the pool, so they add up exactly only at rest.
@@ -73,7 +75,7 @@ public record PoolSnapshot(
     public record Tasks(long submitted, Map<Outcome, Long> outcomes, long callerRuns, long rescued) {
 
         public Tasks {
-            outcomes = Map.copyOf(outcomes);
+            outcomes = Collections.unmodifiableMap(new TreeMap<>(outcomes));
         }
 
         public long count(Outcome outcome) {

@@ -31,9 +31,7 @@ public interface RejectionHandler {
          *
          * @throws RejectedExecutionException if the task has to wait for its key or its time
          */
-        default void runHere() {
-            handTo(Runnable::run);
-        }
+        void runHere();
 
         /**
          * Runs the task on another executor. It is still logged and counted by this pool.

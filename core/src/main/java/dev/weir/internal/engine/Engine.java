@@ -1,0 +1,410 @@
+package dev.weir.internal.engine;
+
+import dev.weir.Outcome;
+import dev.weir.PoolSettings;
+import dev.weir.internal.queue.SegmentQueue;
+import dev.weir.internal.stats.Sampler;
+import dev.weir.internal.task.Command;
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Host;
+import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Runner;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.task.Waits;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.Patience;
+import dev.weir.internal.time.Timekeeper;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The path of a task through a pool: claim one of the {@link Places}, join the queue, have a worker woken or started, run,
+ * and free the place. It is also the direct {@link Route}; the others are built from its public steps.
+ */
+public final class Engine implements Route {
+
+    private final Host host;
+    private final Timekeeper timekeeper;
+    private final Places places = new Places();
+    private final SegmentQueue queue = new SegmentQueue();
+    private final IdleWorkers idle = new IdleWorkers(() -> !queue.isEmpty());
+    private final Patience patience = new Patience();
+    private final Doorway doorway = new Doorway();
+    private final Sampler sampler = new Sampler();
+    private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
+    private final Crew crew;
+    private final RunState runState;
+    private final Waits waits;
+
+    /** Tasks that were offered but claimed no place of their own. */
+    private final LongAdder unplaced = new LongAdder();
+
+    private volatile Tuning tuning;
+
+    public Engine(
+            Host host, PoolSettings settings, ThreadSource source, Timekeeper timer, Function<Engine, Waits> waits) {
+        this.host = host;
+        this.timekeeper = timer;
+        this.tuning = Tuning.of(settings);
+        this.crew = new Crew(this, source);
+        this.runState = new RunState(this);
+        this.waits = waits.apply(this);
+        runState.onTermination(source::close);
+    }
+
+    // The way in.
+
+    @Override
+    public boolean tryAdmit(Task task) {
+        if (!tryClaim(task)) {
+            return false;
+        }
+        enqueueOwn(task);
+        return true;
+    }
+
+    /** Admits an action with no allocation, unless it is to be timed. */
+    public boolean tryAdmitBare(Runnable action) {
+        Tuning current = tuning;
+        long ticket = current.hasTimeLimit() ? Places.REFUSED : places.tryClaim(current.bound());
+        if (ticket == Places.REFUSED) {
+            return false;
+        }
+        int weight = sampler.weightOf(ticket);
+        enqueueOwn(weight == 0 ? action : admitted(command(action), weight, current, false));
+        return true;
+    }
+
+    /** Gives a place to a task that is ready to be queued. */
+    public boolean tryClaim(Task task) {
+        Tuning current = tuning;
+        long ticket = places.tryClaim(current.bound());
+        if (ticket == Places.REFUSED) {
+            return false;
+        }
+        admitted(task, sampler.weightOf(ticket), current, false);
+        return true;
+    }
+
+    private Task admitted(Task task, int weight, Tuning current, boolean parked) {
+        long now = 0;
+        if (weight > 0 || current.hasTimeLimit()) {
+            now = Clock.now();
+            timekeeper.wakeBy(now + current.horizon());
+        }
+        task.admit(now, weight, parked);
+        return task;
+    }
+
+    /**
+     * Gives a place to a task that has to wait for its key, or with a {@code due} other than 0 for that time. Such tasks
+     * may fill the queue's capacity but not the threads' share of the bound, which others could use at once.
+     *
+     * @return the serial number of the claim, or a negative number
+     */
+    public long tryClaimParked(Task task, long due) {
+        Tuning current = tuning;
+        if (!places.tryPark(current.settings().queueCapacity())) {
+            return Places.REFUSED;
+        }
+        long ticket = places.tryClaim(current.bound());
+        if (ticket == Places.REFUSED) {
+            places.unpark();
+        } else if (due == 0) {
+            admitted(task, sampler.weightOf(ticket), current, true);
+        } else {
+            task.admit(due, sampler.weightOf(ticket), true);
+        }
+        return ticket;
+    }
+
+    /** Parks a task in the place of one that has ended without freeing it. */
+    public void inheritPlace(Task heir, long due) {
+        unplaced.increment();
+        places.tryPark(Long.MAX_VALUE);
+        heir.admit(due, 1, true);
+    }
+
+    /** Queues what the current thread is submitting, and throws if no thread can be had for it. */
+    public void enqueueOwn(Object item) {
+        if (!enqueue(item)) {
+            shed(item);
+        }
+    }
+
+    /** Queues a parked task whose turn has come, unless it has been withdrawn. */
+    public void release(Task task) {
+        if (!task.unpark()) {
+            return;
+        }
+        places.unpark();
+        doorway.wakeFirst();
+        if (!enqueue(task)) {
+            shed(null);
+        }
+        if (!task.isWaiting()) {
+            queue.remove(task); // Races with a cancellation that looked in the queue before the task was there.
+        }
+    }
+
+    private boolean enqueue(Object item) {
+        queue.add(item);
+        idle.signal();
+        return crew.serveArrival(tuning);
+    }
+
+    /** With no worker and no way to start one, rejects queued tasks one by one until a start succeeds. */
+    private void shed(@Nullable Object own) {
+        RejectedExecutionException forCaller = null;
+        for (Object item = queue.poll(); item != null; item = crew.balance() ? null : queue.poll()) {
+            Task task = asTask(item);
+            if (task.withdraw(Outcome.REJECTED)) {
+                var reason = Refusals.rejected(this, task, "no thread could be started");
+                if (item == own && forCaller == null) {
+                    forCaller = reason;
+                    task.refused(reason);
+                } else {
+                    host.log().taskFailed(task.label().name(), Context.EMPTY, reason);
+                    task.abort(() -> reason);
+                }
+            }
+        }
+        if (forCaller != null) {
+            throw forCaller;
+        }
+    }
+
+    /** Starts whatever workers are missing. */
+    public void balance() {
+        if (!crew.balance()) {
+            shed(null);
+        }
+    }
+
+    // On a worker.
+
+    /** Runs an item that was taken from the queue, and leaves the thread clean. */
+    void run(Object item, Runner runner) {
+        // Races with shutdownNow, which sets its flag and then interrupts: clearing first loses neither.
+        Thread.interrupted();
+        if (runState.isStopping()) {
+            runner.thread().interrupt();
+        }
+        if (!(item instanceof Task task)) {
+            runner.run((Runnable) item);
+            free();
+        } else if (tuning.queueTimeout() == Clock.NEVER || !expire(task, Clock.now())) {
+            task.run(runner);
+        }
+        runner.tidy();
+    }
+
+    /** Ends the task if it has waited past {@code queue-timeout}. */
+    public boolean expire(Task task, long now) {
+        long limit = tuning.queueTimeout();
+        if (task.since() == 0 || now - task.since() < limit || !task.isDroppable() || !task.withdraw(Outcome.EXPIRED)) {
+            return false;
+        }
+        task.abort(() -> Refusals.dropped(this, task, "it waited past its queue-timeout of " + Clock.format(limit)));
+        return true;
+    }
+
+    /**
+     * Starts a thread beyond the maximum, or throws. The errand is handed the means to run a task that it has taken from
+     * the queue. {@code afterwards} runs once the thread is no longer the pool's.
+     */
+    public void startStandIn(Consumer<Consumer<Task>> errand, Runnable afterwards) {
+        crew.source().startExtra(() -> {
+            Runner runner = crew.enlist();
+            try {
+                errand.accept(task -> run(task, runner));
+            } finally {
+                crew.discharge(runner);
+                afterwards.run();
+            }
+        });
+    }
+
+    /** The worker may have been counted on for a task that came as it left. */
+    void workerLeft() {
+        if (!queue.isEmpty()) {
+            idle.signal();
+            balance();
+        }
+        runState.terminateIfDone();
+    }
+
+    // The way out.
+
+    @Override
+    public void withdrawn(Task task, boolean wasParked) {
+        leave(task, wasParked);
+        free();
+    }
+
+    /** Takes a withdrawn task off the books, apart from its place. */
+    public void leave(Task task, boolean wasParked) {
+        if (wasParked) {
+            places.unpark();
+        } else {
+            queue.remove(task);
+        }
+    }
+
+    @Override
+    public void finished(Task task) {
+        free();
+    }
+
+    public void free() {
+        places.free();
+        doorway.wakeFirst();
+        runState.afterFree();
+    }
+
+    /** Applies new settings. Callers take turns. Follow with {@link #adjust}. */
+    public void retune(PoolSettings settings) {
+        crew.source().resize(settings.maxSize());
+        tuning = Tuning.of(settings);
+    }
+
+    /** Brings workers, blocked submitters and the timer in line with the settings. */
+    public void adjust() {
+        PoolSettings settings = tuning.settings();
+        idle.stir();
+        doorway.wakeFirst();
+        crew.fill(settings.prestart() ? settings.coreSize() : 0);
+        balance();
+        if (places.held() > 0) {
+            timekeeper.wakeBy(Clock.now());
+        }
+    }
+
+    // What others may see.
+
+    /** Makes a bare item that has been taken from the queue fit to be withdrawn. */
+    Task asTask(Object item) {
+        if (item instanceof Task task) {
+            return task;
+        }
+        Task task = command((Runnable) item);
+        task.admit(0, 0, false);
+        return task;
+    }
+
+    private Task command(Runnable action) {
+        return new Command(this, host.statistics().labelOf(action), Context.EMPTY, action);
+    }
+
+    public void addBacklog(Backlog backlog) {
+        backlogs.add(backlog);
+    }
+
+    /** As {@link Backlog#visit}, for all of them and for parked tasks only. */
+    public void visitParked(Predicate<Task> visitor) {
+        backlogs.forEach(backlog -> backlog.visit(task -> !task.isParked() || visitor.test(task)));
+    }
+
+    void countUnplaced() {
+        unplaced.increment();
+    }
+
+    public long submitted() {
+        return places.claimed() + unplaced.sum();
+    }
+
+    /** How many tasks have come and gone. */
+    public long passed() {
+        return places.freed();
+    }
+
+    public long held() {
+        return places.held();
+    }
+
+    /** The tasks that run or wait for a thread. */
+    public long runnable() {
+        return Math.max(0, places.held() - places.parked());
+    }
+
+    /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
+    public int queued(int threads) {
+        long parked = places.parked();
+        return (int) (parked + Math.max(0, places.held() - parked - threads));
+    }
+
+    /** The live numbers, for messages. */
+    public String describeLoad() {
+        PoolSettings settings = tuning.settings();
+        int workers = crew.size();
+        return "threads " + workers + " of " + settings.maxSize() + ", active " + Math.min(workers, runnable())
+                + ", queued " + queued(workers) + " of " + settings.queueCapacity();
+    }
+
+    public boolean isQuiet() {
+        long claimed = places.claimed();
+        // In this order: a worker is busy from before its task's place is freed until after it has claimed any others.
+        return places.freed() == claimed && crew.busy() == 0 && places.claimed() == claimed;
+    }
+
+    @Override
+    public boolean isDirect() {
+        return true;
+    }
+
+    @Override
+    public Host host() {
+        return host;
+    }
+
+    @Override
+    public Waits waits() {
+        return waits;
+    }
+
+    public Tuning tuning() {
+        return tuning;
+    }
+
+    public SegmentQueue queue() {
+        return queue;
+    }
+
+    public Crew crew() {
+        return crew;
+    }
+
+    public RunState runState() {
+        return runState;
+    }
+
+    public Timekeeper timekeeper() {
+        return timekeeper;
+    }
+
+    public Sampler sampler() {
+        return sampler;
+    }
+
+    Places places() {
+        return places;
+    }
+
+    IdleWorkers idle() {
+        return idle;
+    }
+
+    Patience patience() {
+        return patience;
+    }
+
+    Doorway doorway() {
+        return doorway;
+    }
+}

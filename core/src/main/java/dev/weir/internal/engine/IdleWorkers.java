@@ -1,0 +1,103 @@
+package dev.weir.internal.engine;
+
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+
+/**
+ * Puts workers to sleep and wakes as few as possible. Sleepers are on a stack, so the busiest threads stay warm and the
+ * surplus times out. At most one worker is the <em>searcher</em>, and while there is one, nobody is woken.
+ *
+ * <p>Why no wake-up is lost. There are three writes, and each is followed by a read of what the others wrote:
+ *
+ * <ol>
+ *   <li>A submitter queues a task, then calls {@link #signal}, which looks for a searcher and a sleeper.
+ *   <li>A worker joins the stack, then looks at the queue.
+ *   <li>The searcher gives up its role, then looks at the queue.
+ * </ol>
+ *
+ * All are sequentially consistent. Suppose a task is queued, a worker sleeps and nobody searches. Whichever write came
+ * last to bring that about, its author then sees all three facts, and wakes the sleeper as the new searcher. A searcher
+ * that finds a task passes through step 3 too, so workers wake each other for as long as tasks remain.
+ */
+final class IdleWorkers {
+
+    private final BooleanSupplier hasWork;
+    private final AtomicBoolean searching = new AtomicBoolean();
+    private final Deque<Sleeper> sleepers = new ConcurrentLinkedDeque<>();
+
+    IdleWorkers(BooleanSupplier hasWork) {
+        this.hasWork = hasWork;
+    }
+
+    /** Call after queueing a task. */
+    void signal() {
+        while (!searching.get() && !sleepers.isEmpty() && tryBecomeSearcher()) {
+            Sleeper sleeper = sleepers.pollFirst();
+            if (sleeper != null) {
+                sleeper.chosen = true; // The role passes to the sleeper.
+                LockSupport.unpark(sleeper.thread);
+                return;
+            }
+            // The sleeper left. Another may have come, and seen us as the searcher, so this is step 3.
+            searching.set(false);
+        }
+    }
+
+    boolean tryBecomeSearcher() {
+        return !searching.get() && searching.compareAndSet(false, true);
+    }
+
+    /** The searcher has found a task, or is leaving. */
+    void stopSearching() {
+        searching.set(false);
+        signalIfWork();
+    }
+
+    /**
+     * Sleeps until chosen as the searcher, or until {@code nanosLeft} is no longer positive.
+     *
+     * @return whether this thread is now the searcher
+     */
+    boolean sleep(boolean isSearcher, LongSupplier nanosLeft) {
+        var self = new Sleeper();
+        sleepers.addFirst(self);
+        if (isSearcher) {
+            searching.set(false);
+        }
+        signalIfWork(); // Most likely this chooses ourselves.
+        while (!self.chosen) {
+            long left = nanosLeft.getAsLong();
+            // Races with signal for our entry. If it is gone, we are about to be chosen, and unparked.
+            if (left <= 0 && sleepers.removeLastOccurrence(self)) {
+                return false;
+            }
+            Thread.interrupted(); // A stray interrupt would make parking spin.
+            if (left <= 0 || left == Long.MAX_VALUE) {
+                LockSupport.park(this);
+            } else {
+                LockSupport.parkNanos(this, left);
+            }
+        }
+        return true;
+    }
+
+    /** Has every sleeper ask again how long to stay. Call after changing the answer. */
+    void stir() {
+        sleepers.forEach(sleeper -> LockSupport.unpark(sleeper.thread));
+    }
+
+    private void signalIfWork() {
+        if (hasWork.getAsBoolean()) {
+            signal();
+        }
+    }
+
+    private static final class Sleeper {
+        final Thread thread = Thread.currentThread();
+        volatile boolean chosen;
+    }
+}

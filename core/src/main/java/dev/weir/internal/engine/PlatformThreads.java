@@ -1,0 +1,51 @@
+package dev.weir.internal.engine;
+
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Ordinary threads, which inherit nothing from the submitter that happened to make the pool grow. */
+public final class PlatformThreads implements ThreadSource {
+
+    private final String prefix;
+    private final @Nullable ClassLoader loader;
+    private final @Nullable ThreadFactory factory;
+    private final AtomicLong started = new AtomicLong();
+
+    public PlatformThreads(String prefix, @Nullable ClassLoader loader, @Nullable ThreadFactory factory) {
+        this.prefix = prefix;
+        this.loader = loader;
+        this.factory = factory;
+    }
+
+    @Override
+    public Tenure tenure() {
+        return Tenure.RESIDENT;
+    }
+
+    @Override
+    public void start(Runnable worker) {
+        Thread thread = factory == null ? newThread(worker) : factory.newThread(worker);
+        if (thread == null) {
+            throw new IllegalStateException("The thread factory returned null");
+        }
+        // A loader that the factory chose stays; one that the thread merely inherited does not.
+        if (thread.getContextClassLoader() == Thread.currentThread().getContextClassLoader()) {
+            thread.setContextClassLoader(loader);
+        }
+        thread.start();
+    }
+
+    private Thread newThread(Runnable worker) {
+        var thread = new Thread(null, worker, prefix + started.incrementAndGet(), 0, false);
+        thread.setDaemon(false);
+        thread.setPriority(Thread.NORM_PRIORITY);
+        thread.setContextClassLoader(loader);
+        return thread;
+    }
+
+    @Override
+    public boolean callsUserCode() {
+        return factory != null;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.internal.engine;
+
+/** Where workers get their threads. This is all that differs between platform, virtual and work-stealing pools. */
+public interface ThreadSource {
+
+    /** How long a worker keeps its thread. */
+    enum Tenure {
+        /** It sleeps when idle, until its keep-alive runs out. */
+        RESIDENT,
+        /** It gives the thread back when the queue is empty. */
+        WHILE_BUSY,
+        ONE_TASK
+    }
+
+    Tenure tenure();
+
+    /** Runs the worker on a thread, or throws. */
+    void start(Runnable worker);
+
+    /** Runs a stand-in on a thread beyond the pool's maximum, or throws. */
+    default void startExtra(Runnable standIn) {
+        start(standIn);
+    }
+
+    default boolean callsUserCode() {
+        return false;
+    }
+
+    /** Whether the current thread is one of this source's although it is running no worker. */
+    default boolean ownsCurrentThread() {
+        return false;
+    }
+
+    /** How many threads there are, given the number of workers. */
+    default int threads(int workers) {
+        return workers;
+    }
+
+    default void resize(int max) {}
+
+    default void close() {}
+}

@@ -1,0 +1,139 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.engine.ThreadSource.Tenure;
+import dev.weir.internal.queue.SegmentQueue;
+import dev.weir.internal.task.Runner;
+import dev.weir.internal.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
+final class Worker implements Runnable {
+
+    private final Engine engine;
+    private final Crew crew;
+    private final SegmentQueue queue;
+    private final Tenure tenure;
+    private boolean busy;
+    private boolean searcher;
+    private boolean retired;
+
+    Worker(Engine engine, Tenure tenure) {
+        this.engine = engine;
+        this.crew = engine.crew();
+        this.queue = engine.queue();
+        this.tenure = tenure;
+    }
+
+    @Override
+    public void run() {
+        Runner runner = null;
+        try {
+            runner = crew.enlist();
+            while (runNext(runner) && tenure != Tenure.ONE_TASK) {
+                // Each item lives in a frame of its own, so that a sleeping worker keeps none alive.
+            }
+        } finally {
+            leave(runner);
+        }
+    }
+
+    private boolean runNext(Runner runner) {
+        if (crew.tryRetire(engine.tuning().max())) {
+            retired = true;
+            return false;
+        }
+        Object item = queue.poll();
+        if (item == null && tenure == Tenure.RESIDENT) {
+            setBusy(false);
+            item = awaitItem();
+        }
+        if (item == null) {
+            return false;
+        }
+        if (!busy) {
+            setBusy(true);
+            runner.readClock(Clock.now());
+        }
+        engine.run(item, runner);
+        return true;
+    }
+
+    /** Returns null once this worker has retired. */
+    private @Nullable Object awaitItem() {
+        IdleWorkers idle = engine.idle();
+        searcher = idle.tryBecomeSearcher();
+        long idleSince = 0;
+        while (true) {
+            Object item = queue.poll();
+            if (item == null && searcher && engine.patience().await(queue, waiting -> !waiting.isEmpty())) {
+                continue;
+            }
+            if (item != null) {
+                stopSearching();
+                return item;
+            }
+            long since = idleSince == 0 ? Clock.now() : idleSince;
+            idleSince = since;
+            searcher = idle.sleep(searcher, () -> nanosLeft(since));
+            if (crew.tryRetire(searcher ? engine.tuning().max() : workersToKeep(since))) {
+                retired = true;
+                return null;
+            }
+        }
+    }
+
+    /** How long an idle worker stays. At most the residents ever sleep without limit, since they ask after the others. */
+    private long nanosLeft(long idleSince) {
+        Tuning tuning = engine.tuning();
+        if (crew.size() > workersToKeep(idleSince)) {
+            return 0;
+        }
+        if (crew.size() <= tuning.residents()) {
+            return Long.MAX_VALUE;
+        }
+        long keepAlive = tuning.settings().keepAlive().toNanos();
+        long left = idleSince + keepAlive - Clock.now();
+        // Overdue but kept: the last worker, while tasks are parked.
+        return left > 0 ? left : Math.max(keepAlive, Tuning.TICK);
+    }
+
+    private int workersToKeep(long idleSince) {
+        if (engine.runState().isDrained()) {
+            return 0;
+        }
+        Tuning tuning = engine.tuning();
+        if (crew.size() <= tuning.residents()
+                || Clock.now() - idleSince < tuning.settings().keepAlive().toNanos()) {
+            return tuning.max();
+        }
+        // The last worker stays for parked tasks: it keeps the JVM alive, and its successor might fail to start.
+        return Math.max(tuning.residents(), engine.places().parked() > 0 ? 1 : 0);
+    }
+
+    private void stopSearching() {
+        if (searcher) {
+            searcher = false;
+            engine.idle().stopSearching();
+        }
+    }
+
+    private void setBusy(boolean now) {
+        if (busy != now) {
+            busy = now;
+            crew.countBusy(now ? 1 : -1);
+        }
+    }
+
+    private void leave(@Nullable Runner runner) {
+        stopSearching();
+        setBusy(false);
+        if (runner != null) {
+            crew.discharge(runner);
+        }
+        if (!retired) {
+            crew.tryRetire(0);
+        }
+        Thread.interrupted();
+        engine.workerLeft();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Awaitable;
+import dev.weir.internal.task.Awaitable.Needs;
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Failures;
+import dev.weir.internal.time.Clock;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** {@code invokeAll} and {@code invokeAny}. However either returns, it leaves none of its tasks behind. */
+final class Invocations {
+
+    private Invocations() {}
+
+    static <T extends @Nullable Object> List<Future<T>> all(
+            Lane lane, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
+        long deadline = Clock.after(Clock.now(), nanos);
+        List<Submitted<T>> tasks = new ArrayList<>(callables.size());
+        for (Callable<T> callable : callables) {
+            tasks.add(lane.prepare(callable, true));
+        }
+        int offered = 0;
+        int unfinished = tasks.size();
+        try {
+            while (offered < tasks.size() && remaining(deadline) > 0) {
+                lane.offer(tasks.get(offered++));
+            }
+            // Last first: by the time it is done the others mostly are, so this thread parks once.
+            for (unfinished = offered; unfinished > 0; unfinished--) {
+                if (!Awaitable.await(tasks.get(unfinished - 1), lane.host(), remaining(deadline))) {
+                    break;
+                }
+            }
+            return new ArrayList<>(tasks);
+        } finally {
+            tasks.subList(offered, tasks.size()).forEach(Submitted::cancelUnoffered);
+            // Last first here too, or an interrupted worker would start a task that is about to be cancelled.
+            for (int i = Math.min(offered, unfinished) - 1; i >= 0; i--) {
+                tasks.get(i).cancel(true);
+            }
+        }
+    }
+
+    /** Returns a future that is done with the first success or the last failure, or is pending if time ran out. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static <T extends @Nullable Object> Future<T> any(
+            Lane lane, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
+        long deadline = Clock.after(Clock.now(), nanos);
+        List<Callable<T>> candidates = List.copyOf(callables);
+        if (candidates.isEmpty()) {
+            throw new IllegalArgumentException("invokeAny needs at least one task");
+        }
+        List<PoolFuture<T>> attempts = new ArrayList<>();
+        var first = new PoolFuture<T>(lane.pool(), null);
+        var left = new AtomicInteger(candidates.size());
+        try {
+            for (int i = 0; i < candidates.size() && !first.isDone(); i++) {
+                Callable<T> callable = candidates.get(i);
+                var task = new AsyncTask<T>(
+                        lane, lane.labelOf(callable), Context.capture(lane.host()), callable, AsyncTask.Shape.CALLABLE);
+                lane.offer(task);
+                attempts.add(task.future);
+                task.future.handlePlainly((value, failure) -> {
+                    if (failure == null) {
+                        first.settle(value);
+                    } else if (left.decrementAndGet() == 0) {
+                        first.settleExceptionally(new CompletionException(Failures.unwrap(failure)));
+                    }
+                    return null;
+                });
+            }
+            first.origin = new AnyOf(attempts);
+            // A fresh future on time-out, because cancelling the attempts fails this one.
+            return Awaitable.await(first, lane.host(), remaining(deadline)) ? first : first.newIncompleteFuture();
+        } finally {
+            for (int i = attempts.size() - 1; i >= 0; i--) {
+                attempts.get(i).cancel(true);
+            }
+        }
+    }
+
+    private static long remaining(long deadline) {
+        return deadline == Clock.NEVER ? Clock.NEVER : deadline - Clock.now();
+    }
+
+    private record AnyOf(List<? extends Future<?>> attempts) implements Origin {
+
+        @Override
+        public boolean giveUp(boolean interrupt) {
+            return true;
+        }
+
+        /** An attempt that has failed brings the end no nearer. */
+        @Override
+        public Needs needs() {
+            return new Needs(
+                    attempts.stream().filter(attempt -> !attempt.isDone()).toList(), true);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.weir.internal.future;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.ManagedExecutor;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Command;
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Host;
+import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Every way in. Each makes the right kind of {@link Task}, with this lane's route and name, and offers it. */
+public abstract class Lane implements ManagedExecutor {
+
+    private final Route route;
+    private final Host host;
+    private final @Nullable Label name;
+
+    protected Lane(Route route, @Nullable Label name) {
+        this.route = route;
+        this.host = route.host();
+        this.name = name;
+    }
+
+    /** Admits the task, or applies the rejection policy. */
+    protected abstract void offer(Task task);
+
+    /** Tries to queue the action with no task around it. Where this fails, the action is offered as a task. */
+    protected abstract boolean offerBare(Runnable action);
+
+    /** The lane with neither name nor key, on which async stages run by default. */
+    protected abstract Lane pool();
+
+    @Override
+    public final void execute(Runnable action) {
+        requireNonNull(action, "task");
+        if (action instanceof Future<?> future) {
+            executeFuture(action, future);
+            return;
+        }
+        Context context = Context.capture(host);
+        if (context != Context.EMPTY || name != null || !offerBare(action)) {
+            offer(new Command(route, labelOf(action), context, action));
+        }
+    }
+
+    private void executeFuture(Runnable action, Future<?> future) {
+        // A stage is itself a Future, but cancelling that one ends nothing.
+        if (StageInspector.isStage(action)) {
+            var stage = JdkStage.of(route, labelOf(action), action);
+            offer(stage);
+            stage.leaveWhenUnwanted();
+        } else {
+            offer(new ForeignFuture(route, labelOf(action), Context.capture(host), future));
+        }
+    }
+
+    @Override
+    public final Future<?> submit(Runnable action) {
+        return offered(prepare(action, false));
+    }
+
+    @Override
+    public final <T extends @Nullable Object> Future<T> submit(Runnable action, T result) {
+        Callable<T> callable = Executors.callable(action, result);
+        return offered(new Submitted<>(route, labelOf(action), Context.capture(host), callable, true));
+    }
+
+    @Override
+    public final <T extends @Nullable Object> Future<T> submit(Callable<T> callable) {
+        return offered(prepare(callable, true));
+    }
+
+    final <T extends @Nullable Object> Submitted<T> prepare(Object payload, boolean callable) {
+        return new Submitted<>(route, labelOf(payload), Context.capture(host), payload, callable);
+    }
+
+    private <T extends @Nullable Object> Future<T> offered(Submitted<T> task) {
+        offer(task);
+        return task;
+    }
+
+    @Override
+    public final <T extends @Nullable Object> CompletableFuture<T> supplyAsync(Supplier<T> supplier) {
+        return async(supplier, AsyncTask.Shape.SUPPLIER);
+    }
+
+    @Override
+    public final CompletableFuture<@Nullable Void> runAsync(Runnable action) {
+        return async(action, AsyncTask.Shape.RUNNABLE);
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, AsyncTask.Shape shape) {
+        var task = new AsyncTask<T>(this, labelOf(payload), Context.capture(host), payload, shape);
+        offer(task);
+        return task.future;
+    }
+
+    @Override
+    public final CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures) {
+        return Group.of(pool(), futures);
+    }
+
+    @Override
+    public final <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException {
+        return Invocations.all(this, tasks, Clock.NEVER);
+    }
+
+    @Override
+    public final <T extends @Nullable Object> List<Future<T>> invokeAll(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
+        return Invocations.all(this, tasks, unit.toNanos(timeout));
+    }
+
+    @Override
+    public final <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
+            throws InterruptedException, ExecutionException {
+        return Invocations.any(this, tasks, Clock.NEVER).get();
+    }
+
+    @Override
+    public final <T extends @Nullable Object> T invokeAny(
+            Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return Invocations.any(this, tasks, unit.toNanos(timeout)).get(0, unit);
+    }
+
+    protected final Label labelOf(Object payload) {
+        requireNonNull(payload, "task");
+        return name != null ? name : host.statistics().labelOf(payload);
+    }
+
+    protected final @Nullable Label taskName() {
+        return name;
+    }
+
+    protected final Route route() {
+        return route;
+    }
+
+    protected final Host host() {
+        return host;
+    }
+}

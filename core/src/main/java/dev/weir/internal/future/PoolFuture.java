@@ -1,0 +1,115 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Awaitable;
+import dev.weir.internal.time.Clock;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code CompletableFuture} that knows its {@link Origin}. Ending it from outside stops the work behind it first, so
+ * that a queued task's place is free by the time anybody sees the future done. {@code orTimeout} and
+ * {@code completeOnTimeout} come through the same methods.
+ */
+final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> implements Awaitable {
+
+    /** Set before the future is handed to the user. */
+    @Nullable
+    Origin origin;
+
+    PoolFuture(Lane pool, @Nullable Origin origin) {
+        super(pool);
+        this.origin = origin;
+    }
+
+    @SuppressWarnings("NullAway")
+    void settle(@Nullable T value) {
+        super.complete(value);
+    }
+
+    void settleExceptionally(Throwable failure) {
+        super.completeExceptionally(failure);
+    }
+
+    @Override
+    public boolean cancel(boolean interrupt) {
+        stopOrigin(interrupt);
+        return super.cancel(interrupt);
+    }
+
+    @Override
+    public boolean complete(T value) {
+        stopOrigin(false);
+        return super.complete(value);
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+        Objects.requireNonNull(failure);
+        stopOrigin(false);
+        return super.completeExceptionally(failure);
+    }
+
+    private void stopOrigin(boolean interrupt) {
+        if (origin != null && !isDone() && !origin.giveUp(interrupt)) {
+            while (!isDone()) {
+                Thread.yield(); // The task is already counted with its own result, so that one has to win.
+            }
+        }
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        Awaitable.await(this, pool.host(), Clock.NEVER);
+        return super.get();
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        if (!Awaitable.await(this, pool.host(), unit.toNanos(timeout))) {
+            throw new TimeoutException();
+        }
+        return super.get();
+    }
+
+    @Override
+    public T join() {
+        boolean interrupted = false;
+        try {
+            while (!isDone()) {
+                try {
+                    Awaitable.await(this, pool.host(), Clock.NEVER);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            return super.join();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public boolean block(long nanos) throws InterruptedException {
+        try {
+            if (nanos == Clock.NEVER) {
+                super.get();
+            } else {
+                super.get(nanos, TimeUnit.NANOSECONDS);
+            }
+            return true;
+        } catch (ExecutionException | CancellationException | TimeoutException e) {
+            return isDone();
+        }
+    }
+
+    @Override
+    public Needs needs() {
+        return origin == null ? Needs.NOTHING : origin.needs();
+    }
+}

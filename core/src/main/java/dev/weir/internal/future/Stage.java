@@ -1,0 +1,123 @@
+package dev.weir.internal.future;
+
+import dev.weir.ForwardingExecutor;
+import dev.weir.internal.task.Awaitable.Needs;
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Failures;
+import dev.weir.internal.task.Task;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dependent stage from its declaration, where it takes its context, until its source completes. Then it either runs on
+ * the spot or is launched as a task.
+ *
+ * <p>Launching races with giving up. Each writes its own field and then reads the other's, so at least one of them
+ * stops the task.
+ */
+final class Stage implements Origin {
+
+    private static final int WANTED = 0;
+    private static final int CANCEL = 1;
+    private static final int INTERRUPT = 2;
+
+    private final Executor executor;
+    private Context context;
+    private @Nullable Object function;
+
+    /** The sources, then the task, then a composed future. Each replaces the last, which lets a long chain be collected. */
+    private Needs needs;
+
+    private volatile @Nullable Task task;
+    private volatile int givenUp = WANTED;
+
+    /** A stage that is never launched names its future's pool as the executor. */
+    Stage(Lane pool, Executor executor, Object function, Needs sources) {
+        Executor target = Objects.requireNonNull(executor, "executor");
+        while (target instanceof ForwardingExecutor adapter) {
+            target = adapter.delegate();
+        }
+        this.executor = target;
+        this.function = Objects.requireNonNull(function, "function");
+        this.context = Context.capture((target instanceof Lane lane ? lane : pool).host());
+        this.needs = sources;
+    }
+
+    /** Runs the body on this thread. */
+    <U extends @Nullable Object> U call(Supplier<U> body) {
+        return takeContext().call(body);
+    }
+
+    /** Runs the body on the executor. If that refuses by throwing, the JDK fails the stage's future. */
+    <U extends @Nullable Object> CompletableFuture<U> launch(Supplier<U> body) {
+        if (givenUp != WANTED) {
+            return new CompletableFuture<>(); // Whoever gave up is ending the stage's future, and must not be
+            // overtaken.
+        }
+        if (!(executor instanceof Lane lane)) {
+            Context declared = takeContext();
+            return CompletableFuture.supplyAsync(() -> givenUp == WANTED ? declared.call(body) : null, executor);
+        }
+        var label = lane.labelOf(Objects.requireNonNull(function));
+        var launched = new AsyncTask<U>(lane, label, takeContext(), body, AsyncTask.Shape.STAGE);
+        lane.offer(launched);
+        task = launched;
+        if (givenUp != WANTED) {
+            launched.giveUp(givenUp == INTERRUPT);
+        }
+        return launched.future;
+    }
+
+    /** As {@link #launch}, for a body that is given its source's failure and may only throw it again. */
+    @SuppressWarnings("unchecked")
+    <U extends @Nullable Object> CompletableFuture<U> launchAfter(@Nullable Throwable input, Supplier<U> body) {
+        if (input == null || !(executor instanceof Lane)) {
+            return launch(body);
+        }
+        return (CompletableFuture<U>) this.<@Nullable Object>launch(() -> {
+            try {
+                return body.get();
+            } catch (Throwable thrown) {
+                if (Failures.unwrap(thrown).equals(Failures.unwrap(input))) {
+                    return new AsyncTask.PassedOn(thrown);
+                }
+                throw thrown;
+            }
+        });
+    }
+
+    /** Notes the future that a compose stage goes on to wait for. */
+    <U extends @Nullable Object> CompletionStage<U> follow(CompletionStage<U> composed) {
+        needs = Needs.only(Objects.requireNonNull(composed, "The function of a compose stage returned null"));
+        return composed;
+    }
+
+    private Context takeContext() {
+        Context declared = context;
+        context = Context.EMPTY;
+        function = null;
+        needs = Needs.NOTHING;
+        return declared;
+    }
+
+    @Override
+    public boolean giveUp(boolean interrupt) {
+        givenUp = interrupt ? INTERRUPT : CANCEL;
+        Task launched = task;
+        if (launched != null) {
+            launched.giveUp(interrupt);
+        }
+        return true;
+    }
+
+    /** Read without synchronization: a stale answer names something that is done, which makes no cycle. */
+    @Override
+    public Needs needs() {
+        Task launched = task;
+        return launched != null && (launched.isWaiting() || launched.runner() != null) ? Needs.only(launched) : needs;
+    }
+}

@@ -1,0 +1,181 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.queue.Handles;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Awaitable;
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task from {@code submit} and its future, in one object.
+ *
+ * <p>The result goes from null, by way of a {@link Gate} if a thread has to park, to its final value. A waiter and the
+ * result race for that one field: either the gate is in place to be opened, or the waiter sees the result.
+ */
+public class Submitted<T extends @Nullable Object> extends Task implements Future<T>, Runnable, Awaitable {
+
+    private static final Object NULL = new Object();
+    private static final Object CANCELLED = new Object();
+    private static final VarHandle RESULT = Handles.field(MethodHandles.lookup(), "result", Object.class);
+
+    private final boolean callable;
+    private volatile @Nullable Object result;
+
+    /** The payload is a {@code Callable} if {@code callable}, and else a {@code Runnable}. It might be both. */
+    public Submitted(Route route, Label label, Context context, Object payload, boolean callable) {
+        super(route, label, context, payload);
+        this.callable = callable;
+    }
+
+    @Override
+    protected final @Nullable Object compute(Object payload) throws Exception {
+        if (callable) {
+            return ((Callable<?>) payload).call();
+        }
+        ((Runnable) payload).run();
+        return null;
+    }
+
+    @Override
+    protected final void succeed(@Nullable Object value) {
+        settle(value == null ? NULL : value);
+    }
+
+    @Override
+    protected final void fail(Throwable thrown) {
+        settle(new Failed(thrown));
+    }
+
+    /** Nothing can be chained to this future, so even a timer thread may end it. */
+    @Override
+    public final void abort(Supplier<? extends Throwable> reason) {
+        fail(reason.get());
+    }
+
+    /** Ends the future of a task that was never offered to the pool. */
+    final void cancelUnoffered() {
+        settle(CANCELLED);
+    }
+
+    private boolean settle(Object outcome) {
+        for (Object seen = result; isPending(seen); seen = result) {
+            if (RESULT.compareAndSet(this, seen, outcome)) {
+                if (seen instanceof Gate gate) {
+                    gate.countDown();
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isPending(@Nullable Object result) {
+        return result == null || result instanceof Gate;
+    }
+
+    @Override
+    public final boolean cancel(boolean interrupt) {
+        if (isDone()) {
+            return false;
+        }
+        if (giveUp(interrupt)) {
+            return settle(CANCELLED);
+        }
+        while (!isDone()) {
+            Thread.yield(); // The contract has the future done when cancel returns.
+        }
+        return false;
+    }
+
+    @Override
+    public final boolean isCancelled() {
+        return result == CANCELLED;
+    }
+
+    @Override
+    public final boolean isDone() {
+        return !isPending(result);
+    }
+
+    @Override
+    public final T get() throws InterruptedException, ExecutionException {
+        Awaitable.await(this, route().host(), Clock.NEVER);
+        return report();
+    }
+
+    @Override
+    public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        if (!Awaitable.await(this, route().host(), unit.toNanos(timeout))) {
+            throw new TimeoutException();
+        }
+        return report();
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"})
+    private T report() throws ExecutionException {
+        Object outcome = result;
+        if (outcome == CANCELLED) {
+            throw new CancellationException();
+        }
+        if (outcome instanceof Failed failed) {
+            throw new ExecutionException(failed.cause());
+        }
+        return outcome == NULL ? null : (T) outcome;
+    }
+
+    @Override
+    public final boolean block(long nanos) throws InterruptedException {
+        if (result == null) {
+            RESULT.compareAndSet(this, null, new Gate());
+        }
+        if (!(result instanceof Gate gate)) {
+            return true;
+        }
+        if (nanos != Clock.NEVER) {
+            return gate.await(nanos, TimeUnit.NANOSECONDS);
+        }
+        gate.await();
+        return true;
+    }
+
+    @Override
+    public final Needs needs() {
+        return Needs.only(this);
+    }
+
+    @Override
+    public final Runnable asRunnable() {
+        return this;
+    }
+
+    /** Does nothing. It lets {@code shutdownNow} list this future, which by then has failed. */
+    @Override
+    public final void run() {}
+
+    @Override
+    public String toString() {
+        return "Task '" + label().name() + "' of pool '" + label().info().pool()
+                + (isDone() ? "', done" : "', pending");
+    }
+
+    private static final class Gate extends CountDownLatch {
+        Gate() {
+            super(1);
+        }
+    }
+
+    private record Failed(Throwable cause) {}
+}

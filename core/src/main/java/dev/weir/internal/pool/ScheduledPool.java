@@ -1,0 +1,47 @@
+package dev.weir.internal.pool;
+
+import dev.weir.ManagedScheduledExecutor;
+import dev.weir.internal.stats.Label;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A pool that also offers its schedule. */
+final class ScheduledPool extends Pool implements ManagedScheduledExecutor {
+
+    ScheduledPool(Assembly parts, @Nullable Label taskName) {
+        super(parts, parts.engine, taskName);
+    }
+
+    @Override
+    public ManagedScheduledExecutor named(String taskName) {
+        return new ScheduledPool(parts, label(taskName));
+    }
+
+    @Override
+    public ScheduledFuture<?> schedule(Runnable action, long delay, TimeUnit unit) {
+        return parts.schedule.once(labelOf(action), action, false, unit.toNanos(delay));
+    }
+
+    @Override
+    public <V extends @Nullable Object> ScheduledFuture<V> schedule(Callable<V> callable, long delay, TimeUnit unit) {
+        return parts.schedule.once(labelOf(callable), callable, true, unit.toNanos(delay));
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleAtFixedRate(Runnable action, long delay, long period, TimeUnit unit) {
+        return parts.schedule.repeat(labelOf(action), action, unit.toNanos(delay), unit.toNanos(period), true);
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable action, long delay, long period, TimeUnit unit) {
+        return parts.schedule.repeat(labelOf(action), action, unit.toNanos(delay), unit.toNanos(period), false);
+    }
+
+    @Override
+    public void windDown(Duration grace) {
+        parts.schedule.windDown(TimeUnit.NANOSECONDS.convert(grace));
+    }
+}

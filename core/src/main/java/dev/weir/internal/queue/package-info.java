@@ -1,0 +1,5 @@
+/** The lock-free queue. */
+@NullMarked
+package dev.weir.internal.queue;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,131 @@
+package dev.weir.internal.schedule;
+
+import dev.weir.Outcome;
+import dev.weir.internal.engine.Admission;
+import dev.weir.internal.engine.Backlog;
+import dev.weir.internal.engine.Detour;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Refusals;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Chore;
+import dev.weir.internal.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The route of tasks that wait for their time. They are parked in the {@link Agenda}, and queued by the timer when due. */
+public final class Schedule extends Detour implements Chore, Backlog {
+
+    /** The timer sorts new tasks after this many at the latest, so that it never has a heap of them to do at once. */
+    private static final int BATCH = 4096;
+
+    private final Admission admission;
+    private final Agenda agenda = new Agenda();
+    private final Set<Periodic> periodics = ConcurrentHashMap.newKeySet();
+
+    /** Tasks due after this are abandoned. */
+    private volatile long closingTime = Clock.NEVER;
+
+    public Schedule(Engine engine, Admission admission) {
+        super(engine);
+        this.admission = admission;
+    }
+
+    public <T extends @Nullable Object> ScheduledFuture<T> once(
+            Label label, Object payload, boolean callable, long delay) {
+        var task = new DelayedTask<T>(
+                delay > 0 ? this : engine, label, payload, callable, Clock.after(Clock.now(), delay));
+        admission.offer(task);
+        return task;
+    }
+
+    public ScheduledFuture<?> repeat(Label label, Runnable action, long delay, long period, boolean fixedRate) {
+        if (period <= 0) {
+            throw new IllegalArgumentException("The period is " + period + " ns, but must be above 0");
+        }
+        var periodic = new Periodic(engine, this, label, action, period, fixedRate);
+        admission.offer(periodic.prepare(Clock.after(Clock.now(), delay)));
+        periodics.add(periodic);
+        // Races with stopPeriodics and with the task's own end: each writes first and looks second.
+        if (periodic.isDone() || !keepsPeriodics()) {
+            periodic.stop();
+        }
+        return periodic;
+    }
+
+    @Override
+    public boolean tryAdmit(Task task) {
+        long ticket = engine.tryClaimParked(task, ((Due) task).due());
+        if (ticket < 0) {
+            return false;
+        }
+        park(task);
+        if (ticket % BATCH == BATCH - 1) {
+            engine.timekeeper().wakeBy(Clock.now());
+        }
+        engine.crew().fill(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
+        // Races with windDown, which sets the time and then looks at the agenda.
+        if (task.since() > closingTime && task.isDroppable()) {
+            abandon(task);
+        }
+        return true;
+    }
+
+    void park(Task task) {
+        agenda.add(task);
+        engine.timekeeper().wakeBy(task.since());
+    }
+
+    @Override
+    public void withdrawn(Task task, boolean wasParked) {
+        if (wasParked && agenda.forget(task)) {
+            engine.timekeeper().wakeBy(Clock.now());
+        }
+        super.withdrawn(task, wasParked);
+    }
+
+    @Override
+    public long attend(long now) {
+        List<Task> due = new ArrayList<>();
+        long next = agenda.takeDue(now, due);
+        due.forEach(engine::release);
+        return next;
+    }
+
+    @Override
+    public void visit(Predicate<Task> visitor) {
+        agenda.visit(visitor);
+    }
+
+    public void windDown(long grace) {
+        closingTime = Math.min(Clock.NEVER - 1, Clock.after(Clock.now(), grace));
+        stopPeriodics();
+        List<Task> late = new ArrayList<>();
+        agenda.visit(task -> task.since() <= closingTime || late.add(task));
+        late.forEach(this::abandon);
+    }
+
+    private void abandon(Task task) {
+        if (task.withdraw(Outcome.ABANDONED)) {
+            task.abort(() -> Refusals.dropped(engine, task, "it would not be due before the pool shuts down"));
+        }
+    }
+
+    /** Call once {@link #keepsPeriodics} is false. */
+    public void stopPeriodics() {
+        periodics.forEach(Periodic::stop);
+    }
+
+    boolean keepsPeriodics() {
+        return closingTime == Clock.NEVER && !engine.runState().isShutdown();
+    }
+
+    void ended(Periodic periodic) {
+        periodics.remove(periodic);
+    }
+}

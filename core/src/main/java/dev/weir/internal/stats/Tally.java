@@ -1,0 +1,37 @@
+package dev.weir.internal.stats;
+
+import dev.weir.Outcome;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The counts and times of the tasks with one name. */
+final class Tally {
+
+    private final LongAdder[] outcomes = new LongAdder[Outcome.values().length];
+    final Recorder waits = new Recorder();
+    final Recorder runs = new Recorder();
+
+    Tally() {
+        Arrays.setAll(outcomes, ordinal -> new LongAdder());
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    LongAdder counter(Outcome outcome) {
+        return outcomes[outcome.ordinal()];
+    }
+
+    static Map<Outcome, Long> merge(Collection<Tally> tallies) {
+        var counts = new EnumMap<Outcome, Long>(Outcome.class);
+        for (Outcome outcome : Outcome.values()) {
+            long sum = 0;
+            for (Tally tally : tallies) {
+                sum += tally.counter(outcome).sum();
+            }
+            counts.put(outcome, sum);
+        }
+        return counts;
+    }
+}

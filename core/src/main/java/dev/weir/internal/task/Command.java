@@ -1,0 +1,18 @@
+package dev.weir.internal.task;
+
+import dev.weir.internal.stats.Label;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code Runnable} given to {@code execute}, with no future. */
+public final class Command extends Task {
+
+    public Command(Route route, Label label, Context context, Runnable action) {
+        super(route, label, context, action);
+    }
+
+    @Override
+    protected @Nullable Object compute(Object payload) {
+        ((Runnable) payload).run();
+        return null;
+    }
+}

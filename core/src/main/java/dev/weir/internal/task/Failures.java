@@ -1,0 +1,24 @@
+package dev.weir.internal.task;
+
+import java.util.concurrent.CompletionException;
+
+/** Gets exceptions into and out of the wrapper in which {@code CompletableFuture} passes them on. */
+public final class Failures {
+
+    private Failures() {}
+
+    public static Throwable unwrap(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
+        return cause == null ? failure : cause;
+    }
+
+    public static CompletionException wrap(Throwable failure) {
+        return failure instanceof CompletionException wrapped ? wrapped : new CompletionException(failure);
+    }
+
+    /** Throws the very same exception, even a checked one. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public static <X extends Throwable> RuntimeException rethrow(Throwable failure) throws X {
+        throw (X) failure;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.weir.internal.task;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way through a pool: straight to the queue, behind the other tasks of a key, or by way of a delay. It is all that a
+ * task sees of the engine. For each admitted task, exactly one of {@link #withdrawn} and {@link #finished} is called.
+ */
+public interface Route {
+
+    Host host();
+
+    /** What watches the waits of the pool's threads. */
+    Waits waits();
+
+    /** Gives the task a place and sends it on its way, unless the pool is full or shut down. */
+    boolean tryAdmit(Task task);
+
+    /** Frees the place of a task that ended before it started. */
+    void withdrawn(Task task, boolean wasParked);
+
+    /** Frees the place of a task that ran. */
+    void finished(Task task);
+
+    /** Whether tasks wait for nothing but a thread, so that any thread may run them at once. */
+    default boolean isDirect() {
+        return false;
+    }
+
+    /** The task that has to end before the parked ones can go on, if it is not time that they wait for. */
+    default @Nullable Task blocker() {
+        return null;
+    }
+}

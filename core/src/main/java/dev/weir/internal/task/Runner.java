@@ -1,0 +1,171 @@
+package dev.weir.internal.task;
+
+import dev.weir.Outcome;
+import dev.weir.internal.queue.Handles;
+import dev.weir.internal.stats.Label;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread while it works for a pool: what it runs, since when, and what it waits for. Only that thread writes here;
+ * diagnosis reads.
+ *
+ * <p>What it runs is an <em>item</em>: a {@link Task}, or a bare {@code Runnable} that needs no future, context, clock or
+ * listener, and so needs no allocation either.
+ */
+public final class Runner {
+
+    private static final int MOST_FRAMES = 40;
+    private static final ThreadLocal<@Nullable Runner> CURRENT = new ThreadLocal<>();
+    private static final VarHandle ITEM = Handles.field(MethodHandles.lookup(), "item", Object.class);
+
+    private final Thread thread = Thread.currentThread();
+    private final @Nullable ClassLoader loader = thread.getContextClassLoader();
+    private final Host host;
+    private final @Nullable Waits waits;
+
+    @SuppressWarnings("UnusedVariable") // Through ITEM.
+    private @Nullable Object item;
+
+    /** Published by the item. An untimed item inherits the last reading, which in a flood is moments old. */
+    private long startedAt;
+
+    private volatile Waits.@Nullable Wait wait;
+
+    private Runner(Host host, @Nullable Waits waits) {
+        this.host = host;
+        this.waits = waits;
+    }
+
+    /** Makes this thread one of the pool's, until {@link #detach}. */
+    public static Runner attach(Host host, Waits waits) {
+        var runner = new Runner(host, waits);
+        CURRENT.set(runner);
+        Context.clearMdc();
+        return runner;
+    }
+
+    /** A thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
+    static Runner guest(Host host) {
+        return new Runner(host, null);
+    }
+
+    public static @Nullable Runner current() {
+        return CURRENT.get();
+    }
+
+    public void detach() {
+        CURRENT.remove();
+    }
+
+    /** Runs a bare item, and returns with it counted. */
+    public void run(Runnable bare) {
+        Label label = host.statistics().labelOf(bare);
+        begin(bare);
+        Outcome outcome = Outcome.SUCCEEDED;
+        try {
+            bare.run();
+        } catch (Throwable thrown) {
+            outcome = judge(label, Context.EMPTY, thrown);
+        }
+        end();
+        label.count(outcome);
+    }
+
+    /** Logs what a task threw, unless that only says that something was cancelled. */
+    Outcome judge(Label label, Context context, Throwable thrown) {
+        Throwable failure = Failures.unwrap(thrown);
+        if (failure instanceof CancellationException) {
+            return Outcome.CANCELLED;
+        }
+        host.log().taskFailed(label.name(), context, failure);
+        if (failure instanceof Error) {
+            try {
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+            } catch (Throwable trouble) {
+                host.log().troubleWith("the uncaught-exception handler", trouble);
+            }
+        }
+        return Outcome.FAILED;
+    }
+
+    /** Undoes what a task or its future's callbacks left on the thread, apart from an interrupt. */
+    public void tidy() {
+        Context.clearMdc();
+        restoreLoader();
+    }
+
+    void restoreLoader() {
+        if (thread.getContextClassLoader() != loader) {
+            thread.setContextClassLoader(loader);
+        }
+    }
+
+    public void readClock(long now) {
+        startedAt = now;
+    }
+
+    void begin(Object next) {
+        ITEM.setRelease(this, next);
+    }
+
+    void end() {
+        ITEM.setRelease(this, null);
+    }
+
+    public @Nullable Object item() {
+        return ITEM.getAcquire(this);
+    }
+
+    /** Read this after the item: it is then that item's start, or a later one. */
+    public long startedAt() {
+        return startedAt;
+    }
+
+    /** The name of the item, or of what the thread does between items. */
+    public String itemName() {
+        Object current = item();
+        return current == null
+                ? "(callbacks of a future)"
+                : host.labelOfItem(current).name();
+    }
+
+    /** The thread's stack, less the frames of the JDK and of Weir at its top, so that it begins in the user's code. */
+    public List<StackTraceElement> userFrames() {
+        return Arrays.stream(thread.getStackTrace())
+                .dropWhile(frame -> "java.base".equals(frame.getModuleName())
+                        || frame.getClassName().startsWith("dev.weir.internal."))
+                .limit(MOST_FRAMES)
+                .toList();
+    }
+
+    public Thread thread() {
+        return thread;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two pools may have one name.
+    public boolean serves(Host pool) {
+        return host == pool;
+    }
+
+    boolean isGuest() {
+        return waits == null;
+    }
+
+    @Nullable
+    Waits waits() {
+        return waits;
+    }
+
+    public Waits.@Nullable Wait currentWait() {
+        return wait;
+    }
+
+    public void setWait(Waits.@Nullable Wait wait) {
+        this.wait = wait;
+    }
+}

@@ -1,0 +1,320 @@
+package dev.weir.internal.task;
+
+import dev.weir.Outcome;
+import dev.weir.internal.queue.Handles;
+import dev.weir.internal.queue.Removable;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.time.Clock;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of a task, however it came in. Subclasses say how to run the payload and how to end the future.
+ *
+ * <pre>
+ * PARKED -> READY -> RUNNING -> FINISHED
+ *    |        |         '-> [UNWANTED] -> [OVERDUE] -> [INTERRUPTING -> INTERRUPTED or OVERRAN]
+ *    v        v                                                              |
+ *    DISOWNED <--------------------------------------------------------------'
+ * </pre>
+ *
+ * A parked task waits for its key or its time, a ready one for a thread. Steps in brackets can be skipped. An unwanted task
+ * runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own future; that of a disowned one is ended by whoever gave up on it. Invariants:
+ *
+ * <ul>
+ *   <li>Every step is a compare-and-set, and the thread that makes the last one frees the place. So there is one
+ *       outcome, and the place is freed once.
+ *   <li>The outcome is counted and the place is freed before the future ends, unless the task is still running then.
+ *   <li>A task cannot finish while it is INTERRUPTING, so an interrupt meant for it never reaches the next one.
+ * </ul>
+ *
+ * <p>The fields are packed so that a task with its future takes 48 bytes.
+ */
+public abstract class Task extends Removable {
+
+    private static final byte READY = 0;
+    private static final byte PARKED = 1;
+    private static final byte RUNNING = 2;
+    private static final byte UNWANTED = 3;
+    private static final byte OVERDUE = 4;
+    private static final byte INTERRUPTING = 5;
+    private static final byte INTERRUPTED = 6;
+    private static final byte OVERRAN = 7;
+    private static final byte FINISHED = 8;
+    private static final byte DISOWNED = 9;
+
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
+
+    private final Route route;
+    private final Label label;
+    private volatile byte state;
+    private @Nullable Object payload;
+    private Context context;
+
+    // Written on admission, before the task is shared.
+    private boolean placed;
+    private byte weight;
+    private long since;
+
+    protected Task(Route route, Label label, Context context, Object payload) {
+        this.route = route;
+        this.label = label;
+        this.context = context;
+        this.payload = payload;
+    }
+
+    /** Runs the payload. */
+    protected abstract @Nullable Object compute(Object payload) throws Throwable;
+
+    /** Ends the future, if there is one. This may run user code. */
+    protected void succeed(@Nullable Object result) {}
+
+    /** Ends the future with what the task threw. This may run user code. */
+    protected void fail(Throwable thrown) {}
+
+    /** Ends the future of a task that the pool gave up on. The reason is made only if there is a future to take it. */
+    public void abort(Supplier<? extends Throwable> reason) {}
+
+    /** Told that the submitter is about to get this exception. Only a future that the submitter lacks has to end. */
+    public void refused(Throwable reason) {}
+
+    /** Whether {@link #abort} can tell whoever waits. If not, the task is refused by throwing and is never evicted. */
+    public boolean isDroppable() {
+        return true;
+    }
+
+    /** Whether the payload ends the future by itself, so that an interrupt could reach it ahead of {@link #abort}. */
+    public boolean endsOwnFuture() {
+        return false;
+    }
+
+    /** Whether this continues work that the pool has already accepted. */
+    public boolean isFollowUp() {
+        return context.parent() != null;
+    }
+
+    /** What stands for the task in the list that {@code shutdownNow} returns. Ask before withdrawing it. */
+    public Runnable asRunnable() {
+        return payload instanceof Runnable runnable ? runnable : () -> {};
+    }
+
+    /** Records that the task has a place. A time of 0 means that it is not timed. */
+    public final void admit(long time, int sampleWeight, boolean parked) {
+        placed = true;
+        since = time;
+        weight = (byte) sampleWeight;
+        if (parked) {
+            STATE.set(this, PARKED);
+        }
+    }
+
+    /** Races with {@link #withdraw}. */
+    public final boolean unpark() {
+        return STATE.compareAndSet(this, PARKED, READY);
+    }
+
+    /** Ends a task that has not started, leaving its future to the caller. Races with the start. */
+    public final boolean withdraw(Outcome outcome) {
+        for (byte seen = state; seen <= PARKED; seen = state) {
+            if (STATE.compareAndSet(this, seen, DISOWNED)) {
+                label.count(outcome);
+                forgetPayload();
+                if (placed) {
+                    route.withdrawn(this, seen == PARKED);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Called before the future is ended from outside. Returns false if the task has just finished, in which case its
+     * own result is moments from reaching the future.
+     */
+    public final boolean giveUp(boolean interrupt) {
+        if (!withdraw(Outcome.CANCELLED)) {
+            if (interrupt) {
+                interrupt(RUNNING, INTERRUPTED);
+            } else {
+                STATE.compareAndSet(this, RUNNING, UNWANTED);
+            }
+        }
+        return state != FINISHED;
+    }
+
+    /** Settles that the task has run too long, leaving its future to the caller. Races with the finish. */
+    public final boolean markOverdue() {
+        if (!STATE.compareAndSet(this, RUNNING, OVERDUE) && !STATE.compareAndSet(this, UNWANTED, OVERDUE)) {
+            return false;
+        }
+        label.count(Outcome.TIMED_OUT); // Now, since the task may never return.
+        return true;
+    }
+
+    public final void interruptOverdue() {
+        interrupt(OVERDUE, OVERRAN);
+    }
+
+    private void interrupt(byte from, byte to) {
+        if (STATE.compareAndSet(this, from, INTERRUPTING)) {
+            try {
+                ((Runner) Objects.requireNonNull(whereabouts)).thread().interrupt();
+            } finally {
+                state = to;
+            }
+        }
+    }
+
+    /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
+    public final void runAsGuest() {
+        run(Runner.guest(route.host()));
+    }
+
+    /** Runs the task in place of queueing it. */
+    public void runOnCaller() {
+        runAsGuest();
+    }
+
+    /** Runs the task, unless it has been withdrawn. The caller took it out of the queue, so nobody else starts it. */
+    public final void run(Runner runner) {
+        whereabouts = runner; // Published by the next step, for whoever interrupts.
+        if (!STATE.compareAndSet(this, READY, RUNNING)) {
+            whereabouts = null;
+            return;
+        }
+        long start = 0;
+        if (since != 0) {
+            start = Clock.now();
+            runner.readClock(start);
+            if (weight > 0) {
+                label.recordWait(start - since, weight);
+            }
+        }
+        runner.begin(this);
+        Object result = context == Context.EMPTY && !runner.isGuest() ? perform(runner) : performInContext(runner);
+        if (weight > 0) {
+            label.recordRun(Clock.now() - start, weight);
+        }
+        finish(runner, result);
+    }
+
+    private @Nullable Object performInContext(Runner runner) {
+        try {
+            return context.call(() -> perform(runner));
+        } catch (Throwable fromPropagator) {
+            return new Thrown(fromPropagator, runner.judge(label, context, fromPropagator));
+        }
+    }
+
+    private @Nullable Object perform(Runner runner) {
+        Host host = route.host();
+        boolean observed = !host.listeners().isEmpty();
+        if (observed) {
+            host.beforeTask(label);
+        }
+        Object result;
+        Throwable failure = null;
+        try {
+            result = compute(Objects.requireNonNull(payload));
+        } catch (Throwable thrown) {
+            failure = Failures.unwrap(thrown);
+            // A task that we interrupted is expected to throw.
+            result = new Thrown(
+                    thrown, state >= INTERRUPTING ? Outcome.CANCELLED : runner.judge(label, context, thrown));
+        }
+        if (observed) {
+            host.afterTask(label, failure);
+        }
+        return result;
+    }
+
+    private void finish(Runner runner, @Nullable Object result) {
+        byte last = leaveRunningStates();
+        if (last >= INTERRUPTED) {
+            Thread.interrupted();
+        }
+        runner.end();
+        runner.restoreLoader();
+        whereabouts = null;
+        forgetPayload();
+        if (last != OVERDUE && last != OVERRAN) {
+            Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
+            label.count(result instanceof Thrown thrown ? thrown.outcome() : returned);
+        }
+        if (placed) {
+            route.finished(this);
+        }
+        if (last != RUNNING) {
+            return;
+        }
+        if (result instanceof Thrown thrown) {
+            fail(thrown.exception());
+        } else {
+            succeed(result);
+        }
+    }
+
+    private byte leaveRunningStates() {
+        while (true) {
+            byte seen = state;
+            if (seen == INTERRUPTING) {
+                Thread.yield();
+            } else if (STATE.compareAndSet(this, seen, seen == RUNNING ? FINISHED : DISOWNED)) {
+                return seen;
+            }
+        }
+    }
+
+    /** The user may keep the future for a long time. */
+    private void forgetPayload() {
+        payload = null;
+        context = Context.EMPTY;
+    }
+
+    public final boolean isWaiting() {
+        return state <= PARKED;
+    }
+
+    public final boolean isParked() {
+        return state == PARKED;
+    }
+
+    /** The thread that runs the task, if it is running. */
+    public final @Nullable Runner runner() {
+        return !isWaiting() && whereabouts instanceof Runner runner ? runner : null;
+    }
+
+    /** Whether {@link #markOverdue} could still succeed. */
+    public final boolean canBecomeOverdue() {
+        byte seen = state;
+        return seen == RUNNING || seen == UNWANTED;
+    }
+
+    /** When the wait for a thread began; 0 if the task is not timed. */
+    public final long since() {
+        return since;
+    }
+
+    public final Route route() {
+        return route;
+    }
+
+    public final Label label() {
+        return label;
+    }
+
+    public final Context context() {
+        return context;
+    }
+
+    /** What was submitted; null once the task has ended. */
+    public @Nullable Object payload() {
+        return payload;
+    }
+
+    private record Thrown(Throwable exception, Outcome outcome) {}
+}
