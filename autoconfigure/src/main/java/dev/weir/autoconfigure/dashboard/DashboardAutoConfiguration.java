@@ -1,0 +1,39 @@
+package dev.weir.autoconfigure.dashboard;
+
+import dev.weir.autoconfigure.endpoint.ExecutorsEndpoint;
+import dev.weir.autoconfigure.endpoint.ExecutorsEndpointAutoConfiguration;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.web.PathMapper;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+
+/** Adds the dashboard wherever the {@code executors} endpoint is. */
+@AutoConfiguration(after = ExecutorsEndpointAutoConfiguration.class)
+@ConditionalOnClass(PathMapper.class)
+@ConditionalOnBean(ExecutorsEndpoint.class)
+public final class DashboardAutoConfiguration {
+
+    @Bean
+    Page weirDashboardPage(EndpointAccessResolver access, ObjectProvider<PathMapper> paths) {
+        return new Page(
+                PathMapper.getRootPath(paths.orderedStream().toList(), ExecutorsEndpoint.ID),
+                access.accessFor(ExecutorsEndpoint.ID, Access.READ_ONLY) == Access.UNRESTRICTED);
+    }
+
+    @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    ServletDashboard weirServletDashboard(Page page) {
+        return new ServletDashboard(page);
+    }
+
+    @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    ReactiveDashboard weirReactiveDashboard(Page page) {
+        return new ReactiveDashboard(page);
+    }
+}

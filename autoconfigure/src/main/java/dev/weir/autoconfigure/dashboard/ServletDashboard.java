@@ -1,0 +1,33 @@
+package dev.weir.autoconfigure.dashboard;
+
+import dev.weir.autoconfigure.endpoint.ExecutorsEndpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
+
+/** Answers a request for HTML with the page, and gives it the CSRF token that Spring Security put on the request. */
+@EndpointWebExtension(endpoint = ExecutorsEndpoint.class)
+final class ServletDashboard extends Assets {
+
+    /** Spelt out, so that the class is loaded only once there is a token. */
+    private static final String CSRF_TOKEN = "org.springframework.security.web.csrf.CsrfToken";
+
+    private final Page page;
+
+    ServletDashboard(Page page) {
+        this.page = page;
+    }
+
+    @ReadOperation(produces = Page.MEDIA_TYPE)
+    String page() {
+        Object attribute = RequestContextHolder.currentRequestAttributes()
+                .getAttribute(CSRF_TOKEN, RequestAttributes.SCOPE_REQUEST);
+        if (attribute == null) {
+            return page.withoutCsrfToken();
+        }
+        CsrfToken token = (CsrfToken) attribute;
+        return page.withCsrfToken(token.getHeaderName(), token.getToken());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weir.autoconfigure.endpoint;
+
+import dev.weir.Diagnosis;
+import dev.weir.Finding;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Diagnosis} as JSON. */
+record DiagnosisView(
+        List<TaskName> taskNames,
+        List<Failure> failures,
+        List<Saturation> saturations,
+        Diagnosis.@Nullable Sizing sizing) {
+
+    static DiagnosisView of(Diagnosis diagnosis, Privacy privacy) {
+        return new DiagnosisView(
+                diagnosis.taskNames().stream().map(TaskName::of).toList(),
+                diagnosis.failures().stream()
+                        .map(group -> Failure.of(group, privacy))
+                        .toList(),
+                diagnosis.saturations().stream().map(Saturation::of).toList(),
+                diagnosis.sizing());
+    }
+
+    record TaskName(String name, Map<String, Long> tasks, TimeView waitTime, TimeView runTime) {
+
+        static TaskName of(Diagnosis.TaskName tasks) {
+            return new TaskName(
+                    tasks.name(),
+                    Json.outcomes(tasks.outcomes()),
+                    TimeView.of(tasks.waitTime(), false),
+                    TimeView.of(tasks.runTime(), false));
+        }
+    }
+
+    record Failure(
+            String taskName,
+            String exception,
+            long count,
+            String first,
+            String last,
+            @Nullable String message,
+            @Nullable List<String> stack) {
+
+        static Failure of(Diagnosis.FailureGroup group, Privacy privacy) {
+            return new Failure(
+                    group.taskName(),
+                    group.exception(),
+                    group.count(),
+                    Json.time(group.first()),
+                    Json.time(group.last()),
+                    privacy.message(group.message()),
+                    privacy.stack(group.stack()));
+        }
+    }
+
+    record Saturation(
+            String start,
+            @Nullable String end,
+            long turnedAway,
+            List<Finding.NameCount> running,
+            List<Finding.NameCount> queued) {
+
+        static Saturation of(Diagnosis.Saturation spell) {
+            Instant end = spell.end();
+            return new Saturation(
+                    Json.time(spell.start()),
+                    end == null ? null : Json.time(end),
+                    spell.turnedAway(),
+                    spell.running(),
+                    spell.queued());
+        }
+    }
+}

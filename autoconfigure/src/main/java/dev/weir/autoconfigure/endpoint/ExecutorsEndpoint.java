@@ -1,0 +1,104 @@
+package dev.weir.autoconfigure.endpoint;
+
+import static org.springframework.boot.actuate.endpoint.annotation.Selector.Match.ALL_REMAINING;
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_BAD_REQUEST;
+import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_NOT_FOUND;
+
+import dev.weir.InvalidSettingException;
+import dev.weir.autoconfigure.otherpools.OtherPools;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import java.security.Principal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointId;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+
+/** Shows the pools, and changes them once {@code management.endpoint.executors.access} is {@code unrestricted}. */
+@WebEndpoint(id = "executors", defaultAccess = Access.READ_ONLY)
+public final class ExecutorsEndpoint {
+
+    public static final EndpointId ID = EndpointId.of("executors");
+
+    /** The name of the selector parameter of the operations that write. */
+    static final String POOL_PATH = "poolPath";
+
+    private final ExecutorRegistry registry;
+    private final OtherPools otherPools;
+    private final Privacy privacy;
+
+    ExecutorsEndpoint(ExecutorRegistry registry, OtherPools otherPools, Privacy privacy) {
+        this.registry = registry;
+        this.otherPools = otherPools;
+        this.privacy = privacy;
+    }
+
+    @ReadOperation
+    Overview executors() {
+        Map<String, PoolView> views = new LinkedHashMap<>();
+        registry.all().forEach(pool -> views.put(pool.name(), new WeirTarget(pool, registry, privacy).summary()));
+        otherPools.all().forEach(pool -> views.putIfAbsent(pool.name(), new OtherTarget(pool, otherPools).summary()));
+        return new Overview(views);
+    }
+
+    @ReadOperation
+    WebEndpointResponse<OperationResponseBody> executor(@Selector(match = ALL_REMAINING) String[] poolPath) {
+        return respond(poolPath, Target::detail);
+    }
+
+    /** Having a parameter that is no selector makes Boot insist on JSON, which a form on another site cannot send. */
+    @WriteOperation
+    WebEndpointResponse<OperationResponseBody> change(
+            WriteRequest request, SecurityContext caller, @Selector(match = ALL_REMAINING) String[] poolPath) {
+        return respond(poolPath, pool -> pool.change(request.values(), nameOf(caller)));
+    }
+
+    @DeleteOperation
+    WebEndpointResponse<OperationResponseBody> reset(
+            SecurityContext caller, @Selector(match = ALL_REMAINING) String[] poolPath) {
+        return respond(poolPath, pool -> pool.reset(nameOf(caller)));
+    }
+
+    private WebEndpointResponse<OperationResponseBody> respond(
+            String[] poolPath, Function<Target, OperationResponseBody> action) {
+        String name = String.join("/", poolPath);
+        Optional<Target> target = registry.find(name)
+                .<Target>map(pool -> new WeirTarget(pool, registry, privacy))
+                .or(() -> otherPools.find(name).map(pool -> new OtherTarget(pool, otherPools)));
+        if (target.isEmpty()) {
+            return new WebEndpointResponse<>(new Problem("No pool is named '" + name + "'", null), STATUS_NOT_FOUND);
+        }
+        try {
+            return new WebEndpointResponse<>(action.apply(target.get()));
+        } catch (InvalidSettingException e) {
+            return refuse(e.getMessage(), Json.name(e.setting()));
+        } catch (OtherPools.RefusedException e) {
+            return refuse(e.getMessage(), Json.name(e.setting()));
+        } catch (WriteRequest.BadFieldException e) {
+            return refuse(e.getMessage(), e.field());
+        }
+    }
+
+    static WebEndpointResponse<OperationResponseBody> refuse(@Nullable String message, @Nullable String field) {
+        return new WebEndpointResponse<>(new Problem(message, field), STATUS_BAD_REQUEST);
+    }
+
+    private static String nameOf(SecurityContext caller) {
+        Principal principal = caller.getPrincipal();
+        return principal == null ? "an anonymous caller" : principal.getName();
+    }
+
+    record Overview(Map<String, PoolView> executors) implements OperationResponseBody {}
+
+    record Problem(@Nullable String message, @Nullable String field) implements OperationResponseBody {}
+}

@@ -1,0 +1,37 @@
+package dev.weir.autoconfigure.endpoint;
+
+import dev.weir.autoconfigure.WeirAutoConfiguration;
+import dev.weir.autoconfigure.otherpools.OtherPools;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.invoke.OperationInvokerAdvisor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+/** Adds the {@code executors} endpoint to a web application that exposes it. */
+@AutoConfiguration(after = WeirAutoConfiguration.class)
+@ConditionalOnWebApplication
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnBean(ExecutorRegistry.class)
+public final class ExecutorsEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    ExecutorsEndpoint executorsEndpoint(ExecutorRegistry registry, ConfigurableApplicationContext context) {
+        boolean showDetails = Binder.get(context.getEnvironment())
+                .bind("weir.endpoint.show-details", Boolean.class)
+                .orElseGet(() -> false);
+        return new ExecutorsEndpoint(registry, new OtherPools(context), new Privacy(showDetails));
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(ExecutorsEndpoint.class)
+    OperationInvokerAdvisor executorsWriteRequestAdvisor() {
+        return new WriteRequestAdvisor();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.weir.autoconfigure.endpoint;
+
+import dev.weir.PoolSetting;
+import dev.weir.autoconfigure.otherpools.OtherPool;
+import dev.weir.autoconfigure.otherpools.OtherPools;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A pool that is not Weir's, with as much as it tells. */
+record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
+
+    @Override
+    public PoolView summary() {
+        OtherPool.Reading reading = pool.read();
+        Map<PoolSetting, Object> configured = pools.overridden(pool);
+        return new PoolView(
+                pool.name(),
+                pool.type(),
+                PoolSetting.spell(reading.state()),
+                values(pool.settings()),
+                Json.names(pool.changeable()),
+                Json.names(configured.keySet()),
+                values(configured),
+                new PoolView.Threads(reading.threads(), reading.active(), reading.largest()),
+                new PoolView.Queue(reading.queued(), reading.remaining(), null),
+                reading.completed() == null ? Map.of() : Map.of("completed", reading.completed()),
+                null,
+                null,
+                List.of(),
+                null);
+    }
+
+    @Override
+    public PoolView detail() {
+        return summary();
+    }
+
+    @Override
+    public Change change(Map<PoolSetting, @Nullable Object> values, String who) {
+        return describe(pools.change(pool, values, who));
+    }
+
+    @Override
+    public Change reset(String who) {
+        return describe(pools.reset(pool, who));
+    }
+
+    private Change describe(OtherPools.Change change) {
+        return new Change(pool.name(), values(change.before()), values(change.after()));
+    }
+
+    private static Map<String, Object> values(Map<PoolSetting, Object> settings) {
+        return Json.settings(settings.keySet(), settings::get);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.weir.autoconfigure.endpoint;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * A pool as JSON. What a pool cannot tell is left out.
+ *
+ * @param changeable the settings that a write may change
+ * @param overridden the settings whose values in force are not the configured ones
+ * @param configured the configured values of those
+ */
+record PoolView(
+        String name,
+        String type,
+        String state,
+        Map<String, Object> settings,
+        List<String> changeable,
+        List<String> overridden,
+        Map<String, Object> configured,
+        Threads threads,
+        Queue queue,
+        Map<String, Long> tasks,
+        @Nullable TimeView waitTime,
+        @Nullable TimeView runTime,
+        List<FindingView> findings,
+        @Nullable DiagnosisView diagnosis)
+        implements OperationResponseBody {
+
+    record Threads(int size, int active, @Nullable Integer largest) {}
+
+    record Queue(
+            int size, @Nullable Integer remaining, @Nullable Double oldestAgeMs) {}
+}

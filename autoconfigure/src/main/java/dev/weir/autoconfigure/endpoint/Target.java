@@ -1,0 +1,24 @@
+package dev.weir.autoconfigure.endpoint;
+
+import dev.weir.PoolSetting;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/** The pool that a request is about, whether it is Weir's or another. */
+interface Target {
+
+    /** The pool as one of a list. */
+    PoolView summary();
+
+    /** The pool on its own, with what would make a list too long. */
+    PoolView detail();
+
+    Change change(Map<PoolSetting, @Nullable Object> values, String who);
+
+    Change reset(String who);
+
+    /** All the pool's settings on either side of a write. */
+    record Change(String name, Map<String, Object> before, Map<String, Object> after)
+            implements OperationResponseBody {}
+}

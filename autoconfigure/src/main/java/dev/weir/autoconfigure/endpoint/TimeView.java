@@ -1,0 +1,61 @@
+package dev.weir.autoconfigure.endpoint;
+
+import dev.weir.Histogram;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A distribution of durations as JSON, since the pool was built.
+ *
+ * @param buckets those that are not empty; the difference of two readings gives the percentiles in between, so the
+ *     server keeps nothing for any reader
+ */
+record TimeView(
+        long count,
+        double meanMs,
+        double p50Ms,
+        double p90Ms,
+        double p99Ms,
+        @Nullable List<Bucket> buckets) {
+
+    private static final long[] STEPS = {
+        100, 120, 140, 160, 180, 200, 225, 250, 300, 350, 400, 450, 500, 600, 700, 800, 900
+    };
+
+    /** From a microsecond to 9000 seconds, in steps as fine as the histogram's own. */
+    private static final List<Duration> BOUNDS = LongStream.iterate(10, unit -> unit * 10)
+            .limit(10)
+            .flatMap(unit -> LongStream.of(STEPS).map(step -> step * unit))
+            .mapToObj(Duration::ofNanos)
+            .toList();
+
+    record Bucket(double fromMs, double toMs, long count) {}
+
+    static TimeView of(Histogram times, boolean withBuckets) {
+        return new TimeView(
+                times.count(),
+                Json.millis(times.mean()),
+                Json.millis(times.percentile(0.5)),
+                Json.millis(times.percentile(0.9)),
+                Json.millis(times.percentile(0.99)),
+                withBuckets ? buckets(times) : null);
+    }
+
+    private static List<Bucket> buckets(Histogram times) {
+        List<Bucket> buckets = new ArrayList<>();
+        Duration from = Duration.ZERO;
+        long below = 0;
+        for (Duration to : BOUNDS) {
+            long upTo = times.countUpTo(to);
+            if (upTo > below) {
+                buckets.add(new Bucket(Json.millis(from), Json.millis(to), upTo - below));
+            }
+            from = to;
+            below = upTo;
+        }
+        return buckets;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.autoconfigure.metrics;
+
+import dev.weir.Histogram;
+import dev.weir.ManagedExecutor;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.noop.NoopMeter;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+
+/**
+ * One {@link TaskTime} of every pool as a Prometheus histogram, from the pools' own bucket counts. Micrometer has no
+ * meter for buckets that are counted elsewhere, so this goes to Prometheus's registry directly.
+ */
+final class PrometheusHistogram implements MultiCollector {
+
+    /** 1, 2.5 and 5 times each power of ten from 100 microseconds to 500 seconds, where the pool's counts are exact. */
+    private static final List<Duration> BOUNDS = LongStream.iterate(10_000, unit -> unit * 10)
+            .limit(7)
+            .flatMap(unit -> LongStream.of(10 * unit, 25 * unit, 50 * unit))
+            .mapToObj(Duration::ofNanos)
+            .toList();
+
+    private final TaskTime time;
+    private final MeterRegistry registry;
+
+    /** By metric name, then by labels: filters may rename a meter, and a repeated series would spoil the scrape. */
+    private final Map<String, Map<Labels, ManagedExecutor>> series = new ConcurrentHashMap<>();
+
+    PrometheusHistogram(TaskTime time, MeterRegistry registry) {
+        this.time = time;
+        this.registry = registry;
+        ((PrometheusMeterRegistry) registry).getPrometheusRegistry().register(this);
+    }
+
+    static boolean suits(MeterRegistry registry) {
+        return registry instanceof PrometheusMeterRegistry;
+    }
+
+    /** Common tags and filters apply only to meters, so a meter is made for a moment to see what they do to it. */
+    void add(ManagedExecutor pool) {
+        Meter probe = Gauge.builder(time.meterName, () -> 0)
+                .tag(PoolMeters.NAME_TAG, pool.name())
+                .register(registry);
+        registry.remove(probe);
+        if (probe instanceof NoopMeter) {
+            return;
+        }
+        var convention = registry.config().namingConvention();
+        Labels.Builder labels = Labels.builder();
+        for (Tag tag : probe.getId().getConventionTags(convention)) {
+            labels.label(tag.getKey(), tag.getValue());
+        }
+        series.computeIfAbsent(
+                        probe.getId().getConventionName(convention) + "_seconds", name -> new ConcurrentHashMap<>())
+                .putIfAbsent(labels.build(), pool);
+    }
+
+    @Override
+    public MetricSnapshots collect() {
+        MetricSnapshots.Builder metrics = MetricSnapshots.builder();
+        series.forEach((name, pools) -> {
+            HistogramSnapshot.Builder histogram =
+                    HistogramSnapshot.builder().name(name).help(time.description);
+            pools.forEach((labels, pool) -> histogram.dataPoint(dataPoint(labels, time.of(pool))));
+            metrics.metricSnapshot(histogram.build());
+        });
+        return metrics.build();
+    }
+
+    private static HistogramDataPointSnapshot dataPoint(Labels labels, Histogram times) {
+        ClassicHistogramBuckets.Builder buckets = ClassicHistogramBuckets.builder();
+        long below = 0;
+        for (Duration bound : BOUNDS) {
+            long upTo = times.countUpTo(bound);
+            buckets.bucket(TaskTime.seconds(bound), upTo - below);
+            below = upTo;
+        }
+        buckets.bucket(Double.POSITIVE_INFINITY, times.count() - below);
+        return HistogramDataPointSnapshot.builder()
+                .labels(labels)
+                .classicHistogramBuckets(buckets.build())
+                .sum(TaskTime.seconds(times.total()))
+                .build();
+    }
+}

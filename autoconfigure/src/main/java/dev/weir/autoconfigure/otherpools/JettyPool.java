@@ -1,0 +1,37 @@
+package dev.weir.autoconfigure.otherpools;
+
+import static dev.weir.PoolSetting.CORE_SIZE;
+import static dev.weir.PoolSetting.KEEP_ALIVE;
+import static dev.weir.PoolSetting.MAX_SIZE;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The pool of a Jetty server, if it keeps platform threads. Once running, it refuses another idle timeout. */
+final class JettyPool {
+
+    private JettyPool() {}
+
+    static Optional<OtherPool> of(Object server) {
+        if (!(server instanceof Server jetty && jetty.getThreadPool() instanceof QueuedThreadPool pool)) {
+            return Optional.empty();
+        }
+        return Optional.of(new OtherPool("jetty", "jetty", () -> read(pool))
+                .size(CORE_SIZE, pool::getMinThreads, pool::setMinThreads)
+                .size(MAX_SIZE, pool::getMaxThreads, pool::setMaxThreads)
+                .fixed(KEEP_ALIVE, Duration.ofMillis(pool.getIdleTimeout())));
+    }
+
+    private static OtherPool.Reading read(QueuedThreadPool pool) {
+        return new OtherPool.Reading(
+                OtherPool.state(pool.isStopping(), pool.isStopped()),
+                pool.getThreads(),
+                pool.getBusyThreads(),
+                null,
+                pool.getQueueSize(),
+                null,
+                null);
+    }
+}
