@@ -1,18 +1,34 @@
 package dev.weir.autoconfigure;
 
+import dev.weir.autoconfigure.beans.PoolBeanRegistrar;
 import dev.weir.autoconfigure.beans.PoolCollector;
+import dev.weir.autoconfigure.context.ContextConfiguration;
+import dev.weir.autoconfigure.lifecycle.PoolLifecycle;
+import dev.weir.autoconfigure.properties.WeirSettings;
+import dev.weir.autoconfigure.registry.ConfigurationRefresher;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import dev.weir.autoconfigure.routing.RoutingConfiguration;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
-import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.ConfigurableEnvironment;
 
-/** Builds the configured pools. It comes after Boot's own executor and scheduler, which would back off for a pool. */
-@AutoConfiguration(after = {TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class})
+/** Builds the configured pools, lists them with the application's own, and drains them all at shutdown. */
+@AutoConfiguration
+@Import({ContextConfiguration.class, RoutingConfiguration.class})
 public final class WeirAutoConfiguration {
+
+    @Bean
+    static PoolBeanRegistrar weirPoolBeanRegistrar() {
+        return new PoolBeanRegistrar();
+    }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
@@ -23,5 +39,27 @@ public final class WeirAutoConfiguration {
     @Bean
     static PoolCollector weirPoolCollector(ConfigurableListableBeanFactory beans, ExecutorRegistry registry) {
         return new PoolCollector(beans, registry);
+    }
+
+    @Bean
+    WeirSettings weirSettings(ConfigurableEnvironment environment) {
+        return WeirSettings.from(environment);
+    }
+
+    @Bean
+    PoolLifecycle weirPoolLifecycle(
+            ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
+        return new PoolLifecycle(registry, settings.shutdownTimeout(), context);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(EnvironmentChangeEvent.class)
+    static final class Refresh {
+
+        @Bean
+        ConfigurationRefresher weirConfigurationRefresher(
+                ExecutorRegistry registry, ConfigurableEnvironment environment, WeirSettings settings) {
+            return new ConfigurationRefresher(registry, environment, settings);
+        }
     }
 }

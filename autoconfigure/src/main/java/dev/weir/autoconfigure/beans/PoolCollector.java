@@ -4,11 +4,15 @@ import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.MergedBeanDefinitionPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 
 /** Puts every singleton pool in the registry, whatever type its {@code @Bean} method declares. */
-public final class PoolCollector implements BeanPostProcessor, SmartInitializingSingleton {
+public final class PoolCollector implements MergedBeanDefinitionPostProcessor, SmartInitializingSingleton {
+
+    /** By then a pool has been drained, or start-up has failed and its workers must not keep the JVM alive. */
+    static final String DESTROY_METHOD = "shutdownNow";
 
     private final ConfigurableListableBeanFactory beans;
     private final ExecutorRegistry registry;
@@ -16,6 +20,17 @@ public final class PoolCollector implements BeanPostProcessor, SmartInitializing
     public PoolCollector(ConfigurableListableBeanFactory beans, ExecutorRegistry registry) {
         this.beans = beans;
         this.registry = registry;
+    }
+
+    /** From JDK 19 Spring would call {@code close}, which waits for a stuck task for ever. */
+    @Override
+    public void postProcessMergedBeanDefinition(RootBeanDefinition definition, Class<?> type, String name) {
+        String method = definition.getDestroyMethodName();
+        if (ManagedExecutor.class.isAssignableFrom(type)
+                && definition.isSingleton()
+                && (method == null || method.equals(RootBeanDefinition.INFER_METHOD) || method.equals("close"))) {
+            definition.setDestroyMethodName(DESTROY_METHOD);
+        }
     }
 
     @Override

@@ -2,9 +2,11 @@ package dev.weir.autoconfigure.properties;
 
 import dev.weir.PoolSetting;
 import dev.weir.RejectionPolicy;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class SettingText {
 
     private static final int LONGEST_VALUE = 200;
-    private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\s]+|[\\h\\s]+$");
+    private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
     private static final Pattern JDK_POLICY =
-            Pattern.compile("(?:(?:java\\.util\\.concurrent\\.)?threadpoolexecutor[.$])?(\\w+)policy");
+            Pattern.compile("(?:(?:javautilconcurrent)?threadpoolexecutor\\$?)?(\\w+)policy");
 
     /** YAML hands over {@code off} as {@code false}, and {@code null} as empty text. */
     private static final Set<String> NO_LIMIT = Set.of("none", "off", "false", "null", "");
@@ -59,7 +61,8 @@ public final class SettingText {
      * @throws IllegalArgumentException if there is none; the message suggests the nearest
      */
     public static PoolSetting key(String text) {
-        return findKey(text).orElseThrow(() -> new IllegalArgumentException(unknownKey(text, KEYS)));
+        return constant(PoolSetting.values(), Spelling.fold(text))
+                .orElseThrow(() -> new IllegalArgumentException(unknownKey(text, KEYS)));
     }
 
     /**
@@ -68,7 +71,7 @@ public final class SettingText {
      * @throws IllegalArgumentException if the text is no such value; the message has the key, the text and the fix
      */
     public static @Nullable Object parse(PoolSetting setting, String text) {
-        if (setting.isOptional() && NO_LIMIT.contains(Spelling.fold(text))) {
+        if (setting.isOptional() && NO_LIMIT.contains(clean(text).toLowerCase(Locale.ROOT))) {
             return null;
         }
         return read(setting.key(), text, trimmed -> value(setting.valueType(), trimmed));
@@ -85,15 +88,15 @@ public final class SettingText {
         return value == null ? "none" : value.toString();
     }
 
-    static Optional<PoolSetting> findKey(String text) {
-        return constant(PoolSetting.values(), Spelling.fold(text));
+    static Optional<String> likelyMeant(String text, List<String> keys) {
+        return Optional.ofNullable(OTHER_NAMES.get(Spelling.fold(text)))
+                .map(PoolSetting::key)
+                .filter(keys::contains)
+                .or(() -> Spelling.nearest(text, keys));
     }
 
     static String unknownKey(String text, List<String> keys) {
-        String advice = Optional.ofNullable(OTHER_NAMES.get(Spelling.fold(text)))
-                .map(PoolSetting::key)
-                .filter(keys::contains)
-                .or(() -> Spelling.nearest(text, keys))
+        String advice = likelyMeant(text, keys)
                 .map(key -> "did you mean " + key + "?")
                 .orElseGet(() -> "the keys are " + String.join(", ", keys));
         return "unknown key " + Spelling.quote(text) + "; " + advice;
@@ -105,10 +108,16 @@ public final class SettingText {
             if (text.length() > LONGEST_VALUE) {
                 throw new IllegalArgumentException("must be at most " + LONGEST_VALUE + " characters long");
             }
-            return parser.apply(OUTER_SPACE.matcher(text).replaceAll(""));
+            return parser.apply(clean(text));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(key + " is " + Spelling.quote(text) + ", but " + e.getMessage(), e);
         }
+    }
+
+    /** Without outer space, full-width forms, or the quotes that properties files and env files pass on. */
+    static String clean(String text) {
+        return QUOTED.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC).strip())
+                .replaceFirst("$2");
     }
 
     private static Object value(Class<?> type, String text) {
@@ -125,7 +134,7 @@ public final class SettingText {
     }
 
     private static boolean flag(String text) {
-        return switch (Spelling.fold(text)) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0" -> false;
             default -> throw new IllegalArgumentException("must be true or false");

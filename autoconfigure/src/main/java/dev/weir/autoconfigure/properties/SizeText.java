@@ -17,6 +17,8 @@ final class SizeText {
     private static final Pattern FORMULA = Pattern.compile("(?:(?<before>" + FACTOR + ")[*x]?)?n(?:[*x](?<after>"
             + FACTOR + "))?(?:/(?<divisor>[1-9]\\d*))?(?<offset>[+-]\\d+)?");
 
+    private static final Pattern SPACE_BESIDE_A_SYMBOL = Pattern.compile("(?<![\\d\\h])\\h+|\\h+(?![\\d\\h])");
+
     private SizeText() {}
 
     static boolean isFormula(String text) {
@@ -41,7 +43,8 @@ final class SizeText {
     }
 
     private static Matcher formula(String text) {
-        return FORMULA.matcher(text.replaceAll("\\h", "").toLowerCase(Locale.ROOT));
+        return FORMULA.matcher(
+                SPACE_BESIDE_A_SYMBOL.matcher(text).replaceAll("").toLowerCase(Locale.ROOT));
     }
 
     private static BigDecimal part(Matcher formula, String group, String absent) {

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** Compares words without regard to letter case or separators. */
 final class Spelling {
 
-    private static final Pattern SEPARATORS = Pattern.compile("[-_\\h]");
+    private static final Pattern WORD_BREAK = Pattern.compile("[-_\\h]+|(?<=[\\p{Ll}\\d])(?=\\p{Lu})");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
     private static final int LONGEST_QUOTE = 80;
 
@@ -18,7 +18,27 @@ final class Spelling {
 
     /** What {@code core-size}, {@code coreSize} and {@code CORE_SIZE} have in common. */
     static String fold(String word) {
-        return SEPARATORS.matcher(word.strip()).replaceAll("").toLowerCase(Locale.ROOT);
+        var folded = new StringBuilder(word.length());
+        for (int i = 0; i < word.length(); i++) {
+            char letter = word.charAt(i);
+            if ("-_.".indexOf(letter) < 0 && !Character.isWhitespace(letter) && !Character.isSpaceChar(letter)) {
+                folded.append(Character.toLowerCase(letter));
+            }
+        }
+        return folded.toString();
+    }
+
+    /** {@code productDetail} and {@code PRODUCT_DETAIL} as {@code product-detail}. */
+    static String hyphenated(String word) {
+        return WORD_BREAK.matcher(word).replaceAll("-").toLowerCase(Locale.ROOT);
+    }
+
+    /** The candidate that {@code word} is a spelling of. */
+    static Optional<String> match(String word, Collection<String> candidates) {
+        String folded = fold(word);
+        return candidates.stream()
+                .filter(candidate -> fold(candidate).equals(folded))
+                .findFirst();
     }
 
     /** The candidate that {@code word} is most likely a slip for, if any is close. */

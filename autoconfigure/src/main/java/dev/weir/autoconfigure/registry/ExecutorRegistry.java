@@ -1,12 +1,9 @@
 package dev.weir.autoconfigure.registry;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.InvalidSettingException;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
-import dev.weir.autoconfigure.properties.SettingText;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -16,16 +13,12 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The application's pools: those from configuration, and those that are beans of its own. Reading takes no lock.
  * Methods that take a name throw {@link NoSuchElementException} if there is no such pool.
  */
 public final class ExecutorRegistry {
-
-    private static final Logger log = LoggerFactory.getLogger(ExecutorRegistry.class);
 
     private final Map<String, Entry> entries = new ConcurrentSkipListMap<>();
 
@@ -62,26 +55,33 @@ public final class ExecutorRegistry {
      */
     public synchronized PoolSettings.Change change(String name, Map<PoolSetting, @Nullable Object> values, String who) {
         PoolSettings.Change change = entry(name).pool().reconfigure(settings -> values.forEach(settings::set));
-        String differences = change.after().differingFrom(change.before()).stream()
-                .map(key -> key.key() + " " + SettingText.format(key.valueIn(change.before())) + " -> "
-                        + SettingText.format(key.valueIn(change.after())))
-                .collect(joining(", "));
-        if (!differences.isEmpty()) {
-            log.info("Pool '{}' changed by {}: {}", name, who.replaceAll("\\p{Cc}|\\R", "?"), differences);
-        }
+        ChangeLog.log(name, who, key -> key.valueIn(change.before()), key -> key.valueIn(change.after()));
         return change;
     }
 
     /** Returns to the configured values, as far as a running pool can, and logs who did. */
     public synchronized PoolSettings.Change reset(String name, String who) {
-        PoolSettings configured = configured(name);
-        Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
-        for (PoolSetting key : overridden(name)) {
-            if (key.isLive(configured.type())) {
-                values.put(key, key.valueIn(configured));
-            }
-        }
-        return change(name, values, who);
+        Entry entry = entry(name);
+        return change(name, liveChanges(entry.pool().settings(), entry.configured()), who);
+    }
+
+    /**
+     * Takes on a new configuration for all these pools or for none. Only keys whose configured value has changed are
+     * applied, so other tuning stays.
+     *
+     * @throws InvalidSettingException if a pool would refuse its changes
+     */
+    synchronized void reconfigure(Map<String, PoolSettings> configuration, String who) {
+        configuration.forEach((name, next) -> {
+            Entry entry = entry(name);
+            var changes = liveChanges(entry.configured(), next);
+            entry.pool().settings().with(name, settings -> changes.forEach(settings::set));
+        });
+        configuration.forEach((name, next) -> {
+            Entry entry = entry(name);
+            change(name, liveChanges(entry.configured(), next), who);
+            entries.put(name, new Entry(entry.pool(), next));
+        });
     }
 
     /** Calls the observer once with each pool, present and to come. */
@@ -113,6 +113,16 @@ public final class ExecutorRegistry {
         } else if (!isSamePool(earlier.pool(), pool)) {
             throw new IllegalStateException("Two pools are named '" + pool.name() + "'; give one another name");
         }
+    }
+
+    private static Map<PoolSetting, @Nullable Object> liveChanges(PoolSettings from, PoolSettings to) {
+        Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
+        for (PoolSetting key : to.differingFrom(from)) {
+            if (key.isLive(from.type())) {
+                values.put(key, key.valueIn(to));
+            }
+        }
+        return values;
     }
 
     /** Views of one pool hand out the very same settings object, and no two pools do. */

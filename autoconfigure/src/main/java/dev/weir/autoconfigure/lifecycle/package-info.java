@@ -1,0 +1,5 @@
+/** Drains the pools when the application stops. */
+@NullMarked
+package dev.weir.autoconfigure.lifecycle;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package dev.weir.autoconfigure.registry;
+
+import dev.weir.InvalidSettingException;
+import dev.weir.PoolSetting;
+import dev.weir.PoolSettings;
+import dev.weir.autoconfigure.properties.InvalidConfigurationException;
+import dev.weir.autoconfigure.properties.PoolDefinition;
+import dev.weir.autoconfigure.properties.WeirSettings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/**
+ * Applies a Spring Cloud refresh to the running pools. It reads everything again instead of trusting the event's keys,
+ * because a placeholder or a default can change a pool whose own keys did not.
+ */
+public final class ConfigurationRefresher implements ApplicationListener<EnvironmentChangeEvent> {
+
+    private static final Logger log = LoggerFactory.getLogger(ConfigurationRefresher.class);
+
+    private final ExecutorRegistry registry;
+    private final ConfigurableEnvironment environment;
+    private final WeirSettings atStart;
+
+    public ConfigurationRefresher(
+            ExecutorRegistry registry, ConfigurableEnvironment environment, WeirSettings atStart) {
+        this.registry = registry;
+        this.environment = environment;
+        this.atStart = atStart;
+    }
+
+    @Override
+    public synchronized void onApplicationEvent(EnvironmentChangeEvent event) {
+        try {
+            WeirSettings now = WeirSettings.from(environment);
+            registry.reconfigure(settingsOfRunningPools(now), "a configuration refresh");
+            List<String> pending = changesThatNeedARestart(now);
+            if (!pending.isEmpty()) {
+                log.warn("These configuration changes need a restart: {}", String.join(", ", pending));
+            }
+        } catch (InvalidConfigurationException | InvalidSettingException e) {
+            log.error("The configuration refresh was refused, and no pool has changed. {}", e.getMessage());
+        }
+    }
+
+    /** A pool that is to become another kind keeps all its settings: the new ones were meant for that kind. */
+    private Map<String, PoolSettings> settingsOfRunningPools(WeirSettings now) {
+        Map<String, PoolSettings> settings = new LinkedHashMap<>();
+        for (PoolDefinition running : atStart.pools()) {
+            now.pool(running.name())
+                    .map(PoolDefinition::settings)
+                    .filter(next -> next.type() == running.settings().type()
+                            && next.threads() == running.settings().threads())
+                    .filter(next -> registry.find(running.name()).isPresent())
+                    .ifPresent(next -> settings.put(running.name(), next));
+        }
+        return settings;
+    }
+
+    private List<String> changesThatNeedARestart(WeirSettings now) {
+        List<String> changes = new ArrayList<>();
+        for (PoolDefinition running : atStart.pools()) {
+            String path = "weir.pools." + running.name();
+            now.pool(running.name())
+                    .ifPresentOrElse(
+                            next -> fixedKeysThatDiffer(running, next).forEach(key -> changes.add(path + "." + key)),
+                            () -> changes.add(path + " (removed)"));
+        }
+        now.pools().stream()
+                .filter(pool -> atStart.pool(pool.name()).isEmpty())
+                .forEach(pool -> changes.add("weir.pools." + pool.name() + " (new)"));
+        if (!Objects.equals(now.defaultPool(), atStart.defaultPool())) {
+            changes.add("weir.default-pool");
+        }
+        if (!now.shutdownTimeout().equals(atStart.shutdownTimeout())) {
+            changes.add("weir.shutdown-timeout");
+        }
+        return changes;
+    }
+
+    private static List<String> fixedKeysThatDiffer(PoolDefinition running, PoolDefinition next) {
+        List<String> keys = new ArrayList<>();
+        for (PoolSetting key : next.settings().differingFrom(running.settings())) {
+            if (!key.isLive(running.settings().type())) {
+                keys.add(key.key());
+            }
+        }
+        if (!Objects.equals(next.rejectionHandler(), running.rejectionHandler())) {
+            keys.add("rejection-handler");
+        }
+        if (!Objects.equals(next.threadFactory(), running.threadFactory())) {
+            keys.add("thread-factory");
+        }
+        return keys;
+    }
+}

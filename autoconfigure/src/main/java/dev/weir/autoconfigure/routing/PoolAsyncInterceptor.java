@@ -1,0 +1,89 @@
+package dev.weir.autoconfigure.routing;
+
+import dev.weir.ManagedExecutor;
+import dev.weir.autoconfigure.task.PoolTaskExecutor;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
+import org.springframework.aop.interceptor.SimpleAsyncUncaughtExceptionHandler;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.scheduling.annotation.AnnotationAsyncExecutionInterceptor;
+import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Spring's {@code @Async} interceptor, except for methods that run on a pool: those are named after the method, and
+ * the pool sees the exception of a {@code void} one.
+ */
+final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
+
+    private final ConfigurableListableBeanFactory beans;
+    private final Supplier<AsyncUncaughtExceptionHandler> handler;
+    private final Map<Method, AsyncTaskExecutor> namedPools = new ConcurrentHashMap<>();
+
+    /** Asks for no bean until the first call, as Spring's does. */
+    PoolAsyncInterceptor(ConfigurableListableBeanFactory beans) {
+        super(null);
+        this.beans = beans;
+        this.handler = SingletonSupplier.of(() -> configurer()
+                .map(AsyncConfigurer::getAsyncUncaughtExceptionHandler)
+                .orElseGet(SimpleAsyncUncaughtExceptionHandler::new));
+        configure(null, handler);
+        setBeanFactory(beans);
+    }
+
+    @Override
+    protected @Nullable Executor getDefaultExecutor(@Nullable BeanFactory unused) {
+        Optional<Executor> chosen = beans.getBean(DefaultPool.class).find().map(Executor.class::cast);
+        return adapt(chosen.or(() -> configurer().map(AsyncConfigurer::getAsyncExecutor))
+                .orElseGet(() -> super.getDefaultExecutor(new BeansWithoutPools(beans))));
+    }
+
+    @Override
+    protected @Nullable Executor findQualifiedExecutor(@Nullable BeanFactory beanFactory, String qualifier) {
+        return adapt(super.findQualifiedExecutor(beanFactory, qualifier));
+    }
+
+    @Override
+    protected @Nullable AsyncTaskExecutor determineAsyncExecutor(Method method) {
+        AsyncTaskExecutor named = namedPools.get(method);
+        if (named != null) {
+            return named;
+        }
+        AsyncTaskExecutor executor = super.determineAsyncExecutor(method);
+        if (executor instanceof PoolTaskExecutor pool) {
+            executor = pool.named(method.getDeclaringClass().getSimpleName() + "." + method.getName());
+            namedPools.put(method, executor);
+        }
+        return executor;
+    }
+
+    @Override
+    protected void handleError(Throwable failure, Method method, @Nullable Object... arguments) throws Exception {
+        boolean onPool = namedPools.containsKey(method);
+        // All that Spring's own handler does is log, which the pool is about to.
+        if (!onPool || handler.get().getClass() != SimpleAsyncUncaughtExceptionHandler.class) {
+            super.handleError(failure, method, arguments);
+        }
+        if (onPool) {
+            ReflectionUtils.rethrowException(failure);
+        }
+    }
+
+    private Optional<AsyncConfigurer> configurer() {
+        return Optional.ofNullable(beans.getBeanProvider(AsyncConfigurer.class).getIfAvailable());
+    }
+
+    /** Spring would hide a pool from a {@code @Bean} method inside an adapter of its own. */
+    private static @Nullable Executor adapt(@Nullable Executor executor) {
+        return executor instanceof ManagedExecutor pool ? PoolTaskExecutor.of(pool) : executor;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.weir.autoconfigure.task;
+
+import dev.weir.ForwardingExecutor;
+import dev.weir.ManagedExecutor;
+import dev.weir.ManagedScheduledExecutor;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.TaskRejectedException;
+
+/**
+ * A pool that is also an {@link AsyncTaskExecutor}. That interface's methods reject with a {@link
+ * TaskRejectedException}, which suits callers written for Spring's executors and for the JDK's alike.
+ */
+public sealed class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExecutor permits PoolTaskScheduler {
+
+    /** Whether this is a view whose tasks already have a name. */
+    final boolean named;
+
+    PoolTaskExecutor(ManagedExecutor pool, boolean named) {
+        super(pool);
+        this.named = named;
+    }
+
+    /** The pool with Spring's interfaces: a {@link PoolTaskScheduler} if it is a scheduled one. */
+    public static PoolTaskExecutor of(ManagedExecutor pool) {
+        if (pool instanceof PoolTaskExecutor adapted) {
+            return adapted;
+        }
+        return pool instanceof ManagedScheduledExecutor scheduled
+                ? new PoolTaskScheduler(scheduled, false)
+                : new PoolTaskExecutor(pool, false);
+    }
+
+    @Override
+    public PoolTaskExecutor named(String taskName) {
+        return new PoolTaskExecutor(delegate().named(taskName), true);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            delegate().execute(task);
+        } catch (RejectedExecutionException e) {
+            throw translate(e);
+        }
+    }
+
+    @Override
+    public Future<?> submit(Runnable task) {
+        return translating(() -> delegate().submit(task));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
+        return translating(() -> delegate().submit(task));
+    }
+
+    @Override
+    public CompletableFuture<Void> submitCompletable(Runnable task) {
+        return translating(() -> delegate().runAsync(task));
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
+        ManagedExecutor pool = named ? delegate() : delegate().named(TaskNames.of(task));
+        return translating(() -> pool.supplyAsync(() -> call(task)));
+    }
+
+    static <T> T translating(Supplier<T> submission) {
+        try {
+            return submission.get();
+        } catch (RejectedExecutionException e) {
+            throw translate(e);
+        }
+    }
+
+    private static TaskRejectedException translate(RejectedExecutionException e) {
+        return e instanceof TaskRejectedException already
+                ? already
+                : new TaskRejectedException(String.valueOf(e.getMessage()), e);
+    }
+
+    private static <T extends @Nullable Object> T call(Callable<T> task) {
+        try {
+            return task.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new CompletionException(e);
+        }
+    }
+}

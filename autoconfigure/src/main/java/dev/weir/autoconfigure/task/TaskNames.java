@@ -1,0 +1,31 @@
+package dev.weir.autoconfigure.task;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.scheduling.SchedulingAwareRunnable;
+
+/** Names for tasks that reach the pool inside a wrapper, which would otherwise lend them its own. */
+final class TaskNames {
+
+    /** Spring wraps a {@code @Scheduled} method in a private class, and tells which it is only in {@code toString}. */
+    private static final Pattern METHOD = Pattern.compile("(?:[\\w$]+[.$])*?(\\w+\\.\\w+)");
+
+    private static final ClassValue<String> OF_CLASS = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+            return type.getName().replaceFirst("(?<=\\$\\$Lambda).*", "");
+        }
+    };
+
+    private TaskNames() {}
+
+    static String of(Object task) {
+        if (task instanceof SchedulingAwareRunnable) {
+            Matcher method = METHOD.matcher(task.toString());
+            if (method.matches()) {
+                return method.group(1);
+            }
+        }
+        return OF_CLASS.get(task.getClass());
+    }
+}

@@ -1,0 +1,116 @@
+package dev.weir.autoconfigure.properties;
+
+import static dev.weir.autoconfigure.properties.Sources.properties;
+import static dev.weir.autoconfigure.properties.Sources.read;
+import static dev.weir.autoconfigure.properties.Sources.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.PoolSetting;
+import dev.weir.PoolSettings;
+import dev.weir.PoolType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Keeps the manual and the IDE metadata in step with the keys that are read. */
+class ManualTest {
+
+    private static final Path DOCS = Path.of("../docs");
+    private static final Pattern ROW = Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| (.*?) \\| (.*?) \\| (.*) \\|$");
+    private static final Pattern YAML = Pattern.compile("(?s)```yaml\\R(.*?)```");
+    private static final PoolSettings DEFAULTS = PoolSettings.of("a", pool -> {});
+
+    private record Row(String defaultValue, String live, String meaning) {}
+
+    @Test
+    void theManualListsExactlyTheKeysThatAreRead() throws IOException {
+        assertThat(rows().keySet())
+                .containsExactlyInAnyOrderElementsOf(Stream.concat(
+                                Address.POOL_KEYS.stream(),
+                                Address.ROOT_KEYS.stream().map(key -> "weir." + key))
+                        .toList());
+        assertThat(rows().get("weir.shutdown-timeout").defaultValue())
+                .isEqualTo("`" + SettingText.format(read().shutdownTimeout()) + "`");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theManualDescribesTheKeyTruly(PoolSetting setting) throws IOException {
+        Row row = rows().get(setting.key());
+
+        assertThat(row.live()).isEqualTo(setting.isLive(PoolType.STANDARD) ? "yes" : "no");
+        if (hasFixedDefault(setting)) {
+            assertThat(row.defaultValue()).isEqualTo("`" + SettingText.format(setting.valueIn(DEFAULTS)) + "`");
+        }
+        if (setting.valueType().isEnum()) {
+            for (Object choice : setting.valueType().getEnumConstants()) {
+                assertThat(row.meaning()).contains("`" + SettingText.format(choice) + "`");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configuration.md", "spring.md"})
+    void everyExampleIsAccepted(String page) throws IOException {
+        List<String> examples = YAML.matcher(Files.readString(DOCS.resolve(page)))
+                .results()
+                .map(block -> block.group(1))
+                .filter(text -> Runtime.version().feature() >= 21 || !text.contains("threads: virtual"))
+                .toList();
+
+        assertThat(examples)
+                .isNotEmpty()
+                .allSatisfy(text -> assertThat(read(yaml(text)).pools()).isNotEmpty());
+    }
+
+    @Test
+    void theMetadataHasEveryKeyWithItsDescriptionAndDefault() throws IOException {
+        Map<String, JsonNode> described = new LinkedHashMap<>();
+        JsonMapper.shared()
+                .readTree(Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")))
+                .get("properties")
+                .forEach(property -> described.put(property.get("name").asString(), property));
+        described.keySet().removeIf(name -> !name.startsWith("weir."));
+
+        assertThat(described.keySet())
+                .containsExactlyInAnyOrderElementsOf(Stream.of(
+                                Stream.of("pools"),
+                                Address.ROOT_KEYS.stream(),
+                                Address.POOL_KEYS.stream().map(key -> "defaults." + key))
+                        .flatMap(keys -> keys.map(key -> "weir." + key))
+                        .toList());
+        assertThat(described.values()).allMatch(property -> property.has("description"));
+        assertThat(described.get("weir.pools").get("type").asString()).contains(WeirProperties.Pool.class.getName());
+        Stream<String> statedDefaults = described.entrySet().stream()
+                .filter(entry -> entry.getValue().has("defaultValue"))
+                .map(entry -> entry.getKey() + "="
+                        + entry.getValue().get("defaultValue").asString());
+        assertThat(read(properties(Stream.concat(statedDefaults, Stream.of("weir.pools.a="))
+                        .toArray(String[]::new))))
+                .isEqualTo(read(properties("weir.pools.a=")));
+    }
+
+    private static boolean hasFixedDefault(PoolSetting setting) {
+        return !List.of(PoolSetting.CORE_SIZE, PoolSetting.MAX_SIZE, PoolSetting.THREAD_NAME_PREFIX)
+                .contains(setting);
+    }
+
+    private static Map<String, Row> rows() throws IOException {
+        Map<String, Row> rows = new LinkedHashMap<>();
+        ROW.matcher(Files.readString(DOCS.resolve("configuration.md")))
+                .results()
+                .forEach(row -> rows.put(row.group(1), new Row(row.group(2), row.group(3), row.group(4))));
+        return rows;
+    }
+}

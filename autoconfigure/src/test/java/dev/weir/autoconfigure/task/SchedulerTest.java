@@ -1,0 +1,82 @@
+package dev.weir.autoconfigure.task;
+
+import static dev.weir.autoconfigure.Applications.await;
+import static dev.weir.autoconfigure.Applications.pool;
+import static dev.weir.autoconfigure.Applications.threadName;
+import static dev.weir.autoconfigure.Applications.withWeir;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
+
+@ExtendWith(OutputCaptureExtension.class)
+class SchedulerTest {
+
+    private final ApplicationContextRunner application = withWeir("pools.jobs.type=scheduled", "pools.jobs.max-size=1");
+
+    @EnableScheduling
+    static class Jobs {
+
+        final CountDownLatch sweeps = new CountDownLatch(3);
+        final CompletableFuture<String> cron = new CompletableFuture<>();
+
+        @Scheduled(fixedDelay = 1, scheduler = "jobs")
+        void sweep() {
+            sweeps.countDown();
+            if (sweeps.getCount() == 2) {
+                throw new IllegalStateException("the first sweep fails");
+            }
+        }
+
+        @Scheduled(cron = "* * * * * *", scheduler = "jobs")
+        void everySecond() {
+            cron.complete(threadName());
+        }
+    }
+
+    @Test
+    void aScheduledMethodRunsOnItsPoolAndGoesOnAfterAFailure(CapturedOutput output) {
+        application.withBean(Jobs.class).run(context -> {
+            await(context.getBean(Jobs.class).sweeps);
+
+            assertThat(context.getBean(Jobs.class).cron.get(10, SECONDS)).startsWith("jobs-");
+            assertThat(pool(context, "jobs").snapshot().tasks().failed()).isOne();
+            assertThat(output.getAll())
+                    .containsOnlyOnce("the first sweep fails")
+                    .contains("'Jobs.sweep'");
+        });
+    }
+
+    @Test
+    void takesTimesInThePastAndTheFarFuture() {
+        application.run(context -> {
+            var scheduler = context.getBean("jobs", TaskScheduler.class);
+            ScheduledFuture<?> never = scheduler.schedule(() -> {}, Instant.MAX);
+
+            scheduler.schedule(() -> {}, Instant.EPOCH).get(10, SECONDS);
+            assertThat((Object) scheduler.schedule(() -> {}, history -> null)).isNull();
+            assertThat(never.cancel(false)).isTrue();
+        });
+    }
+
+    @Test
+    void onlyAScheduledPoolIsAScheduler() {
+        application.withPropertyValues("weir.pools.plain.max-size=1").run(context -> {
+            assertThat(context.getBeanNamesForType(ScheduledExecutorService.class))
+                    .containsExactly("jobs");
+            assertThat(context.getBeanNamesForType(TaskScheduler.class)).containsExactly("jobs");
+        });
+    }
+}
