@@ -3,59 +3,144 @@ package dev.weir.internal.diagnosis;
 import dev.weir.Diagnosis;
 import dev.weir.Finding;
 import dev.weir.FindingListener;
+import dev.weir.internal.engine.Backlog;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.Tuning;
 import dev.weir.internal.rescue.Deadlock;
+import dev.weir.internal.task.Host;
 import dev.weir.internal.time.Chore;
 import dev.weir.internal.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Looks at a pool five times a second while it is in use. */
+/**
+ * Examines a pool on every tick while it is in use or unwell, and not at all otherwise. The timer only keeps the beat: an
+ * examination logs and calls listeners, so it runs on a courier, one at a time.
+ */
 public final class Doctor implements Chore {
 
     private final Engine engine;
-    private long lastLook;
-    private long lastActivity;
+    private final Host host;
+    private final Census census;
+    private final Saturations saturations;
+    private final Deadlocks deadlocks;
+    private final List<Symptom> symptoms;
+    private final Findings findings;
+    private final DropLog drops;
+    private final LoadMeter load;
 
-    public Doctor(Engine engine) {
+    /** Whoever sets this owns the state of the symptoms, the findings and the meters. */
+    private final AtomicBoolean examining = new AtomicBoolean();
+
+    private volatile boolean followUpDue;
+    private volatile boolean signedOff;
+
+    // The timer's own.
+    private long lastTick;
+    private long lastTraffic;
+
+    public Doctor(Engine engine, Backlog keyed) {
         this.engine = engine;
+        host = engine.host();
+        census = new Census(engine);
+        saturations = new Saturations(engine, census);
+        deadlocks = new Deadlocks(engine);
+        symptoms = List.of(
+                deadlocks,
+                new Starvation(engine),
+                new Stall(engine, census, keyed),
+                saturations,
+                new MaxUnused(engine, census));
+        findings = new Findings(host.log());
+        drops = new DropLog(host);
+        load = new LoadMeter(engine);
     }
 
     @Override
     public long attend(long now) {
-        if (now >= lastLook + Tuning.TICK) {
-            lastLook = now;
+        if (now >= lastTick + Tuning.TICK) {
+            lastTick = now;
             engine.sampler().observe(engine.passed(), now);
-            boolean summariesToCome = engine.host().log().summarise(now);
-            if (engine.submitted() == lastActivity && engine.runnable() == 0 && !summariesToCome) {
+            long traffic = engine.submitted() + engine.passed();
+            boolean inUse = traffic != lastTraffic
+                    || engine.runnable() > 0
+                    || engine.crew().busy() > 0;
+            lastTraffic = traffic;
+            if (!inUse && !examining.get() && !followUpDue && !saturations.isOpen()) {
                 return Clock.NEVER;
             }
-            lastActivity = engine.submitted();
+            if (examining.compareAndSet(false, true)) {
+                sendForExamination();
+            }
         }
-        return lastLook + Tuning.TICK;
+        return lastTick + Tuning.TICK;
     }
 
-    public void noteFull() {}
+    private void sendForExamination() {
+        try {
+            host.couriers().execute(() -> {
+                try {
+                    examine(Clock.now());
+                } catch (Throwable failure) {
+                    host.log().troubleWith("diagnosis", failure);
+                } finally {
+                    examining.set(false);
+                }
+                // Races with signOff, which gives way to an examination under way.
+                if (signedOff) {
+                    signOff();
+                }
+            });
+        } catch (Throwable noCourier) {
+            examining.set(false);
+            throw noCourier;
+        }
+    }
 
-    public void noteDeadlock(Deadlock deadlock) {}
+    private void examine(long now) {
+        engine.crew().relieve();
+        findings.update(symptoms, now);
+        boolean failuresToLog = host.log().summarise(now);
+        boolean dropsToLog = drops.summarise(now);
+        followUpDue = failuresToLog || dropsToLog || !findings.standing().isEmpty();
+        load.read(now);
+    }
 
+    /** At termination: logs what is outstanding, and clears the findings. */
     public void signOff() {
-        engine.host().log().summarise(Clock.NEVER);
+        signedOff = true;
+        host.log().summarise(Clock.NEVER);
+        if (examining.compareAndSet(false, true)) {
+            drops.summarise(Clock.NEVER);
+            if (!findings.standing().isEmpty()) {
+                host.couriers().execute(() -> findings.update(List.of(), Clock.now()));
+            }
+        }
     }
 
-    public Duration oldestAge(int queued) {
-        return Duration.ZERO;
+    public void noteFull() {
+        saturations.noteFull();
+    }
+
+    public void noteDeadlock(Deadlock deadlock) {
+        deadlocks.note(deadlock, Clock.now());
+    }
+
+    public Duration oldestAge() {
+        return Duration.ofNanos(census.oldestAge(Clock.now()));
     }
 
     public List<Finding> findings() {
-        return List.of();
+        return findings.standing();
     }
 
-    public void addListener(FindingListener listener) {}
+    public void addListener(FindingListener listener) {
+        findings.addListener(listener);
+    }
 
     public Diagnosis diagnose() {
         return new Diagnosis(
-                engine.host().statistics().byName(), engine.host().log().groups(), List.of(), null);
+                host.statistics().byName(), host.log().groups(), saturations.recent(), load.advice(Clock.now()));
     }
 }

@@ -84,7 +84,7 @@ public final class Crew {
 
     /**
      * A worker frees its task's place before it runs the callbacks of that task's future. If one of those blocks, the
-     * count of places no longer shows that a worker is missing. The timer calls this to make up for it.
+     * count of places no longer shows that a worker is missing. Each examination of the pool makes up for it.
      */
     public void relieve() {
         Tuning tuning = engine.tuning();

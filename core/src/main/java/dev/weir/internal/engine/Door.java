@@ -19,6 +19,12 @@ final class Door {
         this.engine = engine;
     }
 
+    /** How many tasks the pool may hold once this one is in. */
+    static long boundFor(Task task, Tuning tuning) {
+        boolean overdraws = tuning.queueTimeout() != Clock.NEVER && task.isFollowUp();
+        return tuning.bound() + (overdraws ? 2L * tuning.max() : 0);
+    }
+
     /** Asked only while a {@code queue-timeout} is set, and before the task has a place. */
     boolean admits(Task task, Tuning tuning) {
         long ahead = engine.runnable() - tuning.max();

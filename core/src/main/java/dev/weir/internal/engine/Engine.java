@@ -84,7 +84,7 @@ public final class Engine implements Route {
     /** Gives a place to a task that is ready to be queued. */
     public boolean tryClaim(Task task) {
         Tuning current = tuning;
-        long ticket = places.tryClaim(current.bound());
+        long ticket = places.tryClaim(Door.boundFor(task, current));
         if (ticket == Places.REFUSED) {
             return false;
         }

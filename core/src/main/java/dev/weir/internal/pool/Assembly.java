@@ -29,6 +29,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.Couriers;
 import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -48,9 +49,9 @@ public final class Assembly {
     private Assembly(Host host, PoolSettings settings, ThreadSource threads, @Nullable RejectionHandler handler) {
         var timer = new Timekeeper(host.name(), failure -> host.log().troubleWith("the timer", failure));
         engine = new Engine(host, settings, threads, timer, built -> new Rescuer(built, this::witness));
-        doctor = new Doctor(engine);
-        admission = new Admission(engine, handler, doctor::noteFull);
         lines = new Lines(engine);
+        doctor = new Doctor(engine, lines);
+        admission = new Admission(engine, handler, doctor::noteFull);
         schedule = new Schedule(engine, admission);
         engine.addBacklog(lines);
         engine.addBacklog(schedule);
@@ -136,7 +137,8 @@ public final class Assembly {
                 engine.runState().state(),
                 settings,
                 new PoolSnapshot.Threads(crew.threads(), active, crew.largest()),
-                new PoolSnapshot.Queue(queued, (int) Math.max(0, remaining), doctor.oldestAge(queued)),
+                new PoolSnapshot.Queue(
+                        queued, (int) Math.max(0, remaining), queued == 0 ? Duration.ZERO : doctor.oldestAge()),
                 tasks,
                 statistics.waitTime(),
                 statistics.runTime(),

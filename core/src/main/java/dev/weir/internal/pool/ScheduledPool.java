@@ -1,11 +1,13 @@
 package dev.weir.internal.pool;
 
 import dev.weir.ManagedScheduledExecutor;
+import dev.weir.internal.schedule.Rhythm;
 import dev.weir.internal.stats.Label;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pool that also offers its schedule. */
@@ -32,12 +34,21 @@ final class ScheduledPool extends Pool implements ManagedScheduledExecutor {
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable action, long delay, long period, TimeUnit unit) {
-        return parts.schedule.repeat(labelOf(action), action, unit.toNanos(delay), unit.toNanos(period), true);
+        return parts.schedule.repeat(
+                labelOf(action), action, unit.toNanos(delay), Rhythm.fixedRate(unit.toNanos(period)));
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable action, long delay, long period, TimeUnit unit) {
-        return parts.schedule.repeat(labelOf(action), action, unit.toNanos(delay), unit.toNanos(period), false);
+        return parts.schedule.repeat(
+                labelOf(action), action, unit.toNanos(delay), Rhythm.fixedDelay(unit.toNanos(period)));
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleRepeatedly(
+            Runnable action, Duration delay, Supplier<@Nullable Duration> nextDelay) {
+        return parts.schedule.repeat(
+                labelOf(action), action, TimeUnit.NANOSECONDS.convert(delay), Rhythm.asking(nextDelay));
     }
 
     @Override

@@ -147,7 +147,7 @@ public final class Rescuer implements Waits {
 
     private static Deadlock describe(Runner waiter, List<Task> awaited, @Nullable String obstacle) {
         List<String> names = awaited.stream().map(task -> task.label().name()).toList();
-        return new Deadlock(waiter, waiter.userFrames(), names, obstacle);
+        return new Deadlock(waiter, waiter.itemName(), waiter.startedAt(), waiter.userFrames(), names, obstacle);
     }
 
     private static Rescuer of(Task task) {
@@ -162,6 +162,10 @@ public final class Rescuer implements Waits {
         }
         List<Runner> runners = List.copyOf(engine.crew().runners());
         return runners.size() < workers ? List.of() : runners;
+    }
+
+    public Engine engine() {
+        return engine;
     }
 
     public long rescued() {

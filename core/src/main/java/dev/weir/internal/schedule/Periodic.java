@@ -6,7 +6,6 @@ import dev.weir.internal.engine.Engine;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.time.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -29,22 +28,20 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     private final Label label;
     private final Context context;
     private final Runnable action;
-    private final long period;
-    private final boolean fixedRate;
+    private final Rhythm rhythm;
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
     private volatile boolean stopped;
 
     @SuppressWarnings("NullAway.Init") // By prepare.
     private volatile Run current;
 
-    Periodic(Engine engine, Schedule schedule, Label label, Runnable action, long period, boolean fixedRate) {
+    Periodic(Engine engine, Schedule schedule, Label label, Runnable action, Rhythm rhythm) {
         super(engine);
         this.schedule = schedule;
         this.label = label;
         this.context = Context.capture(engine.host());
         this.action = action;
-        this.period = period;
-        this.fixedRate = fixedRate;
+        this.rhythm = rhythm;
     }
 
     /** Makes the first run. */
@@ -66,12 +63,24 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
 
     @Override
     public void finished(Task run) {
-        if (stopped || !schedule.keepsPeriodics()) {
+        long due = Rhythm.END;
+        try {
+            if (!stopped && schedule.keepsPeriodics()) {
+                due = rhythm.next(run.since());
+                if (due == Rhythm.END) {
+                    series.complete(null);
+                }
+            }
+        } catch (Throwable failure) {
+            engine.host().log().taskFailed(label.name(), context, failure);
+            failSeries(failure);
+        }
+        if (due == Rhythm.END) {
             engine.free();
             stop();
             return;
         }
-        var next = new Run(Clock.after(fixedRate ? run.since() : Clock.now(), period));
+        var next = new Run(due);
         engine.inheritPlace(next, next.due);
         current = next;
         schedule.park(next);

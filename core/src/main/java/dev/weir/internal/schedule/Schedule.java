@@ -44,11 +44,8 @@ public final class Schedule extends Detour implements Chore, Backlog {
         return task;
     }
 
-    public ScheduledFuture<?> repeat(Label label, Runnable action, long delay, long period, boolean fixedRate) {
-        if (period <= 0) {
-            throw new IllegalArgumentException("The period is " + period + " ns, but must be above 0");
-        }
-        var periodic = new Periodic(engine, this, label, action, period, fixedRate);
+    public ScheduledFuture<?> repeat(Label label, Runnable action, long delay, Rhythm rhythm) {
+        var periodic = new Periodic(engine, this, label, action, rhythm);
         admission.offer(periodic.prepare(Clock.after(Clock.now(), delay)));
         periodics.add(periodic);
         // Races with stopPeriodics and with the task's own end: each writes first and looks second.

@@ -15,9 +15,9 @@ public final class Context {
 
     private final @Nullable Map<String, String> mdc;
     private final @Nullable Wrapping wrapping;
-    private final @Nullable Object parent;
+    private final @Nullable Parent parent;
 
-    private Context(@Nullable Map<String, String> mdc, @Nullable Wrapping wrapping, @Nullable Object parent) {
+    private Context(@Nullable Map<String, String> mdc, @Nullable Wrapping wrapping, @Nullable Parent parent) {
         this.mdc = mdc;
         this.wrapping = wrapping;
         this.parent = parent;
@@ -32,12 +32,13 @@ public final class Context {
         Map<String, String> mdc = currentMdc();
         Wrapping wrapping = host.propagators().isEmpty() ? null : new Wrapping(host, foreignStage);
         Runner runner = Runner.current();
-        Object parent = runner != null && runner.serves(host) ? runner.item() : null;
+        Object item = runner == null ? null : runner.item();
+        Parent parent = runner == null || item == null ? null : new Parent(runner, item);
         return mdc == null && wrapping == null && parent == null ? EMPTY : new Context(mdc, wrapping, parent);
     }
 
-    /** The task of the same pool that was running on the submitting thread, if any. */
-    public @Nullable Object parent() {
+    /** The task, of any pool, that was running on the submitting thread, if any. */
+    public @Nullable Parent parent() {
         return parent;
     }
 
@@ -84,6 +85,14 @@ public final class Context {
     static void clearMdc() {
         if (MDC.getCopyOfContextMap() != null) {
             MDC.clear();
+        }
+    }
+
+    /** An item that submitted a task, and the thread on which it did. */
+    public record Parent(Runner runner, Object item) {
+
+        public boolean isStillRunning() {
+            return runner.item() == item;
         }
     }
 

@@ -134,7 +134,12 @@ public final class Runner {
                 : host.labelOfItem(current).name();
     }
 
-    /** The thread's stack, less the frames of the JDK and of Weir at its top, so that it begins in the user's code. */
+    /** The top of the thread's stack. */
+    public List<StackTraceElement> frames() {
+        return Arrays.stream(thread.getStackTrace()).limit(MOST_FRAMES).toList();
+    }
+
+    /** The same without the frames of the JDK and of Weir at the top, so that it begins in the user's code. */
     public List<StackTraceElement> userFrames() {
         return Arrays.stream(thread.getStackTrace())
                 .dropWhile(frame -> "java.base".equals(frame.getModuleName())
@@ -156,8 +161,7 @@ public final class Runner {
         return waits == null;
     }
 
-    @Nullable
-    Waits waits() {
+    public @Nullable Waits waits() {
         return waits;
     }
 

@@ -93,7 +93,8 @@ public abstract class Task extends Removable {
 
     /** Whether this continues work that the pool has already accepted. */
     public boolean isFollowUp() {
-        return context.parent() != null;
+        Context.Parent parent = context.parent();
+        return parent != null && parent.runner().serves(route.host());
     }
 
     /** What stands for the task in the list that {@code shutdownNow} returns. Ask before withdrawing it. */

@@ -1,0 +1,73 @@
+package dev.weir.internal.diagnosis;
+
+import dev.weir.Diagnosis.Sizing;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Running totals of a pool's load. The difference of two is the load in between, from which a size follows.
+ *
+ * @param glimpses how often a running task was looked at
+ * @param computing how often it was then on a processor or waiting for one
+ */
+record Load(long nanos, long arrivals, long runs, double runNanos, double cpuNanos, long glimpses, long computing) {
+
+    private static final double LEAST_SECONDS = 2;
+    private static final int LEAST_RUNS = 50;
+    private static final double HEADROOM = 1.25;
+
+    Load since(Load earlier) {
+        return new Load(
+                nanos - earlier.nanos,
+                arrivals - earlier.arrivals,
+                runs - earlier.runs,
+                runNanos - earlier.runNanos,
+                cpuNanos - earlier.cpuNanos,
+                glimpses - earlier.glimpses,
+                computing - earlier.computing);
+    }
+
+    /** Little's law, with headroom, up to the number of threads that the processors can feed. */
+    @Nullable
+    Sizing advise(int processors) {
+        if (nanos / 1e9 < LEAST_SECONDS
+                || runs < LEAST_RUNS
+                || arrivals < LEAST_RUNS
+                || cpuNanos <= 0
+                || runNanos <= 0) {
+            return null;
+        }
+        double rate = arrivals / (nanos / 1e9);
+        double run = runNanos / runs / 1e9;
+        double share = cpuShare();
+        double busy = rate * run;
+        int wanted = (int) Math.ceil(busy * HEADROOM);
+        int ceiling = (int) Math.max(processors, Math.round(Math.min(processors / share, Integer.MAX_VALUE)));
+        int threads = Math.max(1, Math.min(wanted, ceiling));
+        String arithmetic = String.format(
+                Locale.ROOT,
+                "%.1f tasks/s x %.2f ms = %.1f busy threads; x %.2f headroom = %d. %d processors / %.3f CPU share = %d at"
+                        + " most. So %d%s.",
+                rate,
+                run * 1000,
+                busy,
+                HEADROOM,
+                wanted,
+                processors,
+                share,
+                ceiling,
+                threads,
+                wanted > ceiling ? ", and the processors are the limit" : "");
+        return new Sizing(threads, rate, run, share, arithmetic);
+    }
+
+    /**
+     * With more threads than processors, run time includes waiting for one, so CPU time alone would make computing tasks
+     * look like blocking ones and approve of any size. The glimpses see through that, but are too few for small shares.
+     */
+    private double cpuShare() {
+        double measured = Math.min(1, cpuNanos / runNanos);
+        double glimpsed = glimpses < 10 ? 0 : (double) computing / glimpses;
+        return glimpsed > 0.5 ? Math.max(measured, glimpsed) : measured;
+    }
+}
