@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.Trigger;
@@ -78,6 +79,12 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
     @Override
     public PoolTaskScheduler named(String taskName) {
         return new PoolTaskScheduler(pool.named(taskName), true);
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleRepeatedly(
+            Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay) {
+        return poolFor(task).scheduleRepeatedly(task, initialDelay, nextDelay);
     }
 
     @Override
