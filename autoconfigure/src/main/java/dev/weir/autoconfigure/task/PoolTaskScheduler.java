@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.Trigger;
-import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
 
 /** A scheduled pool that is also a {@link TaskScheduler}. Unlike Spring's adapter it lets the pool see failures. */
 public final class PoolTaskScheduler extends PoolTaskExecutor implements ManagedScheduledExecutor, TaskScheduler {
@@ -26,7 +25,12 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
 
     @Override
     public @Nullable ScheduledFuture<?> schedule(Runnable task, Trigger trigger) {
-        return new ConcurrentTaskScheduler(poolFor(task)).schedule(task, trigger);
+        var triggered = new TriggeredTask(task, trigger, getClock());
+        Duration first = triggered.nextDelay();
+        if (first == null) {
+            return null;
+        }
+        return translating(() -> poolFor(task).scheduleRepeatedly(triggered, first, triggered::nextDelay));
     }
 
     @Override
@@ -77,14 +81,14 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
     }
 
     @Override
-    public PoolTaskScheduler named(String taskName) {
-        return new PoolTaskScheduler(pool.named(taskName), true);
+    public ScheduledFuture<?> scheduleRepeatedly(
+            Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay) {
+        return pool.scheduleRepeatedly(task, initialDelay, nextDelay);
     }
 
     @Override
-    public ScheduledFuture<?> scheduleRepeatedly(
-            Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay) {
-        return poolFor(task).scheduleRepeatedly(task, initialDelay, nextDelay);
+    public PoolTaskScheduler named(String taskName) {
+        return new PoolTaskScheduler(pool.named(taskName), true);
     }
 
     @Override

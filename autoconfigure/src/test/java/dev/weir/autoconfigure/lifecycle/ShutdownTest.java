@@ -11,12 +11,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.Applications;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +30,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 @ExtendWith(OutputCaptureExtension.class)
@@ -134,6 +138,28 @@ class ShutdownTest {
                     }
                     assertThat(output).containsPattern("Pool 'own' stopped .* 1 still running");
                 });
+    }
+
+    @Test
+    void periodicTasksStopAndDistantOnesAreAbandonedAloud(CapturedOutput output) {
+        withWeir("pools.jobs.type=scheduled").run(context -> {
+            var scheduler = context.getBean("jobs", TaskScheduler.class);
+            var periodic = List.of(
+                    scheduler.scheduleAtFixedRate(() -> {}, Duration.ofMillis(1)),
+                    scheduler.schedule(() -> {}, history -> Instant.now().plusMillis(1)));
+            Future<?> soon = scheduler.schedule(() -> {}, Instant.now().plusMillis(100));
+            ScheduledFuture<?> distant =
+                    scheduler.schedule(() -> {}, Instant.now().plusSeconds(3600));
+
+            context.close();
+
+            assertThat(periodic).allMatch(Future::isCancelled);
+            assertThat(soon).succeedsWithin(Duration.ZERO);
+            assertThatThrownBy(() -> distant.get(0, SECONDS)).hasCauseInstanceOf(RejectedExecutionException.class);
+            assertThat(output)
+                    .containsPattern("Pool 'jobs' stopped: .* 1 abandoned")
+                    .doesNotContain("shutdown-timeout");
+        });
     }
 
     @Test

@@ -8,16 +8,21 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 
@@ -56,6 +61,54 @@ class SchedulerTest {
             assertThat(output.getAll())
                     .containsOnlyOnce("the first sweep fails")
                     .contains("'Jobs.sweep'");
+        });
+    }
+
+    @Test
+    void aTriggeredTaskKeepsItsPlaceAndSurvivesFailures() {
+        application.withPropertyValues("weir.pools.jobs.queue-capacity=1").run(context -> {
+            var scheduler = context.getBean("jobs", TaskScheduler.class);
+            var runs = new AtomicInteger();
+            var crowdedOut = new AtomicInteger();
+            ScheduledFuture<?> future = scheduler.schedule(
+                    () -> {
+                        runs.incrementAndGet();
+                        try {
+                            while (true) {
+                                scheduler.schedule(() -> {}, Instant.now().plusSeconds(3600));
+                            }
+                        } catch (TaskRejectedException full) {
+                            crowdedOut.incrementAndGet();
+                            throw full;
+                        }
+                    },
+                    history -> runs.get() < 3 ? Instant.now() : null);
+
+            future.get(10, SECONDS);
+            assertThat(crowdedOut).hasValue(3);
+            assertThat(pool(context, "jobs").snapshot().tasks().failed()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    void aTriggerIsToldOfTheLastRun() {
+        application.run(context -> {
+            Instant due = Instant.now().plusMillis(20);
+            List<Instant> told = new CopyOnWriteArrayList<>();
+            Trigger once = history -> {
+                if (history.lastCompletion() == null) {
+                    return due;
+                }
+                told.addAll(List.of(
+                        history.lastScheduledExecution(), history.lastActualExecution(), history.lastCompletion()));
+                return null;
+            };
+
+            context.getBean("jobs", TaskScheduler.class)
+                    .schedule(() -> {}, once)
+                    .get(10, SECONDS);
+
+            assertThat(told).hasSize(3).startsWith(due).isSorted();
         });
     }
 
