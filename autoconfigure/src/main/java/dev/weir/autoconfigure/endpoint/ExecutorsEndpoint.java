@@ -6,9 +6,7 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 
 import dev.weir.InvalidSettingException;
 import dev.weir.autoconfigure.otherpools.OtherPools;
-import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.security.Principal;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,22 +31,15 @@ public final class ExecutorsEndpoint {
     /** The name of the selector parameter of the operations that write. */
     static final String POOL_PATH = "poolPath";
 
-    private final ExecutorRegistry registry;
-    private final OtherPools otherPools;
-    private final Privacy privacy;
+    private final Targets targets;
 
-    ExecutorsEndpoint(ExecutorRegistry registry, OtherPools otherPools, Privacy privacy) {
-        this.registry = registry;
-        this.otherPools = otherPools;
-        this.privacy = privacy;
+    ExecutorsEndpoint(Targets targets) {
+        this.targets = targets;
     }
 
     @ReadOperation
     Overview executors() {
-        Map<String, PoolView> views = new LinkedHashMap<>();
-        registry.all().forEach(pool -> views.put(pool.name(), new WeirTarget(pool, registry, privacy).summary()));
-        otherPools.all().forEach(pool -> views.putIfAbsent(pool.name(), new OtherTarget(pool, otherPools).summary()));
-        return new Overview(views);
+        return new Overview(targets.summaries());
     }
 
     @ReadOperation
@@ -72,9 +63,7 @@ public final class ExecutorsEndpoint {
     private WebEndpointResponse<OperationResponseBody> respond(
             String[] poolPath, Function<Target, OperationResponseBody> action) {
         String name = String.join("/", poolPath);
-        Optional<Target> target = registry.find(name)
-                .<Target>map(pool -> new WeirTarget(pool, registry, privacy))
-                .or(() -> otherPools.find(name).map(pool -> new OtherTarget(pool, otherPools)));
+        Optional<Target> target = targets.find(name);
         if (target.isEmpty()) {
             return new WebEndpointResponse<>(new Problem("No pool is named '" + name + "'", null), STATUS_NOT_FOUND);
         }

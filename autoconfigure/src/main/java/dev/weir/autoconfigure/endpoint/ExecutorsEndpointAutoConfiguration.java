@@ -2,7 +2,11 @@ package dev.weir.autoconfigure.endpoint;
 
 import dev.weir.autoconfigure.WeirAutoConfiguration;
 import dev.weir.autoconfigure.otherpools.OtherPools;
+import dev.weir.autoconfigure.properties.PoolDefinition;
+import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.invoke.OperationInvokerAdvisor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -22,11 +26,15 @@ public final class ExecutorsEndpointAutoConfiguration {
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    ExecutorsEndpoint executorsEndpoint(ExecutorRegistry registry, ConfigurableApplicationContext context) {
+    ExecutorsEndpoint executorsEndpoint(
+            ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
         boolean showDetails = Binder.get(context.getEnvironment())
                 .bind("weir.endpoint.show-details", Boolean.class)
                 .orElseGet(() -> false);
-        return new ExecutorsEndpoint(registry, new OtherPools(context), new Privacy(showDetails));
+        Set<String> configured =
+                settings.pools().stream().map(PoolDefinition::name).collect(Collectors.toSet());
+        return new ExecutorsEndpoint(
+                new Targets(registry, configured, new OtherPools(context), new Privacy(showDetails)));
     }
 
     @Bean

@@ -18,6 +18,7 @@ record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
                 pool.name(),
                 pool.type(),
                 PoolSetting.spell(reading.state()),
+                null,
                 values(pool.settings()),
                 Json.names(pool.changeable()),
                 Json.names(configured.keySet()),

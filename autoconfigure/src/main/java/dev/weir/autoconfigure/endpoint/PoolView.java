@@ -8,6 +8,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 /**
  * A pool as JSON. What a pool cannot tell is left out.
  *
+ * @param builtInCode whether the pool is not one of {@code weir.pools}, so that YAML cannot change it
  * @param changeable the settings that a write may change
  * @param overridden the settings whose values in force are not the configured ones
  * @param configured the configured values of those
@@ -16,6 +17,7 @@ record PoolView(
         String name,
         String type,
         String state,
+        @Nullable Boolean builtInCode,
         Map<String, Object> settings,
         List<String> changeable,
         List<String> overridden,

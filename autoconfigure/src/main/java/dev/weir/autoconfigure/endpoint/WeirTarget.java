@@ -12,7 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of Weir's pools. Writes go through the registry, which logs them. */
-record WeirTarget(ManagedExecutor pool, ExecutorRegistry registry, Privacy privacy) implements Target {
+record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry registry, Privacy privacy)
+        implements Target {
 
     @Override
     public PoolView summary() {
@@ -49,6 +50,7 @@ record WeirTarget(ManagedExecutor pool, ExecutorRegistry registry, Privacy priva
                 snapshot.name(),
                 PoolSetting.spell(settings.type()),
                 PoolSetting.spell(snapshot.state()),
+                builtInCode,
                 values(settings),
                 Json.names(changeable),
                 Json.names(overridden),

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
 import dev.weir.autoconfigure.properties.SettingText;
+import dev.weir.autoconfigure.registry.ChangeLog;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -18,14 +19,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The application's other pools, and the way to change one: all the values or none, logged, and reversible. */
 public final class OtherPools {
-
-    private static final Logger log = LoggerFactory.getLogger(OtherPools.class);
 
     private final ConfigurableApplicationContext context;
 
@@ -98,16 +95,11 @@ public final class OtherPools {
                 throw new RefusedException(pool, key, changes.get(key), "the pool refuses that: " + reason);
             }
         }
-        if (!changes.isEmpty()) {
-            var original = originals.computeIfAbsent(pool.name(), name -> new EnumMap<>(PoolSetting.class));
-            changes.keySet().forEach(key -> original.putIfAbsent(key, before.get(key)));
-            String differences = changes.keySet().stream()
-                    .map(key -> key.key() + " " + SettingText.format(before.get(key)) + " -> "
-                            + SettingText.format(changes.get(key)))
-                    .collect(joining(", "));
-            log.info("Pool '{}' changed by {}: {}", pool.name(), who.replaceAll("\\p{Cc}|\\R", "?"), differences);
-        }
-        return new Change(before, pool.settings());
+        var original = originals.computeIfAbsent(pool.name(), name -> new EnumMap<>(PoolSetting.class));
+        changes.keySet().forEach(key -> original.putIfAbsent(key, before.get(key)));
+        Map<PoolSetting, Object> after = pool.settings();
+        ChangeLog.log(pool.name(), who, before::get, after::get);
+        return new Change(before, after);
     }
 
     /** These pools take one size at a time, and core must not pass max in between. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.boot.WebApplicationType.SERVLET;
 
-import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.testing.Logins;
 import dev.weir.autoconfigure.testing.WebApp;
 import java.util.List;
@@ -16,26 +15,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.context.annotation.Bean;
 import org.springframework.http.HttpHeaders;
 
 @ExtendWith(OutputCaptureExtension.class)
 class EndpointAccessTest {
 
+    private static final String POOL = "weir.pools.orders.max-size=4";
     private static final String ORDERS = "/actuator/executors/orders";
     private static final String LOGIN = "Basic " + HttpHeaders.encodeBasicAuth(Logins.USER, Logins.PASSWORD, UTF_8);
 
-    static class Pools {
-
-        @Bean
-        ManagedExecutor orders() {
-            return ManagedExecutor.builder("orders").maxSize(4).build();
-        }
-    }
-
     @Test
     void exposingEveryEndpointDoesNotAllowWriting() {
-        try (var app = new WebApp(SERVLET, List.of(Pools.class))) {
+        try (var app = new WebApp(SERVLET, List.of(), POOL)) {
             assertThat(app.get(ORDERS).status()).isEqualTo(200);
             assertThat(app.post(ORDERS, "{\"maxSize\": 9}").status()).isEqualTo(405);
             assertThat(app.delete(ORDERS).status()).isEqualTo(405);
@@ -49,7 +40,7 @@ class EndpointAccessTest {
     @EnumSource(names = {"SERVLET", "REACTIVE"})
     void behindSpringSecurityAWriteNeedsThePagesTokenAndIsLoggedWithTheUser(
             WebApplicationType stack, CapturedOutput log) {
-        try (var app = new WebApp(stack, List.of(Pools.class, Logins.on(stack)), WebApp.WRITABLE)) {
+        try (var app = new WebApp(stack, List.of(Logins.on(stack)), POOL, WebApp.WRITABLE)) {
             assertThat(app.get(ORDERS, "Accept", "application/json").status()).isEqualTo(401);
             String page = app.get("/actuator/executors", "Accept", "text/html", "Authorization", LOGIN)
                     .body();

@@ -49,15 +49,6 @@ class ExecutorsEndpointTest {
     static class Pools {
 
         @Bean
-        ManagedExecutor orders() {
-            return ManagedExecutor.builder("orders")
-                    .coreSize(2)
-                    .maxSize(4)
-                    .queueCapacity(10)
-                    .build();
-        }
-
-        @Bean
         ManagedExecutor mail() {
             return ManagedExecutor.builder("mail").maxSize(1).queueCapacity(2).build();
         }
@@ -72,7 +63,13 @@ class ExecutorsEndpointTest {
     static void start(WebApplicationType stack) {
         // The application's own JSON style must not reach the endpoint.
         app = new WebApp(
-                stack, List.of(Pools.class), WebApp.WRITABLE, "spring.jackson.property-naming-strategy=SNAKE_CASE");
+                stack,
+                List.of(Pools.class),
+                WebApp.WRITABLE,
+                "weir.pools.orders.core-size=2",
+                "weir.pools.orders.max-size=4",
+                "weir.pools.orders.queue-capacity=10",
+                "spring.jackson.property-naming-strategy=SNAKE_CASE");
     }
 
     @AfterParameterizedClassInvocation
@@ -90,11 +87,13 @@ class ExecutorsEndpointTest {
         var response = app.get("/actuator/executors");
 
         assertThat(response.at("executors")).asInstanceOf(MAP).containsKeys("orders", "mail");
+        assertThat(response.at("executors.mail.builtInCode")).isEqualTo(true);
         assertThat(response.at("executors.orders"))
                 .asInstanceOf(MAP)
                 .containsEntry("name", "orders")
                 .containsEntry("type", "standard")
                 .containsEntry("state", "running")
+                .containsEntry("builtInCode", false)
                 .containsEntry("overridden", List.of())
                 .containsEntry("findings", List.of())
                 .containsKeys("waitTime", "runTime")

@@ -38,7 +38,6 @@ import org.springframework.boot.micrometer.metrics.autoconfigure.task.TaskExecut
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.annotation.EnableAsync;
 
@@ -53,19 +52,7 @@ class MetricsTest {
                     PrometheusMetricsExportAutoConfiguration.class,
                     SimpleMetricsExportAutoConfiguration.class,
                     JvmMetricsAutoConfiguration.class))
-            .withUserConfiguration(Pools.class);
-
-    static class Pools {
-
-        @Bean
-        ManagedExecutor orders() {
-            return ManagedExecutor.builder("orders")
-                    .coreSize(1)
-                    .maxSize(1)
-                    .queueCapacity(2)
-                    .build();
-        }
-    }
+            .withPropertyValues("weir.pools.orders.max-size=1", "weir.pools.orders.queue-capacity=2");
 
     @EnableAsync
     static class AsyncOnOrders implements AsyncConfigurer {
