@@ -41,13 +41,14 @@ export function showCharts(pool, samples) {
 }
 
 function chart({id, title, format, steps, series, applies = () => true}) {
+  const backToFront = [...series].reverse();
   const legend = el('div.legend');
   const canvas = el('div.plot');
   const frame = el('section', {id: `chart-${id}`}, el('header', el('h2', title), legend), canvas);
   byId('charts').append(frame);
 
   const showLegend = ({cursor, data}) => show(legend, series.map(({label, colour}, i) => {
-    const values = data[i + 1] ?? [];
+    const values = data[series.length - i] ?? [];
     const value = values[cursor.idx ?? values.length - 1];
     return value != null && el(`span.key.${colour}`, `${label} `, el('b', format(value)));
   }));
@@ -63,11 +64,11 @@ function chart({id, title, format, steps, series, applies = () => true}) {
       y: {range: (_, least, most) => [0, (most || 1) * 1.08]},
     },
     axes: [
-      {...axis, grid: {show: false}, size: 24, space: 90, values: (_, ticks) => ticks.map(tick => time(tick * 1000))},
+      {...axis, grid: {show: false}, size: 24, space: 90, values: timeLabels},
       {...axis, grid: {stroke: () => css('line'), width: 1}, size: 54, space: 28, incrs: steps,
         values: (_, ticks) => ticks.map(format)},
     ],
-    series: [{}, ...series.map(({colour, filled, dashed}) => ({
+    series: [{}, ...backToFront.map(({colour, filled, dashed}) => ({
       stroke: () => css(colour),
       fill: filled ? () => `${css(colour)}1f` : undefined,
       dash: dashed ? [4, 4] : undefined,
@@ -81,7 +82,7 @@ function chart({id, title, format, steps, series, applies = () => true}) {
   return (pool, samples) => {
     frame.hidden = !applies(pool);
     const column = ({value, onlyWeirs}) => samples.map(sample => (onlyWeirs && !isWeirs(pool) ? null : value(sample) ?? null));
-    plot.setData([samples.map(sample => sample.at), ...series.map(column)]);
+    plot.setData([samples.map(sample => sample.at), ...backToFront.map(column)]);
   };
 }
 
@@ -89,6 +90,12 @@ function chart({id, title, format, steps, series, applies = () => true}) {
 function span(times) {
   const end = times.at(-1) ?? Date.now() / 1000;
   return [end - Math.min(Math.max(end - (times[0] ?? end), 30), WINDOW_SECONDS), end];
+}
+
+/** A label at the very end would be cut off. */
+function timeLabels(plot, ticks) {
+  const room = tick => plot.valToPos(plot.scales.x.max, 'x') - plot.valToPos(tick, 'x');
+  return ticks.map(tick => (room(tick) < 22 ? '' : time(tick * 1000)));
 }
 
 function css(name) {

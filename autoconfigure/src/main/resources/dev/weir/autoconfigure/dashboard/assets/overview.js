@@ -38,7 +38,7 @@ function card(pool, selected) {
     el('span.title',
       el('span.name', {title: pool.name}, pool.name),
       now.succeeded != null && el('span.note', rate(now.succeeded + now.failed))),
-    gauge('Busy', now.active, now.maxSize ?? (isWeirs(pool) ? undefined : pool.threads.size)),
+    gauge('Busy', now.active, now.maxSize),
     gauge('Queued', now.queued, now.capacity),
     el('span.badges', badges(pool)));
 }

@@ -1,0 +1,109 @@
+package dev.weir.autoconfigure.dashboard;
+
+import static dev.weir.autoconfigure.testing.Blockage.awaitQuiet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.springframework.boot.WebApplicationType.SERVLET;
+
+import dev.weir.ManagedExecutor;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import dev.weir.autoconfigure.testing.WebApp;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Measures the endpoint, a scrape and the dashboard as the pools grow in number, and prints a table. It is no part of
+ * any build: {@code .ci/browser CostOfWatching} runs it.
+ *
+ * <p>The scrape's peer is as many JDK pools under Micrometer's executor metrics, with the same histogram buckets.
+ */
+class CostOfWatching {
+
+    private static final int TASK_NAMES = Integer.getInteger("names", 10);
+    private static final int WARM_UP_SECONDS = 2;
+    private static final int REFRESHES = 8;
+    private static final String BUCKETS = "management.metrics.distribution.slo.executor="
+            + "100us,250us,500us,1ms,2500us,5ms,10ms,25ms,50ms,100ms,250ms,500ms,1s,2500ms,5s,10s,25s,50s,100s,250s,500s";
+
+    private final StringBuilder table = new StringBuilder();
+
+    @Test
+    void withOneAndTwoHundredPools() throws Exception {
+        // Largest first, so that the smaller ones find the code compiled.
+        for (int pools : List.of(200, 20, 1)) {
+            try (var weir = new WebApp(SERVLET, List.of());
+                    var jdk = new WebApp(SERVLET, List.of(), BUCKETS)) {
+                List<ExecutorService> peers = IntStream.range(0, pools)
+                        .mapToObj(i -> addJdkPool(jdk, i))
+                        .toList();
+                IntStream.range(0, pools).forEach(i -> addWeirPool(weir, i));
+
+                time(pools, "all pools", weir, "/actuator/executors");
+                time(pools, "one pool", weir, "/actuator/executors/pool-0");
+                time(pools, "scrape", weir, "/actuator/prometheus");
+                time(pools, "scrape, JDK pools", jdk, "/actuator/prometheus");
+                timeDashboard(pools, weir);
+                peers.forEach(ExecutorService::shutdown);
+            }
+        }
+        System.out.println(table);
+    }
+
+    private static void addWeirPool(WebApp app, int number) {
+        ManagedExecutor pool =
+                ManagedExecutor.builder("pool-" + number).maxSize(2).build();
+        app.context().getBean(ExecutorRegistry.class).register(pool);
+        IntStream.range(0, 200)
+                .forEach(i -> pool.named("task-" + i % TASK_NAMES).execute(() -> {}));
+        awaitQuiet(pool);
+    }
+
+    private static ExecutorService addJdkPool(WebApp app, int number) {
+        MeterRegistry meters = app.context().getBean(MeterRegistry.class);
+        ExecutorService pool =
+                ExecutorServiceMetrics.monitor(meters, Executors.newFixedThreadPool(2), "pool-" + number);
+        IntStream.range(0, 200).forEach(i -> pool.execute(() -> {}));
+        return pool;
+    }
+
+    private void time(int pools, String what, WebApp app, String path) {
+        String body = app.get(path).body();
+        assertThat(body).contains("\"pool-0\"");
+        medianMillis(app, path, pools == 200 ? 3 * WARM_UP_SECONDS : WARM_UP_SECONDS / 2);
+        row(pools, what, medianMillis(app, path, 2), body.length() / 1000 + " kB");
+    }
+
+    private static double medianMillis(WebApp app, String path, int seconds) {
+        long end = System.nanoTime() + seconds * 1_000_000_000L;
+        long[] nanos = Stream.generate(System::nanoTime)
+                .takeWhile(start -> start < end)
+                .mapToLong(start -> {
+                    app.get(path);
+                    return System.nanoTime() - start;
+                })
+                .toArray();
+        Arrays.sort(nanos);
+        return nanos[nanos.length / 2] / 1e6;
+    }
+
+    private void timeDashboard(int pools, WebApp app) throws InterruptedException {
+        try (var browser = new Browser()) {
+            browser.open(app.url("/actuator/executors"));
+            browser.sees("#task-names", "task-0");
+            double before = browser.busySeconds();
+            Thread.sleep(REFRESHES * 1000L);
+            row(pools, "dashboard refresh", (browser.busySeconds() - before) * 1000 / REFRESHES, "main thread");
+        }
+    }
+
+    private void row(int pools, String what, double millis, String note) {
+        table.append(String.format(Locale.ROOT, "%n| %3d pools | %-18s | %7.2f ms | %s |", pools, what, millis, note));
+    }
+}

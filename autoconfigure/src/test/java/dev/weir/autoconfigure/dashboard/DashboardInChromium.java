@@ -1,0 +1,185 @@
+package dev.weir.autoconfigure.dashboard;
+
+import static dev.weir.autoconfigure.testing.Blockage.awaitQuiet;
+import static dev.weir.autoconfigure.testing.WebApp.WRITABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
+import static org.awaitility.Awaitility.await;
+import static org.springframework.boot.WebApplicationType.REACTIVE;
+import static org.springframework.boot.WebApplicationType.SERVLET;
+
+import dev.weir.ManagedExecutor;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import dev.weir.autoconfigure.testing.Blockage;
+import dev.weir.autoconfigure.testing.Logins;
+import dev.weir.autoconfigure.testing.WebApp;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.WebApplicationType;
+
+/** The dashboard in a real browser. The name keeps it out of the default build; {@code .ci/browser} runs it. */
+class DashboardInChromium {
+
+    private static final String PAGE = "/actuator/executors";
+    private static final String MARKUP = "<img src=x onerror=alert(1)><b id=injected>";
+
+    @AutoClose
+    private final Browser browser = new Browser();
+
+    static Stream<Arguments> securedApplications() {
+        String otherBase = "management.endpoints.web.base-path=/ops";
+        return Stream.of(
+                Arguments.of(SERVLET, "/shop/ops/executors", List.of(otherBase, "server.servlet.context-path=/shop")),
+                Arguments.of(
+                        SERVLET,
+                        "/actuator/in/pools",
+                        List.of(Logins.SINGLE_PAGE, "management.endpoints.web.path-mapping.executors=in/pools")),
+                Arguments.of(SERVLET, PAGE, List.of("management.server.port=0", "management.server.address=127.0.0.1")),
+                Arguments.of(REACTIVE, "/ops/executors", List.of(otherBase)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("securedApplications")
+    void resizesAndRevertsBehindALoginWithCsrfOn(WebApplicationType stack, String path, List<String> properties) {
+        try (var app =
+                start(stack, List.of(Logins.on(stack)), Stream.concat(properties.stream(), Stream.of(WRITABLE)))) {
+            browser.open(app.url(path));
+            browser.logIn();
+            browser.sees("h1", "orders");
+            assertThat(browser.errors()).isEmpty();
+
+            browser.type("[name=maxSize]", "12");
+            browser.find("[name=apply]").click();
+
+            browser.sees("#outcome", "max-size 2 → 12");
+            assertThat(app.pool("orders").settings().maxSize()).isEqualTo(12);
+            browser.sees("#permanent", "weir:\n  pools:\n    orders:\n      max-size: 12");
+            await().until(() -> browser.find("[name=revert]").isEnabled());
+
+            browser.find("[name=revert]").click();
+
+            browser.sees("#outcome", "max-size 12 → 2");
+            assertThat(browser.script("return performance.getEntriesByType('resource').map(entry => entry.name)"))
+                    .asInstanceOf(LIST)
+                    .isNotEmpty()
+                    .allMatch(url -> url.toString().startsWith(app.url(path)));
+        }
+    }
+
+    @Test
+    void aBadValueIsExplainedAndWhatWasTypedSurvivesRefreshes() {
+        try (var app = start(WRITABLE)) {
+            browser.open(app.url(PAGE));
+            browser.type("[name=keepAlive]", "90");
+            browser.find("[name=apply]").click();
+            browser.sees("#outcome", "needs a unit");
+
+            app.pool("orders").reconfigure(settings -> settings.queueCapacity(77));
+            browser.sees("#chart-queue", "capacity 77");
+
+            assertThat(browser.find("[name=queueCapacity]").getDomProperty("value"))
+                    .isEqualTo("77");
+            assertThat(browser.find("[aria-invalid=true]").getDomProperty("value"))
+                    .isEqualTo("90");
+        }
+    }
+
+    @Test
+    void chartsFollowTheLoadAndAReadOnlyPageHasNoButtons() throws IOException {
+        try (var app = start()) {
+            browser.open(app.url(PAGE));
+            browser.sees("#settings", "Read-only");
+
+            await().atMost(Duration.ofSeconds(20)).untilAsserted(() -> {
+                app.pool("orders")
+                        .named("pack")
+                        .runAsync(() -> LockSupport.parkNanos(30_000_000))
+                        .join();
+                assertThat(browser.text("#chart-run")).containsPattern("p50 [3-4]\\d(\\.\\d)? ms");
+                assertThat(browser.text("#chart-outcomes")).containsPattern("done [1-9]");
+            });
+
+            browser.sees("#task-names", "pack");
+            assertThat(browser.script("return document.querySelectorAll('button, input:enabled:not([hidden])').length"))
+                    .isEqualTo(0L);
+            assertThat(browser.errors()).isEmpty();
+            browser.screenshot("calm");
+        }
+    }
+
+    @Test
+    void troubleIsShownAndUsersTextStaysText() throws IOException {
+        try (var app = start("weir.endpoint.show-details=true", WRITABLE)) {
+            ManagedExecutor orders = app.pool("orders");
+            register(app, "z" + MARKUP);
+            orders.named(MARKUP).runAsync(() -> {
+                throw new IllegalStateException(MARKUP);
+            });
+            awaitQuiet(orders);
+            browser.open(app.url(PAGE));
+
+            try (var unused = new Blockage(orders.named(MARKUP), 2, 3)) {
+                assertThatThrownBy(() -> orders.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+                browser.sees("#pools", "stalled", "z" + MARKUP);
+                browser.find(".finding.bad > details > summary").click();
+                browser.find(".finding.bad .entry > summary").click();
+
+                browser.sees("#findings", MARKUP, "Blockage.holdTheThread");
+                browser.sees("#failures", "IllegalStateException in " + MARKUP + "\n" + MARKUP);
+                browser.sees("#saturations", MARKUP);
+                browser.screenshot("stalled");
+            }
+            browser.find("#pools a[href^='#z']").click();
+            browser.sees("h1", MARKUP);
+            browser.type("[name=maxSize]", "5");
+            browser.sees("#permanent", "change the code");
+
+            assertThat(browser.script("return document.getElementById('injected')"))
+                    .isNull();
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    @Test
+    void findsOnePoolAmongManyAndSaysWhenTheApplicationIsGone() {
+        try (var app = start(WRITABLE)) {
+            for (int i = 0; i < 200; i++) {
+                register(app, "pool-" + i);
+            }
+            browser.open(app.url(PAGE + "#tomcat"));
+            browser.type("[name=maxSize]", "50");
+            browser.sees("#permanent", "server:\n  tomcat:\n    threads:\n      max: 50");
+
+            browser.type("#filter", "L-137");
+            browser.find("#pools a").click();
+            browser.sees("h1", "pool-137");
+            assertThat(browser.errors()).isEmpty();
+        }
+        browser.sees("#connection", "Last seen");
+    }
+
+    private static void register(WebApp app, String name) {
+        app.context()
+                .getBean(ExecutorRegistry.class)
+                .register(ManagedExecutor.builder(name).build());
+    }
+
+    private static WebApp start(String... properties) {
+        return start(SERVLET, List.of(), Stream.of(properties));
+    }
+
+    private static WebApp start(WebApplicationType stack, List<Class<?>> beans, Stream<String> properties) {
+        var orders = Stream.of("weir.pools.orders.max-size=2", "weir.pools.orders.queue-capacity=3");
+        return new WebApp(stack, beans, Stream.concat(orders, properties).toArray(String[]::new));
+    }
+}
