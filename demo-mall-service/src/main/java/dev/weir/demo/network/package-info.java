@@ -1,0 +1,5 @@
+/** Delays that stand in for the remote services that a real shop would call. */
+@NullMarked
+package dev.weir.demo.network;
+
+import org.jspecify.annotations.NullMarked;

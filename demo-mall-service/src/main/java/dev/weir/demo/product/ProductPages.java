@@ -1,0 +1,90 @@
+package dev.weir.demo.product;
+
+import static dev.weir.demo.network.Remote.ATTRIBUTES;
+import static dev.weir.demo.network.Remote.DESCRIPTION;
+import static dev.weir.demo.network.Remote.IMAGES;
+import static dev.weir.demo.network.Remote.PROMOTION;
+import static dev.weir.demo.network.Remote.SKU;
+import static dev.weir.demo.network.Remote.SPECIFICATIONS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.weir.ManagedExecutor;
+import dev.weir.demo.network.Remote;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Service;
+
+/** Puts a product page together from parallel lookups, under one deadline. */
+@Service
+class ProductPages {
+
+    private final ManagedExecutor pool;
+    private final Catalogue catalogue;
+    private final long deadlineMillis;
+
+    ProductPages(
+            @Qualifier("product-detail") ManagedExecutor pool,
+            Catalogue catalogue,
+            @Value("${mall.page-deadline}") Duration deadline) {
+        this.pool = pool;
+        this.catalogue = catalogue;
+        this.deadlineMillis = deadline.toMillis();
+    }
+
+    ProductPage load(long skuId, Timeline timeline) {
+        // The page enters the pool as one task, and each lookup is a stage of it. A busy pool therefore refuses a
+        // page whole, and finishes the pages that it took.
+        var id = pool.named("page").supplyAsync(() -> skuId);
+
+        var found = lookUp(SKU, id, catalogue::sku, timeline);
+        var images = lookUp(IMAGES, id, catalogue::images, timeline).orTimeout(deadlineMillis, MILLISECONDS);
+        var promotion = lookUp(PROMOTION, id, catalogue::promotion, timeline).orTimeout(deadlineMillis, MILLISECONDS);
+
+        // Thrown outside the lookup, so that the pool does not log a mistyped URL as a failure.
+        var sku = found.thenApply(row -> row.orElseThrow(() -> new UnknownSkuException(skuId)));
+        var attributes = lookUp(ATTRIBUTES, sku, catalogue::saleAttributes, timeline);
+        var description = lookUp(DESCRIPTION, sku, catalogue::description, timeline);
+        var specifications = lookUp(SPECIFICATIONS, sku, catalogue::specificationGroups, timeline);
+
+        try {
+            pool.all(id, found, attributes, description, specifications)
+                    .orTimeout(deadlineMillis, MILLISECONDS)
+                    .join();
+            var missing = new ArrayList<String>();
+            return new ProductPage(
+                    sku.join(),
+                    attributes.join(),
+                    description.join(),
+                    specifications.join(),
+                    optional(IMAGES, images, List.of(), missing),
+                    optional(PROMOTION, promotion, Optional.empty(), missing).orElse(null),
+                    missing);
+        } finally {
+            // When the page fails, all() cancels the essential parts only.
+            images.cancel(false);
+            promotion.cancel(false);
+        }
+    }
+
+    private <A, B> CompletableFuture<B> lookUp(
+            Remote part, CompletableFuture<A> input, Function<A, B> lookup, Timeline timeline) {
+        return input.thenApplyAsync(timeline.timed(part.label(), lookup), pool.named(part.label()));
+    }
+
+    private static <T> T optional(Remote part, CompletableFuture<T> lookup, T fallback, List<String> missing) {
+        try {
+            return lookup.join();
+        } catch (CompletionException failedOrLate) {
+            // The pool has already logged a failure.
+            missing.add(part.label());
+            return fallback;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+weir:
+  pools:
+    product-detail:
+      core-size: 8
+      max-size: 32
+      growth: threads-first     # lookups block, so a new thread beats a wait
+      queue-capacity: 200
+      queue-timeout: 200ms      # also refuses new pages that could not start in this time
+    order-processing:
+      max-size: 4
+      queue-capacity: 500
+    order-retry:
+      type: scheduled
+      max-size: 1
+  endpoint:
+    show-details: true
+
+mall:
+  page-deadline: 500ms
+  lookup-delay: 20ms            # added to each lookup, in place of the network
+  order-retry-interval: 5s
+  data-folder: ./data
+
+# Anyone who reaches this port can resize the pools. Secure the actuator before you listen on another address.
+server:
+  address: 127.0.0.1
+management:
+  endpoints.web.exposure.include: executors, health, prometheus, network
+  endpoint.executors.access: unrestricted
+
+spring:
+  application.name: demo-mall-service
+  datasource:
+    # async: survives an interrupt, which closes an ordinary H2 file. Commits are written at once, and the
+    # database stays open while the pools drain.
+    url: jdbc:h2:async:${mall.data-folder}/mall;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+    hikari.connection-timeout: 500
+  sql.init.mode: always
+  mvc.servlet.load-on-startup: 1
+  jackson.deserialization.accept-float-as-int: false
+
+---
+spring:
+  config.activate.on-profile: postgres
+  datasource:
+    url: jdbc:postgresql://127.0.0.1:${PGPORT:5432}/${PGDATABASE:mall}
+    username: ${PGUSER:mall}
+    password: ${PGPASSWORD:}
+
+---
+spring.config.activate.on-profile: walkthrough
+weir.pools.product-detail.max-size: 12
+mall.walkthrough-step: 20s

@@ -1,0 +1,136 @@
+package dev.weir.demo.order;
+
+import static dev.weir.demo.network.Remote.WAREHOUSE;
+import static dev.weir.demo.order.Order.Status.CONFIRMED;
+import static dev.weir.demo.order.Order.Status.OUT_OF_STOCK;
+import static dev.weir.demo.order.Order.Status.PLACED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.demo.MallTest;
+import dev.weir.demo.order.Order.Status;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.system.CapturedOutput;
+
+/** Each test orders a SKU of its own, which starts with a stock of 100. */
+class OrderTest extends MallTest {
+
+    @Autowired
+    OrderProcessor processor;
+
+    @Autowired
+    Orders orders;
+
+    @Test
+    void isAcceptedFirstAndProcessedInTheBackground() {
+        network.hang(WAREHOUSE);
+        Order order = place("ada", 10, 3);
+        assertThat(statuses(order)).containsExactly(PLACED);
+
+        settle();
+
+        assertThat(statuses(order)).containsExactly(CONFIRMED);
+        expectStock(10, 97);
+    }
+
+    @Test
+    void oneCustomersOrdersWaitForEachOtherButNotForAnotherCustomers() {
+        network.hang(WAREHOUSE);
+        Order first = place("ada", 11, 60);
+        Order second = place(" ada ", 11, 60);
+        Order third = place("ada", 11, 40);
+        place("bo", 12, 1);
+        await().until(() -> orderPool.snapshot().threads().active() == 2);
+        assertThat(orderPool.snapshot().queue().size()).isEqualTo(2);
+
+        settle();
+
+        assertThat(statuses(first, second, third)).containsExactly(CONFIRMED, OUT_OF_STOCK, CONFIRMED);
+        expectStock(11, 0);
+    }
+
+    @Test
+    void aFailureIsLoggedAndTheOrderKeepsItsTurn(CapturedOutput log) {
+        network.fail(WAREHOUSE);
+        Order failed = place("ada", 13, 60);
+        await().until(orderPool::isQuiet);
+        assertThat(log).contains("order-processing", "process-orders", "warehouse is down");
+        assertThat(statuses(failed)).containsExactly(PLACED);
+
+        network.heal();
+        Order later = place("ada", 13, 60);
+        settle();
+
+        assertThat(statuses(failed, later)).containsExactly(CONFIRMED, OUT_OF_STOCK);
+    }
+
+    @Test
+    void anOrderThatThePoolRejectedIsRetried() {
+        resize(orderPool, 1, 0);
+        network.hang(WAREHOUSE);
+        place("ada", 14, 1);
+        Order rejected = place("bo", 14, 1);
+        settle();
+        assertThat(statuses(rejected)).containsExactly(PLACED);
+
+        processor.retryUnfinished();
+        settle();
+
+        assertThat(statuses(rejected)).containsExactly(CONFIRMED);
+    }
+
+    @Test
+    void finishingTwiceTakesTheStockOnce() {
+        Order order = orders.place("ada", 15, 10);
+
+        orders.finish(order);
+        orders.finish(order);
+
+        expectStock(15, 90);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"skuId": 1, "quantity": 1}                         | 400 | customer must not be blank
+            {"customer": "a\\u0000", "skuId": 1, "quantity": 1} | 400 | customer must be text on one line
+            {"customer": "ada", "quantity": 1}                  | 400 | skuId must not be null
+            {"customer": "ada", "skuId": 1, "quantity": 0}      | 400 | quantity must be greater than 0
+            {"customer": "ada", "skuId": 1, "quantity": 1.5}    | 400 | Failed to read request
+            {"customer": "ada", "skuId": 999, "quantity": 1}    | 404 | There is no SKU 999
+            """)
+    void aBadOrderIsRefusedWithItsCause(String json, int status, String cause) {
+        post("/orders", json)
+                .expectStatus()
+                .isEqualTo(status)
+                .expectBody()
+                .jsonPath("detail")
+                .isEqualTo(cause);
+    }
+
+    private Order place(String customer, long skuId, int quantity) {
+        String json = "{\"customer\": \"%s\", \"skuId\": %d, \"quantity\": %d}".formatted(customer, skuId, quantity);
+        return post("/orders", json)
+                .expectStatus()
+                .isAccepted()
+                .returnResult(Order.class)
+                .getResponseBody();
+    }
+
+    private List<Status> statuses(Order... placed) {
+        return Stream.of(placed)
+                .map(order -> get("/orders/" + order.id())
+                        .returnResult(Order.class)
+                        .getResponseBody()
+                        .status())
+                .toList();
+    }
+
+    private void expectStock(long skuId, int stock) {
+        get("/products/" + skuId).expectBody().jsonPath("sku.stock").isEqualTo(stock);
+    }
+}
