@@ -17,6 +17,7 @@
     <module>starter</module>
     <module>demo-mall-service</module>
     <module>benchmarks</module>
+    <module>benchmarks/overload</module>
   </modules>
 
   <properties>
