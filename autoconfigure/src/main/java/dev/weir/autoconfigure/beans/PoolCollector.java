@@ -38,7 +38,8 @@ public final class PoolCollector implements MergedBeanDefinitionPostProcessor, S
         if (bean instanceof ManagedExecutor pool
                 && !(bean instanceof ScopedObject)
                 && beans.containsBean(name)
-                && beans.isSingleton(name)) {
+                && beans.isSingleton(name)
+                && !isMock(pool)) {
             registry.register(pool);
         }
         return bean;
@@ -49,5 +50,10 @@ public final class PoolCollector implements MergedBeanDefinitionPostProcessor, S
     public void afterSingletonsInstantiated() {
         beans.getBeansOfType(ManagedExecutor.class, false, false)
                 .forEach((name, pool) -> postProcessAfterInitialization(pool, name));
+    }
+
+    /** An application's test may put a mock in a pool's place, and there is nothing in that to watch or drain. */
+    private static boolean isMock(ManagedExecutor pool) {
+        return pool.settings() == null;
     }
 }

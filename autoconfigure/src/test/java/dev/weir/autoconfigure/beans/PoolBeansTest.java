@@ -26,6 +26,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -60,6 +62,27 @@ class PoolBeansTest {
                     assertThat(beans.service().submit(Applications::threadName).get())
                             .startsWith("product-detail-");
                 });
+    }
+
+    record Unqualified(Executor orders, ManagedExecutor onlyPool) {}
+
+    @Test
+    void withoutAQualifierOnlyWeirsOwnTypeGetsAPool() {
+        withWeir("pools.orders.max-size=1").withBean(Unqualified.class).run(context -> {
+            assertThat(context.getBean(Unqualified.class).orders())
+                    .isSameAs(context.getBean("applicationTaskExecutor"));
+            assertThat(context.getBean(Unqualified.class).onlyPool()).isSameAs(pool(context, "orders"));
+        });
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void aPoolCanRunOnVirtualThreads() {
+        withWeir("defaults.core-size=2", "pools.calls.threads=virtual", "pools.calls.max-size=50,000")
+                .run(context -> assertThat(pool(context, "calls")
+                                .submit(() -> Thread.currentThread().toString())
+                                .get())
+                        .startsWith("VirtualThread"));
     }
 
     @Test
