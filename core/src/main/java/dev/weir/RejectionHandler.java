@@ -34,7 +34,8 @@ public interface RejectionHandler {
         void runHere();
 
         /**
-         * Runs the task on another executor. It is still logged and counted by this pool.
+         * Runs the task on another executor. It is still logged and counted by this pool. The executor has to run
+         * it, throw, or be a Weir pool: one that drops it silently leaves its future pending.
          *
          * @throws RejectedExecutionException if the task has to wait for its key or its time
          */

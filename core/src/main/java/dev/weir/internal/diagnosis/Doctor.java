@@ -63,9 +63,7 @@ public final class Doctor implements Chore {
             lastTick = now;
             engine.sampler().observe(engine.passed(), now);
             long traffic = engine.submitted() + engine.passed();
-            boolean inUse = traffic != lastTraffic
-                    || engine.runnable() > 0
-                    || engine.crew().busy() > 0;
+            boolean inUse = traffic != lastTraffic || engine.isWorking();
             lastTraffic = traffic;
             if (!inUse && !examining.get() && !followUpDue && !saturations.isOpen()) {
                 return Clock.NEVER;

@@ -90,7 +90,11 @@ public final class Crew {
         Tuning tuning = engine.tuning();
         int workers = size.get();
         int eagerUpTo = tuning.threadsFirst() ? tuning.max() : tuning.settings().coreSize();
-        if (workers < eagerUpTo && busy.get() >= workers && !engine.queue().isEmpty()) {
+        boolean overflowing = workers < tuning.max()
+                && engine.queued(active()) > tuning.settings().queueCapacity();
+        if ((workers < eagerUpTo || overflowing)
+                && busy.get() >= workers
+                && !engine.queue().isEmpty()) {
             tryAdd(workers);
         }
         engine.balance();
@@ -99,19 +103,24 @@ public final class Crew {
     /** Adds a worker unless the count has changed meanwhile. The result is as for {@link #balance}. */
     private boolean tryAdd(int workers) {
         if (source.callsUserCode() && Timekeeper.isCurrentThread()) {
-            return true;
+            return true; // Left to balance.
         }
         return !size.compareAndSet(workers, workers + 1) || start(workers + 1) || size.get() > 0;
     }
 
     private boolean start(int newSize) {
+        var worker = new Worker(engine, source.tenure());
         try {
-            source.start(new Worker(engine, source.tenure()));
+            source.start(worker);
             if (newSize > largest.get()) {
                 largest.accumulateAndGet(newSize, Math::max);
             }
             return true;
         } catch (Throwable failure) {
+            // A ForkJoinPool can throw after it has queued the worker, which one of its other threads may then run.
+            if (!worker.claim()) {
+                return true;
+            }
             size.decrementAndGet();
             engine.host().log().troubleWith("starting a thread", failure);
             engine.runState().terminateIfDone();

@@ -347,6 +347,11 @@ public final class Engine implements Route {
                 + ", queued " + queued(workers) + " of " + settings.queueCapacity();
     }
 
+    /** Whether a task runs or waits for a thread, or a worker is about to queue the next task of a key. */
+    public boolean isWorking() {
+        return crew.busy() > 0 || runnable() > 0;
+    }
+
     public boolean isQuiet() {
         long claimed = places.claimed();
         // In this order: a worker is busy from before its task's place is freed until after it has claimed any others.

@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
 import dev.weir.PoolSettings;
+import dev.weir.internal.time.ForkJoinWorkers;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +21,7 @@ public final class ForkJoinThreads implements ThreadSource {
 
     public ForkJoinThreads(PoolSettings settings, @Nullable ClassLoader loader, Executor outsider) {
         var started = new AtomicLong();
-        ForkJoinPool.ForkJoinWorkerThreadFactory factory = owner -> {
-            var thread = new ForkJoinWorkerThread(owner) {};
-            thread.setName(settings.threadNamePrefix() + started.incrementAndGet());
-            thread.setDaemon(false);
-            thread.setContextClassLoader(loader);
-            return thread;
-        };
+        var factory = new ForkJoinWorkers(() -> settings.threadNamePrefix() + started.incrementAndGet(), false, loader);
         int max = settings.maxSize();
         long keepAlive = Math.max(1, settings.keepAlive().toMillis());
         // No spare threads: a blocked join waits instead of growing the pool past its maximum.

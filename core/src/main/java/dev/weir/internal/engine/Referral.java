@@ -5,6 +5,7 @@ import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
 import dev.weir.internal.task.Task;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,7 +60,7 @@ final class Referral implements RejectionHandler.RejectedTask {
     public void handTo(Executor executor) {
         decide();
         try {
-            executor.execute(task::runAsGuest);
+            executor.execute(new HandOver());
             callerRuns.increment();
         } catch (Throwable refused) {
             decided.set(false); // The handler may have another executor to try.
@@ -89,5 +90,22 @@ final class Referral implements RejectionHandler.RejectedTask {
     @Override
     public RejectedExecutionException reason() {
         return Refusals.rejected(engine, task, reason);
+    }
+
+    /** A future, so that a pool which drops it has a way to say so. Weir's do; the JDK's do not. */
+    private final class HandOver extends CompletableFuture<Void> implements Runnable {
+
+        @Override
+        public void run() {
+            task.runAsGuest();
+        }
+
+        @Override
+        public boolean completeExceptionally(Throwable cause) {
+            if (task.withdraw(Outcome.DISCARDED)) {
+                task.abort(() -> cause);
+            }
+            return super.completeExceptionally(cause);
+        }
     }
 }

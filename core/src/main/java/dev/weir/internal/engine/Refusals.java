@@ -9,7 +9,7 @@ public final class Refusals {
     private Refusals() {}
 
     /** For throwing to the submitter. */
-    static RejectedExecutionException rejected(Engine engine, Task task, String reason) {
+    public static RejectedExecutionException rejected(Engine engine, Task task, String reason) {
         return new RejectedExecutionException(message(engine, task, "rejected", reason));
     }
 

@@ -28,6 +28,7 @@ public final class RunState {
     /** Follows the closed bit of the places, on a cache line that submitters do not write. */
     private volatile boolean closed;
 
+    private volatile boolean abandoning;
     private volatile boolean stopping;
 
     RunState(Engine engine) {
@@ -48,6 +49,7 @@ public final class RunState {
 
     /** Call after {@link #shutdown}. Returns the tasks that will never start, with their futures failed. */
     public List<Runnable> stop() {
+        abandoning = true;
         List<Task> parked = new ArrayList<>();
         engine.visitParked(parked::add);
         // Last first, so that a task's end never lets the next one of its key start.
@@ -98,6 +100,11 @@ public final class RunState {
 
     boolean isDrained() {
         return closed && engine.places().held() == 0;
+    }
+
+    /** Whoever parks a task looks here afterwards, in case {@link #stop} has already been through the parked ones. */
+    public boolean isAbandoning() {
+        return abandoning;
     }
 
     boolean isStopping() {

@@ -4,6 +4,7 @@ import dev.weir.internal.engine.ThreadSource.Tenure;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.task.Runner;
 import dev.weir.internal.time.Clock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
@@ -13,6 +14,7 @@ final class Worker implements Runnable {
     private final Crew crew;
     private final SegmentQueue queue;
     private final Tenure tenure;
+    private final AtomicBoolean claimed = new AtomicBoolean();
     private boolean busy;
     private boolean searcher;
     private boolean retired;
@@ -24,8 +26,16 @@ final class Worker implements Runnable {
         this.tenure = tenure;
     }
 
+    /** Decides between starting and being called off. */
+    boolean claim() {
+        return claimed.compareAndSet(false, true);
+    }
+
     @Override
     public void run() {
+        if (!claim()) {
+            return;
+        }
         Runner runner = null;
         try {
             runner = crew.enlist();

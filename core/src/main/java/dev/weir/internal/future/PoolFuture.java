@@ -69,9 +69,7 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        if (!Awaitable.await(this, pool.host(), unit.toNanos(timeout))) {
-            throw new TimeoutException();
-        }
+        Awaitable.awaitOrTimeOut(this, pool.host(), unit.toNanos(timeout));
         return super.get();
     }
 
@@ -92,6 +90,11 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    @Override
+    public boolean hasSucceeded() {
+        return isDone() && !isCompletedExceptionally();
     }
 
     @Override

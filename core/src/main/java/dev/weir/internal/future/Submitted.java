@@ -111,6 +111,11 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
+    public final boolean hasSucceeded() {
+        return isDone() && result != CANCELLED && !(result instanceof Failed);
+    }
+
+    @Override
     public final T get() throws InterruptedException, ExecutionException {
         Awaitable.await(this, route().host(), Clock.NEVER);
         return report();
@@ -118,9 +123,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
 
     @Override
     public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        if (!Awaitable.await(this, route().host(), unit.toNanos(timeout))) {
-            throw new TimeoutException();
-        }
+        Awaitable.awaitOrTimeOut(this, route().host(), unit.toNanos(timeout));
         return report();
     }
 

@@ -2,6 +2,7 @@ package dev.weir.internal.rescue;
 
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.task.Awaitable;
+import dev.weir.internal.task.DeadlockException;
 import dev.weir.internal.task.Runner;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.Waits;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * or fails its own wait where that would break an order.
  *
  * <p>A blocked thread lends out its right to run, a stand-in borrows one, and a thread takes one back before it goes on.
- * So no more than {@code max-size} tasks ever run unblocked.
+ * So no more than {@code max-size} tasks run unblocked. The one exception is a waiter that gives up, on a timeout, an
+ * interrupt or a failure: it goes on at once, since the stand-in's task may be waiting for it to cancel.
  */
 public final class Rescuer implements Waits {
 
@@ -33,7 +35,7 @@ public final class Rescuer implements Waits {
 
     private final Engine engine;
     private final Consumer<Deadlock> witness;
-    private final Semaphore lent = new Semaphore(0);
+    private final Loans lent = new Loans();
     private final AtomicInteger standIns = new AtomicInteger();
     private final LongAdder rescued = new LongAdder();
 
@@ -53,10 +55,10 @@ public final class Rescuer implements Waits {
                 Deadlock hopeless = breakCycle(waiter, wait);
                 if (hopeless != null) {
                     witness.accept(hopeless);
-                    throw new IllegalStateException(
-                            "Deadlock in pool '" + engine.host().name()
-                                    + "': this wait could never end, and " + hopeless.obstacle()
-                                    + ". Compose the futures instead of waiting, or run the awaited task on another pool.");
+                    throw new DeadlockException("Deadlock in pool '"
+                            + engine.host().name()
+                            + "': the awaited work cannot be done while this thread waits, and " + hopeless.obstacle()
+                            + ". Compose the futures instead of waiting, or run the awaited task on another pool.");
                 }
                 long left = deadline - Clock.now();
                 if (future.block(Math.max(0, Math.min(left, look))) || left <= look) {
@@ -65,7 +67,7 @@ public final class Rescuer implements Waits {
             }
         } finally {
             waiter.setWait(null);
-            lent.acquireUninterruptibly();
+            lent.takeBack(future.hasSucceeded() ? deadline - Clock.now() : 0);
         }
     }
 
@@ -170,5 +172,27 @@ public final class Rescuer implements Waits {
 
     public long rescued() {
         return rescued.sum();
+    }
+
+    /** The rights to run that blocked threads have lent out and no stand-in has borrowed. */
+    private static final class Loans extends Semaphore {
+
+        private static final long serialVersionUID = 1L;
+
+        Loans() {
+            super(0);
+        }
+
+        /** Waits this long for one to be free, and then goes into debt. */
+        void takeBack(long nanos) {
+            try {
+                if (tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+                    return;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            reducePermits(1);
+        }
     }
 }

@@ -61,21 +61,25 @@ public final class Schedule extends Detour implements Chore, Backlog {
         if (ticket < 0) {
             return false;
         }
-        park(task);
+        if (!park(task) && task.withdraw(Outcome.REJECTED)) {
+            throw Refusals.rejected(engine, task, "no timer thread could be started");
+        }
         if (ticket % BATCH == BATCH - 1) {
             engine.timekeeper().wakeBy(Clock.now());
         }
         engine.crew().fill(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
-        // Races with windDown, which sets the time and then looks at the agenda.
-        if (task.since() > closingTime && task.isDroppable()) {
+        engine.balance();
+        // Races with windDown and shutdownNow, which say so first and then look at the agenda.
+        if ((task.since() > closingTime || engine.runState().isAbandoning()) && task.isDroppable()) {
             abandon(task);
         }
         return true;
     }
 
-    void park(Task task) {
+    /** False if there is no timer to queue the task, for now. */
+    boolean park(Task task) {
         agenda.add(task);
-        engine.timekeeper().wakeBy(task.since());
+        return engine.timekeeper().wakeBy(task.since());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.weir.internal.engine.Detour;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -72,6 +73,8 @@ public final class Lines implements Backlog {
         public void withdrawn(Task task, boolean wasParked) {
             super.withdrawn(task, wasParked);
             leave(task);
+            // For a moment only parked tasks may have been left, and the timer may have taken that for an idle pool.
+            engine.timekeeper().wakeBy(Clock.now() + engine.tuning().horizon());
         }
 
         @Override

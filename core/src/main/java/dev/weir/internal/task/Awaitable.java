@@ -2,11 +2,14 @@ package dev.weir.internal.task;
 
 import dev.weir.internal.time.Clock;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 
 /** One of Weir's futures, as a waiting thread and the deadlock finder see it. */
 public interface Awaitable {
 
     boolean isDone();
+
+    boolean hasSucceeded();
 
     /** Parks for up to this long, or without limit for {@link Clock#NEVER}, and tells whether the future is done. */
     boolean block(long nanos) throws InterruptedException;
@@ -50,5 +53,16 @@ public interface Awaitable {
             return future.block(nanos);
         }
         return waits.await(runner, future, nanos);
+    }
+
+    /** For a timed {@code get}, whose callers are ready for a {@code TimeoutException} and not for any other. */
+    static void awaitOrTimeOut(Awaitable future, Host host, long nanos) throws InterruptedException, TimeoutException {
+        try {
+            if (!await(future, host, nanos)) {
+                throw new TimeoutException();
+            }
+        } catch (DeadlockException hopeless) {
+            throw (TimeoutException) new TimeoutException(hopeless.getMessage()).initCause(hopeless);
+        }
     }
 }

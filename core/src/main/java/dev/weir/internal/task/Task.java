@@ -198,7 +198,9 @@ public abstract class Task extends Removable {
         runner.begin(this);
         Object result = context == Context.EMPTY && !runner.isGuest() ? perform(runner) : performInContext(runner);
         if (weight > 0) {
-            label.recordRun(Clock.now() - start, weight);
+            long end = Clock.now();
+            label.recordRun(end - start, weight);
+            runner.readClock(end);
         }
         finish(runner, result);
     }

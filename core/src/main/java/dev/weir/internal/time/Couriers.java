@@ -2,7 +2,6 @@ package dev.weir.internal.time;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -21,12 +20,7 @@ public final class Couriers implements Executor {
     private final ForkJoinPool threads;
 
     public Couriers(String pool, ClassLoader loader) {
-        ForkJoinPool.ForkJoinWorkerThreadFactory factory = owner -> {
-            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(owner);
-            thread.setName("weir-courier-" + pool);
-            thread.setContextClassLoader(loader);
-            return thread;
-        };
+        var factory = new ForkJoinWorkers(() -> "weir-courier-" + pool, true, loader);
         threads = new ForkJoinPool(MOST, factory, null, true, 0, MOST, 1, full -> true, 2, TimeUnit.SECONDS);
     }
 

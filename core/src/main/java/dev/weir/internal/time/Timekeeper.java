@@ -41,16 +41,22 @@ public final class Timekeeper {
         chores.add(chore);
     }
 
-    /** Has the chores done no later than this time. While the thread is ticking, this is one read. */
-    public void wakeBy(long time) {
+    /**
+     * Has the chores done no later than this time. While the thread is ticking, this is one read.
+     *
+     * @return false if the thread could not be started
+     */
+    public boolean wakeBy(long time) {
         if (time < plan.get() && time < plan.getAndAccumulate(time, Math::min)) {
             try {
                 rouse();
             } catch (OutOfMemoryError noThread) {
                 plan.set(Clock.NEVER); // So that the next caller tries again.
                 trouble.accept(noThread);
+                return false;
             }
         }
+        return true;
     }
 
     /** Ends the thread for good. */
