@@ -36,7 +36,7 @@
     <error-prone.flags>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:ThreadPriorityCheck:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</error-prone.flags>
     <error-prone.main>${error-prone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir</error-prone.main>
     <!-- Tests drop futures on purpose: the pool's counts and log are what they check. -->
-    <error-prone.test>${error-prone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.weir -Xep:FutureReturnValueIgnored:OFF</error-prone.test>
+    <error-prone.test>${error-prone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.weir -Xep:FutureReturnValueIgnored:OFF -Xep:UnnecessaryLambda:OFF -Xep:VoidUsed:OFF</error-prone.test>
   </properties>
 
   <dependencyManagement>
