@@ -10,8 +10,10 @@ import org.springframework.util.ClassUtils;
 /**
  * Makes a health indicator for Boot 3.5. Its types are in an older version of a jar that we compile against, so they
  * can only be reached by name.
+ *
+ * @param <T> left open, because AOT processing would record {@code Object} as the bean's type and never ask
  */
-final class Boot3HealthIndicator implements FactoryBean<Object> {
+final class Boot3HealthIndicator<T> implements FactoryBean<T> {
 
     static final String INTERFACE = "org.springframework.boot.actuate.health.HealthIndicator";
 
@@ -30,8 +32,9 @@ final class Boot3HealthIndicator implements FactoryBean<Object> {
 
     /** The interface has {@code health()} and {@code getHealth(includeDetails)}, which both return a {@code Health}. */
     @Override
-    public Object getObject() {
-        return ProxyFactory.getProxy(type, (MethodInterceptor) call -> {
+    @SuppressWarnings("unchecked")
+    public T getObject() {
+        return (T) ProxyFactory.getProxy(type, (MethodInterceptor) call -> {
             if (call.getMethod().getDeclaringClass() == Object.class) {
                 return INTERFACE + " for Weir's pools";
             }

@@ -44,8 +44,8 @@ public final class WeirHealthAutoConfiguration {
 
         @Bean(BEAN_NAME)
         @ConditionalOnMissingBean(name = BEAN_NAME)
-        Boot3HealthIndicator executorsHealthIndicator(ExecutorRegistry pools) {
-            return new Boot3HealthIndicator(() -> PoolHealth.of(pools.all(), Instant.now()));
+        Boot3HealthIndicator<?> executorsHealthIndicator(ExecutorRegistry pools) {
+            return new Boot3HealthIndicator<>(() -> PoolHealth.of(pools.all(), Instant.now()));
         }
     }
 }
