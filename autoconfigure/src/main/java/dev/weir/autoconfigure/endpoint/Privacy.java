@@ -13,6 +13,12 @@ record Privacy(boolean showDetails) {
 
     @Nullable
     List<String> stack(List<StackTraceElement> frames) {
-        return showDetails ? frames.stream().map(StackTraceElement::toString).toList() : null;
+        return showDetails ? frames.stream().map(Privacy::frame).toList() : null;
+    }
+
+    /** Without the class loader and the module, which only push the class name out of sight. */
+    private static String frame(StackTraceElement at) {
+        return new StackTraceElement(at.getClassName(), at.getMethodName(), at.getFileName(), at.getLineNumber())
+                .toString();
     }
 }

@@ -17,19 +17,21 @@ import io.micrometer.core.instrument.TimeGauge;
 import java.util.function.ToDoubleFunction;
 
 /**
- * One pool's gauges and counters. Micrometer holds what a meter reads weakly, so every meter reads the pool itself,
- * which the executor registry keeps alive.
+ * One pool's gauges and counters. Micrometer holds a meter's object weakly, so that is always the pool itself, which
+ * the executor registry keeps alive.
  */
 final class PoolMeters {
 
     static final String NAME_TAG = "name";
 
     private final ManagedExecutor pool;
+    private final Snapshots snapshots;
     private final MeterRegistry registry;
     private final Tags tags;
 
-    PoolMeters(ManagedExecutor pool, MeterRegistry registry) {
+    PoolMeters(ManagedExecutor pool, Snapshots snapshots, MeterRegistry registry) {
         this.pool = pool;
+        this.snapshots = snapshots;
         this.registry = registry;
         this.tags = Tags.of(NAME_TAG, pool.name());
     }
@@ -119,8 +121,8 @@ final class PoolMeters {
                 .tags(tags);
     }
 
-    private static ToDoubleFunction<ManagedExecutor> read(ToDoubleFunction<PoolSnapshot> value) {
-        return pool -> value.applyAsDouble(pool.snapshot());
+    private ToDoubleFunction<ManagedExecutor> read(ToDoubleFunction<PoolSnapshot> value) {
+        return observed -> value.applyAsDouble(snapshots.of(observed));
     }
 
     private static double completed(PoolSnapshot.Tasks tasks) {

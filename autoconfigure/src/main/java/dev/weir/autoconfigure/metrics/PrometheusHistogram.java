@@ -18,10 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
- * One {@link TaskTime} of every pool as a Prometheus histogram, from the pools' own bucket counts. Micrometer has no
+ * The wait or run time of every pool as a Prometheus histogram, from the pools' own bucket counts. Micrometer has no
  * meter for buckets that are counted elsewhere, so this goes to Prometheus's registry directly.
  */
 final class PrometheusHistogram implements MultiCollector {
@@ -33,14 +34,19 @@ final class PrometheusHistogram implements MultiCollector {
             .mapToObj(Duration::ofNanos)
             .toList();
 
-    private final TaskTime time;
+    private final String meterName;
+    private final String description;
+    private final Function<ManagedExecutor, Histogram> times;
     private final MeterRegistry registry;
 
     /** By metric name, then by labels: filters may rename a meter, and a repeated series would spoil the scrape. */
     private final Map<String, Map<Labels, ManagedExecutor>> series = new ConcurrentHashMap<>();
 
-    PrometheusHistogram(TaskTime time, MeterRegistry registry) {
-        this.time = time;
+    PrometheusHistogram(
+            String meterName, String description, Function<ManagedExecutor, Histogram> times, MeterRegistry registry) {
+        this.meterName = meterName;
+        this.description = description;
+        this.times = times;
         this.registry = registry;
         ((PrometheusMeterRegistry) registry).getPrometheusRegistry().register(this);
     }
@@ -51,7 +57,7 @@ final class PrometheusHistogram implements MultiCollector {
 
     /** Common tags and filters apply only to meters, so a meter is made for a moment to see what they do to it. */
     void add(ManagedExecutor pool) {
-        Meter probe = Gauge.builder(time.meterName, () -> 0)
+        Meter probe = Gauge.builder(meterName, () -> 0)
                 .tag(PoolMeters.NAME_TAG, pool.name())
                 .register(registry);
         registry.remove(probe);
@@ -73,8 +79,8 @@ final class PrometheusHistogram implements MultiCollector {
         MetricSnapshots.Builder metrics = MetricSnapshots.builder();
         series.forEach((name, pools) -> {
             HistogramSnapshot.Builder histogram =
-                    HistogramSnapshot.builder().name(name).help(time.description);
-            pools.forEach((labels, pool) -> histogram.dataPoint(dataPoint(labels, time.of(pool))));
+                    HistogramSnapshot.builder().name(name).help(description);
+            pools.forEach((labels, pool) -> histogram.dataPoint(dataPoint(labels, times.apply(pool))));
             metrics.metricSnapshot(histogram.build());
         });
         return metrics.build();
@@ -85,14 +91,14 @@ final class PrometheusHistogram implements MultiCollector {
         long below = 0;
         for (Duration bound : BOUNDS) {
             long upTo = times.countUpTo(bound);
-            buckets.bucket(TaskTime.seconds(bound), upTo - below);
+            buckets.bucket(Seconds.in(bound), upTo - below);
             below = upTo;
         }
         buckets.bucket(Double.POSITIVE_INFINITY, times.count() - below);
         return HistogramDataPointSnapshot.builder()
                 .labels(labels)
                 .classicHistogramBuckets(buckets.build())
-                .sum(TaskTime.seconds(times.total()))
+                .sum(Seconds.in(times.total()))
                 .build();
     }
 }

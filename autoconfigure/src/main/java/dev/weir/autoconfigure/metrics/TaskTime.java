@@ -8,7 +8,7 @@ import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import java.time.Duration;
+import java.util.function.Function;
 import org.springframework.util.ClassUtils;
 
 /** The two times of a task. Prometheus gets them as histograms; other registries take only a count and a sum. */
@@ -19,38 +19,35 @@ enum TaskTime {
     private static final boolean HAS_PROMETHEUS = ClassUtils.isPresent(
             "io.micrometer.prometheusmetrics.PrometheusMeterRegistry", TaskTime.class.getClassLoader());
 
-    final String meterName;
-    final String description;
+    private final String meterName;
+    private final String description;
 
     TaskTime(String meterName, String description) {
         this.meterName = meterName;
         this.description = description;
     }
 
-    static void bind(ExecutorRegistry pools, MeterRegistry registry) {
+    void bind(ExecutorRegistry pools, Snapshots snapshots, MeterRegistry registry) {
+        Function<ManagedExecutor, Histogram> times = pool -> this == WAIT
+                ? snapshots.of(pool).waitTime()
+                : snapshots.of(pool).runTime();
         if (registry instanceof CompositeMeterRegistry composite) {
-            composite.getRegistries().forEach(member -> bind(pools, member));
+            composite.getRegistries().forEach(member -> bind(pools, snapshots, member));
         } else if (HAS_PROMETHEUS && PrometheusHistogram.suits(registry)) {
-            for (TaskTime time : values()) {
-                pools.onPool(new PrometheusHistogram(time, registry)::add);
-            }
+            pools.onPool(new PrometheusHistogram(meterName, description, times, registry)::add);
         } else {
-            for (TaskTime time : values()) {
-                pools.onPool(pool -> time.registerTimer(pool, registry));
-            }
+            pools.onPool(pool -> registerTimer(pool, times, registry));
         }
     }
 
-    static double seconds(Duration duration) {
-        return duration.toSeconds() + duration.toNanosPart() / 1e9;
-    }
-
-    Histogram of(ManagedExecutor pool) {
-        return this == WAIT ? pool.snapshot().waitTime() : pool.snapshot().runTime();
-    }
-
-    private void registerTimer(ManagedExecutor pool, MeterRegistry registry) {
-        FunctionTimer.builder(meterName, pool, p -> of(p).count(), p -> seconds(of(p).total()), SECONDS)
+    private void registerTimer(
+            ManagedExecutor pool, Function<ManagedExecutor, Histogram> times, MeterRegistry registry) {
+        FunctionTimer.builder(
+                        meterName,
+                        pool,
+                        p -> times.apply(p).count(),
+                        p -> Seconds.in(times.apply(p).total()),
+                        SECONDS)
                 .description(description)
                 .tag(PoolMeters.NAME_TAG, pool.name())
                 .register(registry);

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
  */
 class CostOfWatching {
 
-    private static final int TASK_NAMES = Integer.getInteger("names", 10);
-    private static final int WARM_UP_SECONDS = 2;
+    private static final int TASK_NAMES = 10;
+    private static final int WARM_UP_SECONDS = 7;
     private static final int REFRESHES = 8;
     private static final String BUCKETS = "management.metrics.distribution.slo.executor="
             + "100us,250us,500us,1ms,2500us,5ms,10ms,25ms,50ms,100ms,250ms,500ms,1s,2500ms,5s,10s,25s,50s,100s,250s,500s";
@@ -36,8 +36,7 @@ class CostOfWatching {
 
     @Test
     void withOneAndTwoHundredPools() throws Exception {
-        // Largest first, so that the smaller ones find the code compiled.
-        for (int pools : List.of(200, 20, 1)) {
+        for (int pools : List.of(200, 1)) {
             try (var weir = new WebApp(SERVLET, List.of());
                     var jdk = new WebApp(SERVLET, List.of(), BUCKETS)) {
                 List<ExecutorService> peers = IntStream.range(0, pools)
@@ -76,7 +75,7 @@ class CostOfWatching {
     private void time(int pools, String what, WebApp app, String path) {
         String body = app.get(path).body();
         assertThat(body).contains("\"pool-0\"");
-        medianMillis(app, path, pools == 200 ? 3 * WARM_UP_SECONDS : WARM_UP_SECONDS / 2);
+        medianMillis(app, path, WARM_UP_SECONDS);
         row(pools, what, medianMillis(app, path, 2), body.length() / 1000 + " kB");
     }
 

@@ -8,8 +8,10 @@ import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.weir.ForwardingExecutor;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
+import dev.weir.PoolSnapshot;
 import dev.weir.RejectionPolicy;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import dev.weir.autoconfigure.testing.Blockage;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -283,6 +286,26 @@ class ExecutorsEndpointTest {
     void aPostWithNoContentTypeChangesNothing() {
         assertThat(app.send("POST", ORDERS + "?maxSize=9", "").status()).isEqualTo(415);
         assertThat(app.pool("orders").settings().maxSize()).isEqualTo(4);
+    }
+
+    @Test
+    void aScrapeTakesOneSnapshotOfAPoolAndLeavesNothingStale() {
+        var snapshots = new AtomicInteger();
+        var pool = new ForwardingExecutor(
+                ManagedExecutor.builder("counted").maxSize(3).build()) {
+            @Override
+            public PoolSnapshot snapshot() {
+                snapshots.incrementAndGet();
+                return super.snapshot();
+            }
+        };
+        app.context().getBean(ExecutorRegistry.class).register(pool);
+
+        assertThat(app.get("/actuator/prometheus").body()).contains("executor_pool_max_threads{name=\"counted\"} 3.0");
+        assertThat(snapshots).hasValue(1);
+
+        app.post("/actuator/executors/counted", "{\"maxSize\": 5}");
+        assertThat(app.get("/actuator/prometheus").body()).contains("executor_pool_max_threads{name=\"counted\"} 5.0");
     }
 
     @Test
