@@ -6,6 +6,7 @@ import {WINDOW_SECONDS} from './history.js';
 import {isWeirs} from './overview.js';
 
 const HEIGHT = 150;
+const LEAST_COUNT = 4;
 const WHOLE_STEPS = Array.from({length: 8}, (_, power) => [1, 2, 5].map(step => step * 10 ** power)).flat();
 
 const percentiles = of => [
@@ -17,9 +18,9 @@ const percentiles = of => [
 const CHARTS = [
   {id: 'outcomes', title: 'Outcomes', format: rate, applies: pool => Object.keys(pool.tasks).length > 0, series: [
     {label: 'done', colour: 'main', value: sample => sample.succeeded, filled: true},
-    {label: 'turned away', colour: 'warn', value: sample => sample.turnedAway, onlyWeirs: true},
-    {label: 'failed', colour: 'bad', value: sample => sample.failed, onlyWeirs: true},
-    {label: 'cancelled', colour: 'limit', value: sample => sample.cancelled, onlyWeirs: true},
+    {label: 'turned away', colour: 'warn', value: sample => sample.turnedAway, rare: true},
+    {label: 'failed', colour: 'bad', value: sample => sample.failed, rare: true},
+    {label: 'cancelled', colour: 'limit', value: sample => sample.cancelled, rare: true},
   ]},
   {id: 'threads', title: 'Threads', format: count, steps: WHOLE_STEPS, series: [
     {label: 'busy', colour: 'main', value: sample => sample.active, filled: true},
@@ -28,7 +29,7 @@ const CHARTS = [
   ]},
   {id: 'queue', title: 'Queue', format: count, steps: WHOLE_STEPS, series: [
     {label: 'queued', colour: 'main', value: sample => sample.queued, filled: true},
-    {label: 'capacity', colour: 'limit', value: sample => sample.capacity, dashed: true},
+    {label: 'capacity', colour: 'limit', value: sample => sample.capacity, dashed: true, offScale: true},
   ]},
   {id: 'wait', title: 'Wait', format: duration, applies: isWeirs, series: percentiles('wait')},
   {id: 'run', title: 'Run', format: duration, applies: isWeirs, series: percentiles('run')},
@@ -61,14 +62,15 @@ function chart({id, title, format, steps, series, applies = () => true}) {
     cursor: {y: false, drag: {x: false}, points: {show: false}, sync: {key: 'pool'}},
     scales: {
       x: {range: ({data: [times]}) => span(times)},
-      y: {range: (_, least, most) => [0, (most || 1) * 1.08]},
+      y: {range: (_, least, most) => [0, Math.max(most || 1, steps ? LEAST_COUNT : 0) * 1.08]},
     },
     axes: [
       {...axis, grid: {show: false}, size: 24, space: 90, values: timeLabels},
       {...axis, grid: {stroke: () => css('line'), width: 1}, size: 54, space: 28, incrs: steps,
         values: (_, ticks) => ticks.map(format)},
     ],
-    series: [{}, ...backToFront.map(({colour, filled, dashed}) => ({
+    series: [{}, ...backToFront.map(({colour, filled, dashed, offScale}) => ({
+      auto: !offScale,
       stroke: () => css(colour),
       fill: filled ? () => `${css(colour)}1f` : undefined,
       dash: dashed ? [4, 4] : undefined,
@@ -81,7 +83,8 @@ function chart({id, title, format, steps, series, applies = () => true}) {
 
   return (pool, samples) => {
     frame.hidden = !applies(pool);
-    const column = ({value, onlyWeirs}) => samples.map(sample => (onlyWeirs && !isWeirs(pool) ? null : value(sample) ?? null));
+    // What is rare gets no line until it happens, so that a calm pool shows no warning colour.
+    const column = ({value, rare}) => samples.map(rare && !samples.some(value) ? () => null : sample => value(sample) ?? null);
     plot.setData([samples.map(sample => sample.at), ...backToFront.map(column)]);
   };
 }

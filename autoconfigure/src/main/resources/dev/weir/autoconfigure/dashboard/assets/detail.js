@@ -51,7 +51,7 @@ function finding(found) {
 }
 
 function taskTable(taskNames) {
-  const columns = ['Name', 'Done', 'Failed', 'Turned away', 'Wait p99', 'Run p50', 'Run p99'];
+  const columns = ['Name', 'Done', 'Failed', 'Turned away', 'Cancelled', 'Wait p99', 'Run p50', 'Run p99'];
   const number = (value, tone) => el(`td.${value > 0 ? tone : 'zero'}`, count(value));
   const timed = (times, percentile) => el('td', times.count > 0 ? duration(times[percentile]) : '–');
   return el('div.scrolls', el('table',
@@ -61,6 +61,7 @@ function taskTable(taskNames) {
       number(tasks.succeeded, ''),
       number(failed(tasks), 'bad'),
       number(turnedAway(tasks), 'warn'),
+      number(tasks.cancelled, ''),
       timed(waitTime, 'p99Ms'),
       timed(runTime, 'p50Ms'),
       timed(runTime, 'p99Ms'))))));
@@ -79,7 +80,7 @@ function saturation({start, end, turnedAway: refused, running, queued}) {
   return el('div.entry',
     el('span.note.aside', `${count(refused)} found no place`),
     el('strong', time(start)),
-    end ? ` for ${duration(new Date(end) - new Date(start))}` : ' and still',
+    end ? ` for ${duration(new Date(end) - new Date(start))}` : ' until now',
     running.length > 0 && el('span.message', 'Running: ', tally(running)),
     queued.length > 0 && el('span.message', 'Queued: ', tally(queued)));
 }
