@@ -81,6 +81,8 @@
             <compilerArgs>
               <arg>-XDcompilePolicy=simple</arg>
               <arg>--should-stop=ifError=FLOW</arg>
+              <!-- Linking each concatenation on first use would slow the start-up of applications. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
             <annotationProcessorPaths>
               <path>

@@ -42,8 +42,8 @@ public final class WeirAutoConfiguration {
     }
 
     @Bean
-    WeirSettings weirSettings(ConfigurableEnvironment environment) {
-        return WeirSettings.from(environment);
+    WeirSettings weirSettings(PoolBeanRegistrar registrar) {
+        return registrar.settings();
     }
 
     @Bean

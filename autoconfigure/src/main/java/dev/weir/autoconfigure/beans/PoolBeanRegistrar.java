@@ -11,6 +11,7 @@ import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import dev.weir.autoconfigure.task.PoolTaskScheduler;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -21,6 +22,7 @@ import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Defines a bean for each configured pool. It runs once all conditions have been evaluated, so no auto-configuration
@@ -30,6 +32,14 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
 
     @SuppressWarnings("NullAway.Init") // Injecting by type this early would start other people's factory beans.
     private ApplicationContext context;
+
+    private final Supplier<WeirSettings> settings =
+            SingletonSupplier.of(() -> WeirSettings.from((ConfigurableEnvironment) context.getEnvironment()));
+
+    /** The configuration that the pools were defined from. */
+    public WeirSettings settings() {
+        return settings.get();
+    }
 
     @Override
     public void setApplicationContext(ApplicationContext context) {
@@ -41,8 +51,7 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
         if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
             return; // This runs again at start-up, so the pools follow that machine's configuration, not the build's.
         }
-        for (PoolDefinition pool : WeirSettings.from((ConfigurableEnvironment) context.getEnvironment())
-                .pools()) {
+        for (PoolDefinition pool : settings().pools()) {
             if (registry.containsBeanDefinition(pool.name()) || context.containsLocalBean(pool.name())) {
                 throw pool.beanName().refuse("the application has another bean of that name; rename or remove one");
             }

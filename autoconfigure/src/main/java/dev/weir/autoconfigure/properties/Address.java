@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -28,6 +29,9 @@ record Address(Section section, String pool, String key) {
                     Arrays.stream(PoolSetting.values()).map(PoolSetting::key),
                     Stream.of(REJECTION_HANDLER, THREAD_FACTORY))
             .toList();
+
+    private static final Function<String, Optional<String>> ROOT_KEY = Spelling.index(ROOT_KEYS);
+    private static final Function<String, Optional<String>> POOL_KEY = Spelling.index(POOL_KEYS);
 
     private static final String POOLS = "pools";
     private static final String DEFAULTS = "defaults";
@@ -99,7 +103,7 @@ record Address(Section section, String pool, String key) {
             throw new IllegalArgumentException(
                     "weir.pools is a map, not a list; write each pool as 'name:', with no dash");
         }
-        String pool = parts.get(0).replaceAll("^\\[|]$", "").strip();
+        String pool = parts.get(0).replace("[", "").replace("]", "").strip();
         List<String> rest = parts.subList(1, parts.size());
         if (rest.isEmpty() && !blank) {
             throw new IllegalArgumentException(Spelling.quote(pool)
@@ -114,7 +118,7 @@ record Address(Section section, String pool, String key) {
     }
 
     private static Address pool(String pool, List<String> key) {
-        if (Spelling.match(pool, ROOT_KEYS).isPresent() || Spelling.fold(pool).equals(DEFAULTS)) {
+        if (ROOT_KEY.apply(pool).isPresent() || Spelling.fold(pool).equals(DEFAULTS)) {
             throw new IllegalArgumentException(
                     Spelling.quote(pool) + " cannot name a pool; move it out of weir.pools, to directly under weir");
         }
@@ -132,7 +136,7 @@ record Address(Section section, String pool, String key) {
 
     private static Address atRoot(List<String> parts) {
         String typed = String.join(".", parts);
-        Optional<String> key = Spelling.match(typed, ROOT_KEYS);
+        Optional<String> key = ROOT_KEY.apply(typed);
         if (key.isPresent()) {
             return new Address(Section.ROOT, "", key.get());
         }
@@ -196,7 +200,7 @@ record Address(Section section, String pool, String key) {
     }
 
     private static Optional<String> findPoolKey(List<String> parts) {
-        return Spelling.match(String.join("", parts), POOL_KEYS);
+        return POOL_KEY.apply(String.join("", parts));
     }
 
     private static boolean endsWithPoolKey(List<String> parts) {
@@ -204,7 +208,7 @@ record Address(Section section, String pool, String key) {
     }
 
     private static boolean isPoolKey(String word) {
-        return Spelling.match(word, POOL_KEYS).isPresent();
+        return POOL_KEY.apply(word).isPresent();
     }
 
     private static String hyphenate(List<String> words, int from, int to) {

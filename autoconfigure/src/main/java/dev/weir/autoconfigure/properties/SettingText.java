@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingText {
 
     private static final int LONGEST_VALUE = 200;
+    private static final Pattern ASCII = Pattern.compile("\\p{ASCII}*");
     private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
     private static final Pattern JDK_POLICY =
             Pattern.compile("(?:(?:javautilconcurrent)?threadpoolexecutor\\$?)?(\\w+)policy");
@@ -116,8 +117,9 @@ public final class SettingText {
 
     /** Without outer space, full-width forms, or the quotes that properties files and env files pass on. */
     static String clean(String text) {
-        return QUOTED.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC).strip())
-                .replaceFirst("$2");
+        // Loading the normalizer's tables would slow every start-up.
+        String plain = ASCII.matcher(text).matches() ? text : Normalizer.normalize(text, Normalizer.Form.NFKC);
+        return QUOTED.matcher(plain.strip()).replaceFirst("$2");
     }
 
     private static Object value(Class<?> type, String text) {

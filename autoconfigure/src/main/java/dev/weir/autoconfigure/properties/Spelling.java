@@ -2,8 +2,11 @@ package dev.weir.autoconfigure.properties;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -33,12 +36,13 @@ final class Spelling {
         return WORD_BREAK.matcher(word).replaceAll("-").toLowerCase(Locale.ROOT);
     }
 
-    /** The candidate that {@code word} is a spelling of. */
-    static Optional<String> match(String word, Collection<String> candidates) {
-        String folded = fold(word);
-        return candidates.stream()
-                .filter(candidate -> fold(candidate).equals(folded))
-                .findFirst();
+    /** Finds the candidate that a word is a spelling of. */
+    static Function<String, Optional<String>> index(Collection<String> candidates) {
+        Map<String, String> byFold = new HashMap<>();
+        for (String candidate : candidates) {
+            byFold.put(fold(candidate), candidate);
+        }
+        return word -> Optional.ofNullable(byFold.get(fold(word)));
     }
 
     /** The candidate that {@code word} is most likely a slip for, if any is close. */
