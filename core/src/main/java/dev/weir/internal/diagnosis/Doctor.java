@@ -12,13 +12,17 @@ import dev.weir.internal.time.Chore;
 import dev.weir.internal.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Examines a pool on every tick while it is in use or unwell, and not at all otherwise. The timer only keeps the beat: an
+ * Examines a pool on every tick while tasks wait or something is wrong, once a second while it keeps up, and not at all
+ * while it idles. The timer only keeps the beat: an
  * examination logs and calls listeners, so it runs on a courier, one at a time.
  */
 public final class Doctor implements Chore {
+
+    private static final long CHECK_UP = TimeUnit.SECONDS.toNanos(1);
 
     private final Engine engine;
     private final Host host;
@@ -34,11 +38,14 @@ public final class Doctor implements Chore {
     private final AtomicBoolean examining = new AtomicBoolean();
 
     private volatile boolean followUpDue;
+    private volatile boolean standingStill;
     private volatile boolean signedOff;
 
     // The timer's own.
     private long lastTick;
     private long lastTraffic;
+    private long examinedAt;
+    private long examinedTraffic;
 
     public Doctor(Engine engine, Backlog keyed) {
         this.engine = engine;
@@ -63,16 +70,24 @@ public final class Doctor implements Chore {
             lastTick = now;
             engine.sampler().observe(engine.passed(), now);
             long traffic = engine.submitted() + engine.passed();
-            boolean inUse = traffic != lastTraffic || engine.isWorking();
+            standingStill = traffic == lastTraffic;
             lastTraffic = traffic;
-            if (!inUse && !examining.get() && !followUpDue && !saturations.isOpen()) {
-                return Clock.NEVER;
-            }
-            if (examining.compareAndSet(false, true)) {
+            boolean unwell = followUpDue || saturations.isOpen() || tasksWait();
+            boolean checkUpDue = traffic != examinedTraffic && (standingStill || now >= examinedAt + CHECK_UP);
+            if ((unwell || checkUpDue) && examining.compareAndSet(false, true)) {
+                examinedAt = now;
+                examinedTraffic = traffic;
                 sendForExamination();
+            } else if (standingStill && !examining.get() && !followUpDue && !engine.isWorking()) {
+                return Clock.NEVER;
             }
         }
         return lastTick + Tuning.TICK;
+    }
+
+    /** Not counting those that wait for their time, or an idle scheduled pool would never rest. */
+    private boolean tasksWait() {
+        return !engine.queue().isEmpty() || (engine.isWorking() && engine.held() > engine.runnable());
     }
 
     private void sendForExamination() {
@@ -97,7 +112,9 @@ public final class Doctor implements Chore {
     }
 
     private void examine(long now) {
-        engine.crew().relieve();
+        if (standingStill) {
+            engine.crew().relieve(); // While tasks move, a worker between two of them would look like one held up.
+        }
         findings.update(symptoms, now);
         boolean failuresToLog = host.log().summarise(now);
         boolean dropsToLog = drops.summarise(now);
@@ -117,12 +134,13 @@ public final class Doctor implements Chore {
         }
     }
 
-    public void noteFull() {
-        saturations.noteFull();
+    public void noteFull(boolean late) {
+        saturations.noteFull(late);
     }
 
     public void noteDeadlock(Deadlock deadlock) {
         deadlocks.note(deadlock, Clock.now());
+        followUpDue = true;
     }
 
     public Duration oldestAge() {

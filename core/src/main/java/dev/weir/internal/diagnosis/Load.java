@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Load(long nanos, long arrivals, long runs, double runNanos, double cpuNanos, long glimpses, long computing) {
 
-    private static final double LEAST_SECONDS = 2;
+    private static final double LEAST_SECONDS = 3;
     private static final int LEAST_RUNS = 50;
     private static final double HEADROOM = 1.25;
 
@@ -27,14 +27,14 @@ record Load(long nanos, long arrivals, long runs, double runNanos, double cpuNan
                 computing - earlier.computing);
     }
 
+    boolean isTelling() {
+        return nanos / 1e9 >= LEAST_SECONDS && Math.min(runs, arrivals) >= LEAST_RUNS && cpuNanos > 0 && runNanos > 0;
+    }
+
     /** Little's law, with headroom, up to the number of threads that the processors can feed. */
     @Nullable
     Sizing advise(int processors) {
-        if (nanos / 1e9 < LEAST_SECONDS
-                || runs < LEAST_RUNS
-                || arrivals < LEAST_RUNS
-                || cpuNanos <= 0
-                || runNanos <= 0) {
+        if (!isTelling()) {
             return null;
         }
         double rate = arrivals / (nanos / 1e9);
@@ -46,8 +46,8 @@ record Load(long nanos, long arrivals, long runs, double runNanos, double cpuNan
         int threads = Math.max(1, Math.min(wanted, ceiling));
         String arithmetic = String.format(
                 Locale.ROOT,
-                "%.1f tasks/s x %.2f ms = %.1f busy threads; x %.2f headroom = %d. %d processors / %.3f CPU share = %d at"
-                        + " most. So %d%s.",
+                "%.1f tasks/s x %.2f ms = %.1f busy threads; x %.2f headroom = %d threads. The limit is %d processors / %.3f"
+                        + " CPU share = %d threads. So %d%s.",
                 rate,
                 run * 1000,
                 busy,

@@ -45,7 +45,13 @@ final class LoadMeter {
         var reading = new Load(now, engine.submitted(), runs.count(), runNanos, cpuNanos, glimpses, computing);
         readings.removeIf(old -> now - old.nanos() > WINDOW);
         readings.add(reading);
-        recent = reading.since(readings.getFirst());
+        // The shortest span that says enough, so that advice under overload is not diluted by the calm before it.
+        for (Load earlier : readings) {
+            Load span = reading.since(earlier);
+            if (earlier.equals(readings.getFirst()) || span.isTelling()) {
+                recent = span;
+            }
+        }
         readAt = now;
     }
 

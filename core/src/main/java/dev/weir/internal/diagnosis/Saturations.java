@@ -40,11 +40,12 @@ final class Saturations implements Symptom {
         this.census = census;
     }
 
-    void noteFull() {
+    /** {@code late} if the pool had room, but not the time to start the task within {@code queue-timeout}. */
+    void noteFull(boolean late) {
         turnedAway.increment();
         if (!open.get() && open.compareAndSet(false, true)) {
             long now = Clock.now();
-            onset = new Onset(Instant.now(), engine.describeLoad(), census.runningNames(), census.queuedNames());
+            onset = new Onset(Instant.now(), late, engine.describeLoad(), census.runningNames(), census.queuedNames());
             engine.timekeeper().wakeBy(now + engine.tuning().horizon());
         }
     }
@@ -78,9 +79,10 @@ final class Saturations implements Symptom {
                 engine.host().name(),
                 Finding.Kind.SATURATED,
                 spell.start,
-                (count - countedBefore) + " submissions found no place; the first met " + spell.load + holders + ".",
-                "Raise max-size if the tasks mostly wait, raise queue-capacity if the load comes in bursts, or else"
-                        + " send less.",
+                "Submissions " + (spell.late ? "could not have started within the queue-timeout" : "found no place")
+                        + ": " + (count - countedBefore) + " so far. The first met " + spell.load + holders + ".",
+                "Raise max-size if the tasks mostly wait, raise " + (spell.late ? "queue-timeout" : "queue-capacity")
+                        + " if the load comes in bursts, or else send less.",
                 List.of(),
                 spell.queued);
     }
@@ -94,7 +96,7 @@ final class Saturations implements Symptom {
         return Stream.concat(Stream.of(newest), past.stream()).limit(KEPT).toList();
     }
 
-    private record Onset(Instant start, String load, List<NameCount> running, List<NameCount> queued) {
+    private record Onset(Instant start, boolean late, String load, List<NameCount> running, List<NameCount> queued) {
 
         Saturation describe(@Nullable Instant end, long turnedAway) {
             return new Saturation(start, end, turnedAway, running, queued);

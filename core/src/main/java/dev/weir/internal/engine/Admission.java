@@ -6,6 +6,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Offers a task to its route, and decides what becomes of it if there is no place: the rejection policies. */
@@ -18,10 +19,10 @@ public final class Admission {
     private final Engine engine;
     private final Door door;
     private final @Nullable RejectionHandler handler;
-    private final Runnable onFull;
+    private final Consumer<Boolean> onFull;
     private final LongAdder callerRuns = new LongAdder();
 
-    public Admission(Engine engine, @Nullable RejectionHandler handler, Runnable onFull) {
+    public Admission(Engine engine, @Nullable RejectionHandler handler, Consumer<Boolean> onFull) {
         this.engine = engine;
         this.door = new Door(engine);
         this.handler = handler;
@@ -45,7 +46,7 @@ public final class Admission {
         if (engine.runState().isShutdown()) {
             throw reject(task, SHUT_DOWN);
         }
-        onFull.run();
+        onFull.accept(reason.equals(LATE));
         if (handler != null) {
             engine.countUnplaced();
             new Referral(engine, task, reason, callerRuns).putTo(handler);

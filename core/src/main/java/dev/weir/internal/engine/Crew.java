@@ -84,7 +84,7 @@ public final class Crew {
 
     /**
      * A worker frees its task's place before it runs the callbacks of that task's future. If one of those blocks, the
-     * count of places no longer shows that a worker is missing. Each examination of the pool makes up for it.
+     * count of places no longer shows that a worker is missing. This makes up for it, once nothing has moved for a tick.
      */
     public void relieve() {
         Tuning tuning = engine.tuning();
@@ -140,7 +140,7 @@ public final class Crew {
 
     /** Makes this thread one of the pool's. */
     Runner enlist() {
-        Runner runner = Runner.attach(engine.host(), engine.waits());
+        Runner runner = Runner.attach(engine.host(), engine.waits(), source.tenure() != ThreadSource.Tenure.ONE_TASK);
         runners.add(runner);
         return runner;
     }

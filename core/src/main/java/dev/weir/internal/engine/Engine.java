@@ -12,12 +12,14 @@ import dev.weir.internal.task.Runner;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.Waits;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.Courtesy;
 import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,10 +33,10 @@ public final class Engine implements Route {
 
     private final Host host;
     private final Timekeeper timekeeper;
-    private final Places places = new Places();
-    private final SegmentQueue queue = new SegmentQueue();
-    private final IdleWorkers idle = new IdleWorkers(() -> !queue.isEmpty());
-    private final Patience patience = new Patience();
+    private final Places places;
+    private final SegmentQueue queue;
+    private final IdleWorkers idle;
+    private final Patience patience;
     private final Doorway doorway = new Doorway();
     private final Sampler sampler = new Sampler();
     private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
@@ -52,6 +54,14 @@ public final class Engine implements Route {
         this.host = host;
         this.timekeeper = timer;
         this.tuning = Tuning.of(settings);
+        Courtesy courtesy = host.courtesy();
+        Patience forTurn = Patience.forTurn(courtesy);
+        this.places = new Places(courtesy::stepAside);
+        this.queue = new SegmentQueue(courtesy::stepAside);
+        this.idle =
+                new IdleWorkers(() -> !queue.isEmpty(), chosen -> forTurn.await(chosen, BooleanSupplier::getAsBoolean));
+        this.patience = Patience.forTask(courtesy);
+        courtesy.measureBy(places::freed);
         this.crew = new Crew(this, source);
         this.runState = new RunState(this);
         this.waits = waits.apply(this);

@@ -5,6 +5,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -26,10 +27,13 @@ import java.util.function.LongSupplier;
 final class IdleWorkers {
 
     private final BooleanSupplier hasWork;
+    private final Consumer<BooleanSupplier> linger;
     private final AtomicBoolean searching = new AtomicBoolean();
     private final Deque<Sleeper> sleepers = new ConcurrentLinkedDeque<>();
 
-    IdleWorkers(BooleanSupplier hasWork) {
+    /** {@code linger} may wait briefly for its argument to become true, before a worker that has not searched parks. */
+    IdleWorkers(BooleanSupplier hasWork, Consumer<BooleanSupplier> linger) {
+        this.linger = linger;
         this.hasWork = hasWork;
     }
 
@@ -69,6 +73,9 @@ final class IdleWorkers {
             searching.set(false);
         }
         signalIfWork(); // Most likely this chooses ourselves.
+        if (!isSearcher && !self.chosen) {
+            linger.accept(() -> self.chosen);
+        }
         while (!self.chosen) {
             long left = nanosLeft.getAsLong();
             // Races with signal for our entry. If it is gone, we are about to be chosen, and unparked.

@@ -22,6 +22,13 @@ final class Places {
     private static final int PARKED = 48;
     private final AtomicLongArray counters = new AtomicLongArray(64);
 
+    private final Runnable onContention;
+
+    /** {@code onContention} is run by a submitter that has lost a claim to another. */
+    Places(Runnable onContention) {
+        this.onContention = onContention;
+    }
+
     /** Returns the serial number of the claim, or {@link #REFUSED} if the pool is full or closed. */
     long tryClaim(long bound) {
         while (true) {
@@ -32,6 +39,7 @@ final class Places {
             if (counters.compareAndSet(CLAIMED, claimed, claimed + 1)) {
                 return claimed;
             }
+            onContention.run();
         }
     }
 

@@ -27,6 +27,7 @@ import dev.weir.internal.task.FailureLog;
 import dev.weir.internal.task.Host;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.Couriers;
+import dev.weir.internal.time.Courtesy;
 import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
 import java.time.Duration;
@@ -75,6 +76,7 @@ public final class Assembly {
             List<TaskListener> listeners,
             List<ContextPropagator> propagators) {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        var courtesy = new Courtesy();
         var host = new Host(
                 name,
                 new Statistics(name),
@@ -82,7 +84,8 @@ public final class Assembly {
                 List.copyOf(listeners),
                 List.copyOf(propagators),
                 new Couriers(name, loader),
-                new Patience());
+                courtesy,
+                Patience.forResult(courtesy));
         ThreadSource threads;
         if (settings.type() == PoolType.WORK_STEALING) {
             threads = new ForkJoinThreads(settings, loader, host.couriers());

@@ -39,12 +39,16 @@ public final class SegmentQueue {
 
     private final AtomicBoolean sweeping = new AtomicBoolean();
 
-    public SegmentQueue() {
-        this(SEGMENT_SIZE);
+    private final Runnable onContention;
+
+    /** {@code onContention} is run by a consumer that has lost an item to another. */
+    public SegmentQueue(Runnable onContention) {
+        this(SEGMENT_SIZE, onContention);
     }
 
     /** Tiny segments let a model checker reach the links between them. */
-    SegmentQueue(int segmentSize) {
+    SegmentQueue(int segmentSize, Runnable onContention) {
+        this.onContention = onContention;
         var first = new Segment(0, segmentSize);
         head = new AtomicReference<>(first);
         tail = new AtomicReference<>(first);
@@ -55,9 +59,9 @@ public final class SegmentQueue {
             if (item instanceof Removable removable) {
                 removable.whereabouts = segment; // Published by the fill.
             }
-            for (int index = segment.indexOf(hints.getAcquire(FILL_HINT)); index < segment.size(); index++) {
+            for (int index = segment.indexOf(hints.getOpaque(FILL_HINT)); index < segment.size(); index++) {
                 if (segment.fill(index, item)) {
-                    hints.setRelease(FILL_HINT, segment.base + index + 1);
+                    hints.setOpaque(FILL_HINT, segment.base + index + 1);
                     return;
                 }
             }
@@ -85,16 +89,21 @@ public final class SegmentQueue {
 
     private @Nullable Object first(boolean take) {
         for (Segment segment = current(head); ; segment = pass(segment)) {
-            for (int index = segment.indexOf(hints.getAcquire(TAKE_HINT)); index < segment.size(); index++) {
+            for (int index = segment.indexOf(hints.getOpaque(TAKE_HINT)); index < segment.size(); index++) {
                 Object item = segment.get(index);
                 if (item == null || (item != Segment.SPENT && !take)) {
                     return item;
                 }
-                if (item != Segment.SPENT && segment.spend(index, item)) {
-                    hints.setRelease(TAKE_HINT, segment.base + index + 1);
+                if (item == Segment.SPENT) {
+                    continue;
+                }
+                if (segment.spend(index, item)) {
+                    hints.setOpaque(TAKE_HINT, segment.base + index + 1);
                     forgetSegment(item);
                     return item;
                 }
+                onContention.run();
+                index = Math.max(index, segment.indexOf(hints.getOpaque(TAKE_HINT)) - 1);
             }
             if (segment.next == null) {
                 return null;
@@ -116,7 +125,7 @@ public final class SegmentQueue {
         if (!(item.whereabouts instanceof Segment segment)) {
             return false;
         }
-        int index = segment.find(item, segment.indexOf(hints.getAcquire(FILL_HINT)));
+        int index = segment.find(item, segment.indexOf(hints.getOpaque(FILL_HINT)));
         return index >= 0 && removeAt(segment, index, item);
     }
 
@@ -132,7 +141,7 @@ public final class SegmentQueue {
 
     private @Nullable Object walk(Stop stop) {
         for (Segment segment = current(head); ; segment = successor(segment)) {
-            for (int index = segment.indexOf(hints.getAcquire(TAKE_HINT)); index < segment.size(); index++) {
+            for (int index = segment.indexOf(hints.getOpaque(TAKE_HINT)); index < segment.size(); index++) {
                 Object item = segment.get(index);
                 if (item == null || (item != Segment.SPENT && stop.at(segment, index, item))) {
                     return item;

@@ -19,7 +19,7 @@ final class Agenda {
 
     private static final int SHELLS_WORTH_A_SWEEP = 1024;
 
-    private final SegmentQueue inbox = new SegmentQueue();
+    private final SegmentQueue inbox = new SegmentQueue(() -> {});
     private final AtomicInteger shells = new AtomicInteger();
     private volatile int sweepAt = SHELLS_WORTH_A_SWEEP;
 

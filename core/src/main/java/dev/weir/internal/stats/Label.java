@@ -2,6 +2,7 @@ package dev.weir.internal.stats;
 
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A task's name, and the way to the statistics kept under it. Names past the cap share a tally but keep their text. */
 public final class Label {
@@ -24,6 +25,15 @@ public final class Label {
 
     public void count(Outcome outcome) {
         tally.counter(outcome).increment();
+    }
+
+    /** Counts on the caller's own stripe where that is possible. */
+    public void count(Outcome outcome, Stripes.@Nullable Stripe stripe) {
+        if (stripe != null && outcome == Outcome.SUCCEEDED) {
+            stripe.increment(tally.number);
+        } else {
+            count(outcome);
+        }
     }
 
     public void recordWait(long nanos, int weight) {

@@ -22,6 +22,8 @@ public final class Statistics {
     private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
     private final Map<String, Label> labels = new ConcurrentHashMap<>();
     private final AtomicInteger namesLeft = new AtomicInteger(MOST_NAMES);
+    private final AtomicInteger talliesMade = new AtomicInteger();
+    private final Stripes stripes = new Stripes(MOST_NAMES + 1);
     private final ClassValue<Label> classLabels = new ClassLabels(this);
 
     public Statistics(String pool) {
@@ -46,8 +48,12 @@ public final class Statistics {
         return classLabels.get(payload.getClass());
     }
 
+    public Stripes stripes() {
+        return stripes;
+    }
+
     private Tally tally(String name) {
-        return tallies.computeIfAbsent(name, key -> new Tally());
+        return tallies.computeIfAbsent(name, key -> new Tally(talliesMade.getAndIncrement(), stripes));
     }
 
     public Map<Outcome, Long> outcomes() {

@@ -14,7 +14,12 @@ final class Tally {
     final Recorder waits = new Recorder();
     final Recorder runs = new Recorder();
 
-    Tally() {
+    final int number;
+    private final Stripes stripes;
+
+    Tally(int number, Stripes stripes) {
+        this.number = number;
+        this.stripes = stripes;
         Arrays.setAll(outcomes, ordinal -> new LongAdder());
     }
 
@@ -28,7 +33,8 @@ final class Tally {
         for (Outcome outcome : Outcome.values()) {
             long sum = 0;
             for (Tally tally : tallies) {
-                sum += tally.counter(outcome).sum();
+                sum += tally.counter(outcome).sum()
+                        + (outcome == Outcome.SUCCEEDED ? tally.stripes.sum(tally.number) : 0);
             }
             counts.put(outcome, sum);
         }

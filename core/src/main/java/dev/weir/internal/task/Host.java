@@ -5,6 +5,7 @@ import dev.weir.TaskListener;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Couriers;
+import dev.weir.internal.time.Courtesy;
 import dev.weir.internal.time.Patience;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public record Host(
         List<TaskListener> listeners,
         List<ContextPropagator> propagators,
         Couriers couriers,
+        Courtesy courtesy,
         Patience patience) {
 
     /** The label of something queued or running, be it a task or a bare {@code Runnable}. */

@@ -3,6 +3,7 @@ package dev.weir.internal.task;
 import dev.weir.Outcome;
 import dev.weir.internal.queue.Handles;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.stats.Stripes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ public final class Runner {
     private final @Nullable ClassLoader loader = thread.getContextClassLoader();
     private final Host host;
     private final @Nullable Waits waits;
+    private final Stripes.@Nullable Stripe stripe;
 
     @SuppressWarnings("UnusedVariable") // Through ITEM.
     private @Nullable Object item;
@@ -34,16 +36,24 @@ public final class Runner {
     /** Published by the item. An untimed item inherits the last reading, which in a flood is moments old. */
     private long startedAt;
 
+    // Bare items come in runs of one class.
+    private @Nullable Class<?> lastClass;
+
+    @SuppressWarnings("NullAway.Init")
+    private Label lastLabel;
+
     private volatile Waits.@Nullable Wait wait;
 
-    private Runner(Host host, @Nullable Waits waits) {
+    private Runner(Host host, @Nullable Waits waits, Stripes.@Nullable Stripe stripe) {
+        this.stripe = stripe;
         this.host = host;
         this.waits = waits;
     }
 
-    /** Makes this thread one of the pool's, until {@link #detach}. */
-    public static Runner attach(Host host, Waits waits) {
-        var runner = new Runner(host, waits);
+    /** Makes this thread one of the pool's, until {@link #detach}. One that will run many items counts on its own. */
+    public static Runner attach(Host host, Waits waits, boolean manyItems) {
+        var runner =
+                new Runner(host, waits, manyItems ? host.statistics().stripes().borrow() : null);
         CURRENT.set(runner);
         Context.clearMdc();
         return runner;
@@ -51,7 +61,7 @@ public final class Runner {
 
     /** A thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
     static Runner guest(Host host) {
-        return new Runner(host, null);
+        return new Runner(host, null, null);
     }
 
     public static @Nullable Runner current() {
@@ -60,11 +70,18 @@ public final class Runner {
 
     public void detach() {
         CURRENT.remove();
+        if (stripe != null) {
+            stripe.giveBack();
+        }
     }
 
     /** Runs a bare item, and returns with it counted. */
     public void run(Runnable bare) {
-        Label label = host.statistics().labelOf(bare);
+        if (bare.getClass() != lastClass) {
+            lastLabel = host.statistics().labelOf(bare);
+            lastClass = bare.getClass();
+        }
+        Label label = lastLabel;
         begin(bare);
         Outcome outcome = Outcome.SUCCEEDED;
         try {
@@ -73,7 +90,11 @@ public final class Runner {
             outcome = judge(label, Context.EMPTY, thrown);
         }
         end();
-        label.count(outcome);
+        count(label, outcome);
+    }
+
+    void count(Label label, Outcome outcome) {
+        label.count(outcome, stripe);
     }
 
     /** Logs what a task threw, unless that only says that something was cancelled. */
@@ -107,14 +128,15 @@ public final class Runner {
 
     public void readClock(long now) {
         startedAt = now;
+        VarHandle.storeStoreFence(); // Ahead of the item, or run-timeout could judge a task by its predecessor's start.
     }
 
     void begin(Object next) {
-        ITEM.setRelease(this, next);
+        ITEM.setOpaque(this, next);
     }
 
     void end() {
-        ITEM.setRelease(this, null);
+        ITEM.setOpaque(this, null);
     }
 
     public @Nullable Object item() {

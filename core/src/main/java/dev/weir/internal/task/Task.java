@@ -246,7 +246,7 @@ public abstract class Task extends Removable {
         forgetPayload();
         if (last != OVERDUE && last != OVERRAN) {
             Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
-            label.count(result instanceof Thrown thrown ? thrown.outcome() : returned);
+            runner.count(label, result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
         if (placed) {
             route.finished(this);

@@ -4,29 +4,42 @@ import java.util.function.Predicate;
 
 /**
  * A short wait before parking, for as long as that pays. Parking and waking cost several microseconds, more than many
- * tasks do. But waiting has two cliffs, and each has a back-off here:
- *
- * <ul>
- *   <li>If what is awaited usually takes longer, the wait burns processor time. Each miss doubles the number of waits
- *       that are skipped.
- *   <li>If other threads want the processors, a yield loses a whole time slice. Each slow yield multiplies the time for
- *       which nobody waits.
- * </ul>
+ * tasks do. But if what is awaited usually takes longer, waiting only burns processor time, so each miss doubles the
+ * number of waits that are skipped.
  *
  * <p>Threads share the fields without synchronization. A lost update only moves the next attempt.
  */
 public final class Patience {
 
-    private static final long BUDGET = 20_000;
-    private static final long SLOW_YIELD = 500_000;
-    private static final int MOST_SKIPS = 1024;
-    private static final long SHORTEST_PAUSE = 1_000_000;
-    private static final long LONGEST_PAUSE = 1_000_000_000;
+    /** A yield that ran other threads took time but burnt none, so a few are allowed whatever the clock says. */
+    private static final int LEAST_YIELDS = 4;
 
+    private static final int MOST_SKIPS = 256;
+
+    private final Courtesy courtesy;
+    private final long budget;
     private int skipsLeft;
     private int skipsAfterMiss;
-    private long pause = SHORTEST_PAUSE;
-    private long pausedUntil;
+
+    private Patience(Courtesy courtesy, long budget) {
+        this.courtesy = courtesy;
+        this.budget = budget;
+    }
+
+    /** For a thread that waits for a future. This has to outlast a parked worker's waking, or it could never succeed. */
+    public static Patience forResult(Courtesy courtesy) {
+        return new Patience(courtesy, 50_000);
+    }
+
+    /** For the one worker that searches the queue. */
+    public static Patience forTask(Courtesy courtesy) {
+        return new Patience(courtesy, 25_000);
+    }
+
+    /** For the other idle workers, so that choosing the next searcher seldom needs the kernel. */
+    public static Patience forTurn(Courtesy courtesy) {
+        return new Patience(courtesy, 10_000);
+    }
 
     /** Tells whether the subject became ready. If not, the caller parks. */
     public <T> boolean await(T subject, Predicate<T> ready) {
@@ -35,15 +48,11 @@ public final class Patience {
             return false;
         }
         long start = Clock.now();
-        if (start < pausedUntil) {
-            return false;
-        }
-        for (long before = start; before - start < BUDGET; ) {
-            Thread.yield();
-            long after = Clock.now();
-            if (after - before > SLOW_YIELD) {
-                backOff(before, after);
-                return ready.test(subject);
+        long now = start;
+        for (int yields = 0; yields < LEAST_YIELDS || now - start < budget; yields++) {
+            now = courtesy.yieldAt(now);
+            if (now == 0) {
+                return false;
             }
             if (ready.test(subject)) {
                 if (skipsAfterMiss != 0) {
@@ -51,20 +60,9 @@ public final class Patience {
                 }
                 return true;
             }
-            before = after;
         }
         skipsLeft = skipsAfterMiss;
         skipsAfterMiss = Math.min(2 * skipsAfterMiss + 1, MOST_SKIPS);
         return false;
-    }
-
-    private void backOff(long yieldedAt, long now) {
-        if (now < pausedUntil) {
-            return; // Another thread met the same hold-up.
-        }
-        // A slow yield long after the last pause is a collection or a compilation, not a busy neighbour.
-        boolean again = yieldedAt - pausedUntil < 4 * (now - yieldedAt);
-        pause = again ? Math.min(4 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
-        pausedUntil = now + pause;
     }
 }

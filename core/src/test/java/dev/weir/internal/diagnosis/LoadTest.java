@@ -14,7 +14,7 @@ class LoadTest {
         assertThat(sizing.threads()).isEqualTo(10);
         assertThat(sizing.arithmetic())
                 .isEqualTo(
-                        "400.0 tasks/s x 20.00 ms = 8.0 busy threads; x 1.25 headroom = 10. 2 processors / 0.010 CPU share = 200 at most. So 10.");
+                        "400.0 tasks/s x 20.00 ms = 8.0 busy threads; x 1.25 headroom = 10 threads. The limit is 2 processors / 0.010 CPU share = 200 threads. So 10.");
     }
 
     @Test
