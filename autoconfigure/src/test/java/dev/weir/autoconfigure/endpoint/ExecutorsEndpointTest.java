@@ -8,6 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.weir.Diagnosis;
 import dev.weir.ForwardingExecutor;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
@@ -306,6 +307,24 @@ class ExecutorsEndpointTest {
 
         app.post("/actuator/executors/counted", "{\"maxSize\": 5}");
         assertThat(app.get("/actuator/prometheus").body()).contains("executor_pool_max_threads{name=\"counted\"} 5.0");
+    }
+
+    @Test
+    void sizingIsShownWithItsArithmeticOnlyWhenThePoolHasSome() {
+        var sizing = new Diagnosis.Sizing(5, 200, 0.02, 0.1, "200/s x 20 ms, and headroom");
+        var pool = new ForwardingExecutor(ManagedExecutor.builder("sized").build()) {
+            @Override
+            public Diagnosis diagnose() {
+                return new Diagnosis(List.of(), List.of(), List.of(), sizing);
+            }
+        };
+        app.context().getBean(ExecutorRegistry.class).register(pool);
+
+        assertThat(app.get("/actuator/executors/sized").at("diagnosis.sizing"))
+                .asInstanceOf(MAP)
+                .containsEntry("threads", 5)
+                .containsEntry("arithmetic", sizing.arithmetic());
+        assertThat(app.get(ORDERS).at("diagnosis")).asInstanceOf(MAP).doesNotContainKey("sizing");
     }
 
     @Test
