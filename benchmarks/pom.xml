@@ -14,6 +14,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <jcstress.version>0.16</jcstress.version>
     <maven.install.skip>true</maven.install.skip>
     <!-- The harness fills the fields of a benchmark before it runs, which NullAway cannot see. -->
     <error-prone.main>${error-prone.test}</error-prone.main>
@@ -32,6 +33,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -89,6 +95,11 @@
               <groupId>org.openjdk.jmh</groupId>
               <artifactId>jmh-generator-annprocess</artifactId>
               <version>${jmh.version}</version>
+            </path>
+            <path>
+              <groupId>org.openjdk.jcstress</groupId>
+              <artifactId>jcstress-core</artifactId>
+              <version>${jcstress.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>
