@@ -95,6 +95,10 @@ public final class SegmentQueue {
                     return item;
                 }
                 if (item == Segment.SPENT) {
+                    if (!take) {
+                        // With no consumer at work, cancellations and evictions would leave ever more to scan.
+                        hints.setOpaque(TAKE_HINT, segment.base + index + 1);
+                    }
                     continue;
                 }
                 if (segment.spend(index, item)) {
@@ -131,7 +135,7 @@ public final class SegmentQueue {
 
     /** Takes the oldest item that passes the test, or returns null. */
     public @Nullable Object removeFirst(Predicate<Object> test) {
-        return walk((segment, index, item) -> test.test(item) && removeAt(segment, index, item));
+        return isEmpty() ? null : walk((segment, index, item) -> test.test(item) && removeAt(segment, index, item));
     }
 
     /** Shows items to the visitor, oldest first, for as long as it returns true. It may see an item twice. */
