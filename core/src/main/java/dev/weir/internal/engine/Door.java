@@ -47,6 +47,10 @@ final class Door {
             followUps.increment();
             return true;
         }
+        long surelyInTime = engine.sampler().surelyEndWithin(tuning.queueTimeout() / 2);
+        if (surelyInTime > 0 && !engine.places().exceed(surelyInTime)) {
+            return true; // In a flood of tiny tasks, the forecast would cost more than they do.
+        }
         int threads = threads(tuning);
         long ahead = engine.runnable() - threads;
         if (ahead < 0 || isForLater(task, tuning) || engine.places().exceed(tuning.bound() - 1)) {

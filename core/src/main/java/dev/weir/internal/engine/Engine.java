@@ -209,8 +209,11 @@ public final class Engine implements Route {
         if (!(item instanceof Task task)) {
             runner.run((Runnable) item);
             free();
-        } else if (tuning.queueTimeout() == Clock.NEVER || !expire(task, Clock.now())) {
-            task.run(runner);
+        } else {
+            long now = task.since() == 0 ? 0 : Clock.now();
+            if (now == 0 || !expire(task, now)) {
+                task.run(runner, now);
+            }
         }
         runner.tidy();
     }

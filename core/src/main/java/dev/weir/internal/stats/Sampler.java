@@ -23,6 +23,11 @@ public final class Sampler {
         return ticket % STRIDE == 0 ? STRIDE : 0;
     }
 
+    /** At least how many tasks end in this time, as far as the last observation tells. */
+    public long surelyEndWithin(long nanos) {
+        return flooded ? (long) (FLOOD_PER_NANO * nanos) : 0;
+    }
+
     /** Goes by tasks ended, so that a burst of slow tasks is timed in full. One thread calls this. */
     public void observe(long ended, long now) {
         flooded = ended - lastEnded > FLOOD_PER_NANO * (now - lastAt);

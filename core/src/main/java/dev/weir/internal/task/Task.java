@@ -172,7 +172,7 @@ public abstract class Task extends Removable {
 
     /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
     public final void runAsGuest() {
-        run(Runner.guest(route.host()));
+        run(Runner.guest(route.host()), 0);
     }
 
     /** Runs the task in place of queueing it. */
@@ -180,16 +180,18 @@ public abstract class Task extends Removable {
         runAsGuest();
     }
 
-    /** Runs the task, unless it has been withdrawn. The caller took it out of the queue, so nobody else starts it. */
-    public final void run(Runner runner) {
+    /**
+     * Runs the task, unless it has been withdrawn. The caller took it out of the queue, so nobody else starts it.
+     *
+     * @param start the time now, or 0 if the task is not timed
+     */
+    public final void run(Runner runner, long start) {
         whereabouts = runner; // Published by the next step, for whoever interrupts.
         if (!STATE.compareAndSet(this, READY, RUNNING)) {
             whereabouts = null;
             return;
         }
-        long start = 0;
-        if (since != 0) {
-            start = Clock.now();
+        if (start != 0) {
             runner.readClock(start);
             if (weight > 0) {
                 label.recordWait(start - since, weight);
