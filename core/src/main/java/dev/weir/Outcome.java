@@ -18,6 +18,6 @@ public enum Outcome {
     EXPIRED,
     /** It ran longer than {@code run-timeout}. */
     TIMED_OUT,
-    /** It had not started when the pool was stopped. */
+    /** It had not started when the pool was stopped, or would not have been due before that. */
     ABANDONED
 }

@@ -127,6 +127,13 @@ class FindingsTest {
     }
 
     @Test
+    void aStallIsFoundEvenIfEveryCallerGivesUp() {
+        ManagedExecutor pool = watched("orders", builder -> builder.maxSize(1).downAfterStall(Duration.ofMillis(300)));
+        pools.occupy(pool, 1);
+        eventually(() -> pool.runAsync(() -> {}).cancel(false) && news.contains("+STALLED"));
+    }
+
+    @Test
     void saturationLeavesARecordAfterTheQueueHasDrained() {
         ManagedExecutor pool = watched(
                 "orders", builder -> builder.maxSize(2).queueCapacity(3).rejectionPolicy(RejectionPolicy.DISCARD));

@@ -114,6 +114,17 @@ class IsolationTest {
     }
 
     @Test
+    void aDecoratorThatClearsUpLeavesTheDeclaringThreadAlone() {
+        ManagedExecutor pool = pools.pool(builder -> builder.contextPropagator(task -> () -> {
+            task.run();
+            LOGIN.remove();
+        }));
+        LOGIN.set("mine");
+        pool.all().thenRun(() -> {}).join();
+        assertThat(LOGIN.get()).isEqualTo("mine");
+    }
+
+    @Test
     void aStageOfAForeignFutureGetsTheMdcButNeverALogin() {
         ManagedExecutor pool = pools.pool(builder -> builder.contextPropagator(CARRY_LOGIN));
         var shared = new CompletableFuture<String>();

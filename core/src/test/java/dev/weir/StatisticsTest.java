@@ -36,6 +36,20 @@ class StatisticsTest {
     }
 
     @Test
+    void aWorkerHeldByACallbackIsActiveAndTheTaskBehindItIsQueued() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+        Gate task = pools.gate();
+        Gate callback = pools.gate();
+        pool.runAsync(task).thenRun(callback);
+        task.open();
+        callback.awaitArrivals(1);
+        pool.execute(() -> {});
+
+        eventually(() -> pool.snapshot().queue().size() == 1);
+        assertThat(pool.snapshot().threads().active()).isEqualTo(1);
+    }
+
+    @Test
     void anUnnamedTaskGoesByItsClass() {
         ManagedExecutor pool = pools.pool(builder -> {});
         pools.occupy(pool, 1).open();

@@ -3,6 +3,7 @@ package dev.weir.internal.diagnosis;
 import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Tuning;
 import dev.weir.internal.task.Runner;
 import dev.weir.internal.task.Task;
 import java.time.Duration;
@@ -36,6 +37,13 @@ final class Census {
         return engine.crew().runners().stream()
                 .filter(runner -> noneIdle || runner.item() != null)
                 .toList();
+    }
+
+    /** The workers that hold no place, but that a future's callback has kept for longer than a tick. */
+    int heldByCallbacks(long now) {
+        return (int) occupied().stream()
+                .filter(runner -> runner.item() == null && now - runner.startedAt() > Tuning.TICK)
+                .count();
     }
 
     /** The longest-running first, each with its stack. */

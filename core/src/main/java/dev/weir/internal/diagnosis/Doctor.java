@@ -143,6 +143,10 @@ public final class Doctor implements Chore {
         followUpDue = true;
     }
 
+    public int heldByCallbacks() {
+        return census.heldByCallbacks(Clock.now());
+    }
+
     public Duration oldestAge() {
         return Duration.ofNanos(census.oldestAge(Clock.now()));
     }

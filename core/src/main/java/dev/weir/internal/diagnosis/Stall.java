@@ -15,12 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class Stall implements Symptom {
 
     private static final long SHORTEST = TimeUnit.SECONDS.toNanos(5);
+    private static final long WANTED_FOR = TimeUnit.MILLISECONDS.toNanos(2500);
     private static final long STACKS_KEEP = TimeUnit.SECONDS.toNanos(1);
 
     private final Engine engine;
     private final Census census;
     private final Backlog keyed;
     private long finished = -1;
+    private long offered;
+    private long wantedAt = -2 * WANTED_FOR;
     private long stillSince;
     private long describedAt;
 
@@ -36,15 +39,27 @@ final class Stall implements Symptom {
         long finishedNow = outcomes.getOrDefault(Outcome.SUCCEEDED, 0L) + outcomes.getOrDefault(Outcome.FAILED, 0L);
         boolean progress = finishedNow != finished;
         finished = finishedNow;
-        if (progress || !tasksWait()) {
+        long offeredNow = engine.submitted();
+        // Callers that time out or are turned away leave the queue empty, but they wanted a worker all the same.
+        if (tasksWait()
+                || (offeredNow != offered
+                        && engine.crew().busy() >= Math.max(1, engine.crew().size()))) {
+            wantedAt = now;
+        }
+        offered = offeredNow;
+        if (progress || now - wantedAt > WANTED_FOR) {
             stillSince = 0;
             return null;
         }
         List<Runner> occupied = census.occupied();
+        if (occupied.isEmpty() && wantedAt != now) {
+            stillSince = 0;
+            return null;
+        }
         // A task that has started is progress too: the one before it was cancelled or timed out.
         long lastStart = occupied.stream().mapToLong(Runner::startedAt).max().orElse(0);
         stillSince = Math.max(stillSince == 0 ? now : stillSince, lastStart);
-        if (now - stillSince < threshold()) {
+        if (now - stillSince < threshold() || (standing == null && wantedAt != now)) {
             return null;
         }
         if (standing != null && now - describedAt < STACKS_KEEP) {

@@ -28,6 +28,7 @@ final class Starvation implements Symptom {
     private static final long AFTER = TimeUnit.SECONDS.toNanos(1);
 
     private final Engine engine;
+    private long frozenSince;
     private long describedAt;
 
     Starvation(Engine engine) {
@@ -37,6 +38,11 @@ final class Starvation implements Symptom {
     @Override
     public @Nullable Finding check(long now, @Nullable Finding standing) {
         if (!isFrozen(engine, now)) {
+            frozenSince = 0;
+            return null;
+        }
+        frozenSince = frozenSince == 0 ? now : frozenSince;
+        if (now - frozenSince < AFTER) {
             return null;
         }
         if (now - describedAt < AFTER) {
@@ -58,11 +64,10 @@ final class Starvation implements Symptom {
         if (children.isEmpty() || workers.stream().anyMatch(Starvation::isSleeping)) {
             return null;
         }
-        long since = workers.stream().mapToLong(Runner::startedAt).max().orElse(now);
         return new Finding(
                 engine.host().name(),
                 Finding.Kind.STARVATION,
-                standing == null ? Clock.toInstant(since) : standing.since(),
+                standing == null ? Clock.toInstant(frozenSince) : standing.since(),
                 "All " + workers.size() + " workers are waiting, while " + children.size()
                         + " tasks that they submitted are queued with no worker left to run them.",
                 "Wait with the pool's own futures and pool.all, which are rescued, or run the submitted tasks on"
@@ -75,7 +80,7 @@ final class Starvation implements Symptom {
         return !pool.queue().isEmpty()
                 && pool.crew().busy() >= Math.max(1, pool.crew().size())
                 && pool.crew().runners().stream()
-                        .allMatch(runner -> now - runner.startedAt() >= AFTER && isParked(runner));
+                        .allMatch(runner -> now - runner.startedAt() >= AFTER / 2 && isParked(runner));
     }
 
     private static boolean isParked(Runner runner) {

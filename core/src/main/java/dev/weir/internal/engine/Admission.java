@@ -32,9 +32,19 @@ public final class Admission {
     public void offer(Task task) {
         if (!passesDoor(task)) {
             turnAway(task, LATE);
-        } else if (!task.route().tryAdmit(task)) {
+        } else if (!tryAdmit(task)) {
             turnAway(task, FULL);
         }
+    }
+
+    private boolean tryAdmit(Task task) {
+        // Asked first, because a task that has run no longer knows.
+        boolean followUp = engine.tuning().queueTimeout() != Clock.NEVER && task.isFollowUp();
+        boolean admitted = task.route().tryAdmit(task);
+        if (admitted && followUp) {
+            door.followUpAdmitted();
+        }
+        return admitted;
     }
 
     private boolean passesDoor(Task task) {
@@ -97,7 +107,7 @@ public final class Admission {
             long excess = engine.held() - engine.tuning().bound();
             Task victim = excess == 0 ? evictOldest() : null;
             try {
-                if (task.route().tryAdmit(task)) {
+                if (tryAdmit(task)) {
                     return;
                 }
             } finally {
@@ -140,7 +150,7 @@ public final class Admission {
             engine.doorway()
                     .await(
                             () -> {
-                                admitted[0] = passesDoor(task) && task.route().tryAdmit(task);
+                                admitted[0] = passesDoor(task) && tryAdmit(task);
                                 return admitted[0] || engine.runState().isShutdown();
                             },
                             timeout);

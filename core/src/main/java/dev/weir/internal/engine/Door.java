@@ -44,7 +44,6 @@ final class Door {
     /** Asked only while a {@code queue-timeout} is set, and before the task has a place. */
     boolean admits(Task task, Tuning tuning) {
         if (task.isFollowUp()) {
-            followUps.increment();
             return true;
         }
         long surelyInTime = engine.sampler().surelyEndWithin(tuning.queueTimeout() / 2);
@@ -62,6 +61,10 @@ final class Door {
         return forecast.tryBook(
                         line, workload(now, threads), Thread.currentThread().getId(), now)
                 || tryGrow(threads, tuning);
+    }
+
+    void followUpAdmitted() {
+        followUps.increment();
     }
 
     /** The workers that the pool has, or starts without waiting for a full queue. */

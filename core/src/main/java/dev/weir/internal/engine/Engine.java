@@ -58,14 +58,24 @@ public final class Engine implements Route {
         Patience forTurn = Patience.forTurn(courtesy);
         this.places = new Places(courtesy::stepAside);
         this.queue = new SegmentQueue(courtesy::stepAside);
-        this.idle =
-                new IdleWorkers(() -> !queue.isEmpty(), chosen -> forTurn.await(chosen, BooleanSupplier::getAsBoolean));
+        this.idle = new IdleWorkers(
+                () -> !queue.isEmpty(),
+                chosen -> forTurn.await(chosen, BooleanSupplier::getAsBoolean),
+                this::takeTurns);
         this.patience = Patience.forTask(courtesy);
         courtesy.measureBy(places::freed);
         this.crew = new Crew(this, source);
         this.runState = new RunState(this);
         this.waits = waits.apply(this);
         runState.onTermination(source::close);
+    }
+
+    /**
+     * On a crowded machine the kernel runs a waking thread at once only if that has had little time lately, so spreading
+     * the work cuts the wait. It would keep surplus workers from timing out, so a pool that has some does not.
+     */
+    private boolean takeTurns() {
+        return host.courtesy().isPaused() && crew.size() <= tuning.residents();
     }
 
     // The way in.
@@ -257,17 +267,12 @@ public final class Engine implements Route {
 
     @Override
     public void withdrawn(Task task, boolean wasParked) {
-        leave(task, wasParked);
-        free();
-    }
-
-    /** Takes a withdrawn task off the books, apart from its place. */
-    public void leave(Task task, boolean wasParked) {
         if (wasParked) {
             places.unpark();
         } else {
             queue.remove(task);
         }
+        free();
     }
 
     @Override

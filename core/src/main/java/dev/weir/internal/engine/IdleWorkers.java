@@ -28,19 +28,24 @@ final class IdleWorkers {
 
     private final BooleanSupplier hasWork;
     private final Consumer<BooleanSupplier> linger;
+    private final BooleanSupplier takeTurns;
     private final AtomicBoolean searching = new AtomicBoolean();
     private final Deque<Sleeper> sleepers = new ConcurrentLinkedDeque<>();
 
-    /** {@code linger} may wait briefly for its argument to become true, before a worker that has not searched parks. */
-    IdleWorkers(BooleanSupplier hasWork, Consumer<BooleanSupplier> linger) {
+    /**
+     * @param linger may wait briefly for its argument to become true, before a worker that has not searched parks
+     * @param takeTurns whether to wake the worker that has slept longest, instead of the warmest
+     */
+    IdleWorkers(BooleanSupplier hasWork, Consumer<BooleanSupplier> linger, BooleanSupplier takeTurns) {
         this.linger = linger;
+        this.takeTurns = takeTurns;
         this.hasWork = hasWork;
     }
 
     /** Call after queueing a task. */
     void signal() {
         while (!searching.get() && !sleepers.isEmpty() && tryBecomeSearcher()) {
-            Sleeper sleeper = sleepers.pollFirst();
+            Sleeper sleeper = takeTurns.getAsBoolean() ? sleepers.pollLast() : sleepers.pollFirst();
             if (sleeper != null) {
                 sleeper.chosen = true; // The role passes to the sleeper.
                 LockSupport.unpark(sleeper.thread);

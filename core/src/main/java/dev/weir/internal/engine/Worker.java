@@ -61,8 +61,8 @@ final class Worker implements Runnable {
             return false;
         }
         if (!busy) {
-            setBusy(true);
             runner.readClock(Clock.now());
+            setBusy(true);
         }
         engine.run(item, runner);
         return true;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> implements Awaitable {
 
-    /** Set before the future is handed to the user. */
+    /** Set before the future is handed to the user, and dropped once a waiter has seen it done. */
     @Nullable
     Origin origin;
 
@@ -54,7 +54,8 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
     }
 
     private void stopOrigin(boolean interrupt) {
-        if (origin != null && !isDone() && !origin.giveUp(interrupt)) {
+        Origin source = origin;
+        if (source != null && !isDone() && !source.giveUp(interrupt)) {
             while (!isDone()) {
                 Thread.yield(); // The task is already counted with its own result, so that one has to win.
             }
@@ -64,12 +65,14 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
     @Override
     public T get() throws InterruptedException, ExecutionException {
         Awaitable.await(this, pool.host(), Clock.NEVER);
+        origin = null;
         return super.get();
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         Awaitable.awaitOrTimeOut(this, pool.host(), unit.toNanos(timeout));
+        origin = null;
         return super.get();
     }
 
@@ -84,6 +87,7 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
                     interrupted = true;
                 }
             }
+            origin = null;
             return super.join();
         } finally {
             if (interrupted) {
@@ -113,6 +117,7 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
 
     @Override
     public Needs needs() {
-        return origin == null ? Needs.NOTHING : origin.needs();
+        Origin source = origin;
+        return source == null ? Needs.NOTHING : source.needs();
     }
 }

@@ -26,6 +26,7 @@ final class Stage implements Origin {
     private static final int INTERRUPT = 2;
 
     private final Executor executor;
+    private @Nullable Thread declarer = Thread.currentThread();
     private Context context;
     private @Nullable Object function;
 
@@ -49,18 +50,34 @@ final class Stage implements Origin {
 
     /** Runs the body on this thread. */
     <U extends @Nullable Object> U call(Supplier<U> body) {
-        return takeContext().call(body);
+        Context declared = takeContext();
+        // Inside its own declaration the thread has the context already, and a decorator that clears up would wipe it.
+        return Thread.currentThread().equals(declarer) ? body.get() : declared.call(body);
+    }
+
+    /** Lets go of what a stage that will never run would keep alive. */
+    <U extends @Nullable Object> U skip(U value) {
+        takeContext();
+        return value;
+    }
+
+    void declared() {
+        declarer = null;
     }
 
     /** Runs the body on the executor. If that refuses by throwing, the JDK fails the stage's future. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened.
     <U extends @Nullable Object> CompletableFuture<U> launch(Supplier<U> body) {
+        // Whoever gave up is ending the stage's future. One that never completes cannot overtake that.
         if (givenUp != WANTED) {
-            return new CompletableFuture<>(); // Whoever gave up is ending the stage's future, and must not be
-            // overtaken.
+            return new CompletableFuture<>();
         }
         if (!(executor instanceof Lane lane)) {
             Context declared = takeContext();
-            return CompletableFuture.supplyAsync(() -> givenUp == WANTED ? declared.call(body) : null, executor);
+            Supplier<CompletableFuture<U>> ifStillWanted = () -> givenUp == WANTED
+                    ? CompletableFuture.completedFuture(declared.call(body))
+                    : new CompletableFuture<>();
+            return CompletableFuture.supplyAsync(ifStillWanted, executor).thenCompose(result -> result);
         }
         var label = lane.labelOf(Objects.requireNonNull(function));
         var launched = new AsyncTask<U>(lane, label, takeContext(), body, AsyncTask.Shape.STAGE);

@@ -281,7 +281,10 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public CompletableFuture<T> exceptionally(Function<Throwable, ? extends T> fn) {
         var stage = new Stage(pool, pool, fn, source());
-        return bind(stage, super.exceptionally(failure -> stage.call(() -> fn.apply(failure))));
+        return bind(
+                stage,
+                super.handle(
+                        (value, failure) -> failure == null ? stage.skip(value) : stage.call(() -> fn.apply(failure))));
     }
 
     @Override
@@ -333,6 +336,7 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     private <U extends @Nullable Object> CompletableFuture<U> bind(Stage stage, CompletableFuture<U> dependent) {
         PoolFuture<U> future = own(dependent);
+        stage.declared();
         future.origin = stage;
         return future;
     }

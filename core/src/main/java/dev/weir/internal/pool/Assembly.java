@@ -132,14 +132,15 @@ public final class Assembly {
         var tasks = new PoolSnapshot.Tasks(
                 engine.submitted(), outcomes, admission.callerRuns(), ((Rescuer) engine.waits()).rescued());
         int active = crew.active();
-        int queued = engine.queued(Math.max(active, crew.size()));
+        int heldUp = doctor.heldByCallbacks();
+        int queued = engine.queued(Math.max(active, crew.size() - heldUp));
         long remaining =
                 Math.min(settings.queueCapacity() - queued, engine.tuning().bound() - engine.held());
         return new PoolSnapshot(
                 engine.host().name(),
                 engine.runState().state(),
                 settings,
-                new PoolSnapshot.Threads(crew.threads(), active, crew.largest()),
+                new PoolSnapshot.Threads(crew.threads(), active + heldUp, crew.largest()),
                 new PoolSnapshot.Queue(
                         queued, (int) Math.max(0, remaining), queued == 0 ? Duration.ZERO : doctor.oldestAge()),
                 tasks,

@@ -63,20 +63,23 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
 
     @Override
     public void finished(Task run) {
-        long due = Rhythm.END;
+        if (stopped || !schedule.keepsPeriodics()) {
+            engine.free();
+            stop();
+            return;
+        }
+        long due;
         try {
-            if (!stopped && schedule.keepsPeriodics()) {
-                due = rhythm.next(run.since());
-                if (due == Rhythm.END) {
-                    series.complete(null);
-                }
-            }
+            due = rhythm.next(run.since());
         } catch (Throwable failure) {
+            engine.free();
             engine.host().log().taskFailed(label.name(), context, failure);
             failSeries(failure);
+            return;
         }
         if (due == Rhythm.END) {
             engine.free();
+            series.complete(null);
             stop();
             return;
         }

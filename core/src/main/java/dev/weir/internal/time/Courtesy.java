@@ -3,26 +3,30 @@ package dev.weir.internal.time;
 import java.util.function.LongSupplier;
 
 /**
- * Yields the processor, for as long as that is cheap. Among a pool's own threads a yield costs a microsecond. Beside
- * threads that compute, it loses a whole time slice, so then nobody yields for a while, and for four times as long if it
- * happens again.
+ * Yields the processor, for as long as that pays. Among a pool's own threads a yield costs a microsecond. Beside threads
+ * that compute, it loses a whole time slice.
  *
- * <p>A slow yield is forgiven if the pool has done enough tasks since the last one to pay for it: then the time went to
- * the pool's own work, or the hold-up is rare.
+ * <p>So there is an account. Each slow yield is charged to it, and each task done is credited with what a task took
+ * during the last pause. When it runs out, yielding has done worse than parking, and nobody yields for a while: four
+ * times as long if that happens again soon.
  *
  * <p>Threads share the fields without synchronization. A lost update only moves the next attempt.
  */
 public final class Courtesy {
 
     private static final long SLOW = 500_000;
-    private static final long SAVED_PER_TASK = 1_000;
+    private static final long MOST_PER_TASK = 5_000;
+    private static final long OPENING_CREDIT = 5_000_000;
+    private static final long MOST_CREDIT = 20_000_000;
     private static final long SHORTEST_PAUSE = 1_000_000;
     private static final long LONGEST_PAUSE = 1_000_000_000;
-    private static final long AGAIN_WITHIN = 50_000_000;
+    private static final long SOON = 100_000_000;
 
     private LongSupplier tasksDone = () -> 0;
     private long pause = SHORTEST_PAUSE;
-    private long pausedUntil = -AGAIN_WITHIN;
+    private long pausedUntil = -SOON;
+    private long credit = OPENING_CREDIT;
+    private long perTask = MOST_PER_TASK;
     private long settledAt;
     private long settledTasks;
 
@@ -39,30 +43,50 @@ public final class Courtesy {
         yieldAt(Clock.now());
     }
 
+    /** Whether other threads have lately been found to want the processors. */
+    public boolean isPaused() {
+        return Clock.now() < pausedUntil;
+    }
+
     /** Returns the time after the yield, or 0 if yielding does not pay at present. */
     long yieldAt(long now) {
         if (now < pausedUntil) {
             return 0;
         }
+        if (settledAt < pausedUntil) {
+            reopen(now);
+        }
         Thread.yield();
         long after = Clock.now();
         if (after - now > SLOW) {
-            settle(now, after);
+            charge(now, after);
         }
         return after;
     }
 
-    private void settle(long from, long to) {
+    private void reopen(long now) {
+        long elapsed = now - settledAt;
+        perTask = Math.min(MOST_PER_TASK, elapsed / Math.max(1, settle(now)));
+        credit = OPENING_CREDIT;
+    }
+
+    private void charge(long from, long to) {
         long lost = to - Math.max(from, settledAt); // Other threads may have met the same hold-up.
-        if (lost <= SLOW || to < pausedUntil) {
+        if (lost <= SLOW || settledAt < pausedUntil) {
             return;
         }
-        long tasks = tasksDone.getAsLong();
-        if ((tasks - settledTasks) * SAVED_PER_TASK < lost) {
-            pause = from - pausedUntil < AGAIN_WITHIN ? Math.min(4 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
+        credit = Math.min(MOST_CREDIT, credit + settle(to) * perTask) - lost;
+        if (credit < 0) {
+            pause = from - pausedUntil < SOON ? Math.min(4 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
             pausedUntil = to + pause;
         }
-        settledAt = to;
-        settledTasks = tasks;
+    }
+
+    /** Returns the tasks done since the last call. */
+    private long settle(long now) {
+        long tasks = tasksDone.getAsLong() - settledTasks;
+        settledTasks += tasks;
+        settledAt = now;
+        return tasks;
     }
 }

@@ -62,7 +62,7 @@ class IdleWorkersLincheckTest {
     /** The calls that {@link Engine} and {@link Worker} make, with a counter for the queue. */
     private static final class Miniature {
         private final AtomicInteger queued = new AtomicInteger();
-        private final IdleWorkers idle = new IdleWorkers(() -> queued.get() > 0, chosen -> {});
+        private final IdleWorkers idle = new IdleWorkers(() -> queued.get() > 0, chosen -> {}, () -> false);
 
         void submit() {
             queued.incrementAndGet();
