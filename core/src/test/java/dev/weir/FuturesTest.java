@@ -126,6 +126,21 @@ class FuturesTest {
     }
 
     @Test
+    void anExceptionWhoseMessageThrowsStillEndsTheFuture() {
+        var speechless = new IllegalStateException() {
+            @Override
+            public String getMessage() {
+                throw new UnsupportedOperationException();
+            }
+        };
+        var cause = single().supplyAsync(() -> {
+                    throw speechless;
+                })
+                .handle((value, failure) -> failure.getCause());
+        assertThat(cause.join()).isSameAs(speechless);
+    }
+
+    @Test
     void joinOutlastsAnInterruptAndKeepsIt() {
         Gate gate = pools.gate();
         var future = single().supplyAsync(() -> gate.pass("done"));

@@ -83,7 +83,9 @@ final class JdkStage extends Task {
         StackTraceElement[] frames = wrapper.getStackTrace();
         return type.contains("Compose")
                 && frames.length > 0
-                && (frames[0].getMethodName().equals("encodeRelay")
+                && (Arrays.stream(frames)
+                                .limit(2)
+                                .anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
                         || Arrays.stream(frames)
                                 .noneMatch(frame -> frame.getClassName().equals(type)));
     }

@@ -13,7 +13,14 @@ public final class Failures {
     }
 
     public static CompletionException wrap(Throwable failure) {
-        return failure instanceof CompletionException wrapped ? wrapped : new CompletionException(failure);
+        if (failure instanceof CompletionException wrapped) {
+            return wrapped;
+        }
+        try {
+            return new CompletionException(failure);
+        } catch (RuntimeException fromItsMessage) {
+            return new CompletionException(failure.getClass().getName(), failure); // The future has to end regardless.
+        }
     }
 
     /** Throws the very same exception, even a checked one. */
