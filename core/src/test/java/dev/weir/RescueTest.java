@@ -197,18 +197,17 @@ class RescueTest {
         Gate start = pools.gate();
         Gate children = pools.gate();
         Gate afterwards = pools.gate();
-        List<CompletableFuture<Void>> awaited = new CopyOnWriteArrayList<>();
+        var child = new AtomicReference<CompletableFuture<Void>>();
         List<Thread> waiters = new CopyOnWriteArrayList<>();
         parents(pool, start, () -> {
             waiters.add(Thread.currentThread());
-            var child = pool.runAsync(children).copy();
-            awaited.add(child);
-            return afterwards.pass(child.join());
+            return afterwards.pass(child.get().join());
         });
+        child.set(pool.runAsync(children).copy());
         start.open();
         children.awaitArrivals(1);
 
-        awaited.forEach(child -> child.complete(null));
+        child.get().complete(null);
 
         afterwards.awaitArrivals(1);
         eventually(() -> waiters.stream()

@@ -17,8 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Examines a pool on every tick while tasks wait or something is wrong, once a second while it keeps up, and not at all
- * while it idles. The timer only keeps the beat: an
- * examination logs and calls listeners, so it runs on a courier, one at a time.
+ * while it idles. The timer only keeps the beat: an examination logs and calls listeners, so it runs on a courier.
  */
 public final class Doctor implements Chore {
 
@@ -68,8 +67,8 @@ public final class Doctor implements Chore {
     public long attend(long now) {
         if (now >= lastTick + Tuning.TICK) {
             lastTick = now;
-            engine.sampler().observe(engine.passed(), now);
-            long traffic = engine.submitted() + engine.passed();
+            engine.sampler().observe(engine.vitals().passed(), now);
+            long traffic = engine.vitals().submitted() + engine.vitals().passed();
             standingStill = traffic == lastTraffic;
             lastTraffic = traffic;
             boolean unwell = followUpDue || saturations.isOpen() || tasksWait();
@@ -78,7 +77,10 @@ public final class Doctor implements Chore {
                 examinedAt = now;
                 examinedTraffic = traffic;
                 sendForExamination();
-            } else if (standingStill && !examining.get() && !followUpDue && !engine.isWorking()) {
+            } else if (standingStill
+                    && !examining.get()
+                    && !followUpDue
+                    && !engine.vitals().isWorking()) {
                 return Clock.NEVER;
             }
         }
@@ -87,7 +89,9 @@ public final class Doctor implements Chore {
 
     /** Not counting those that wait for their time, or an idle scheduled pool would never rest. */
     private boolean tasksWait() {
-        return !engine.queue().isEmpty() || (engine.isWorking() && engine.held() > engine.runnable());
+        return !engine.queue().isEmpty()
+                || (engine.vitals().isWorking()
+                        && engine.vitals().held() > engine.vitals().runnable());
     }
 
     private void sendForExamination() {

@@ -42,7 +42,7 @@ final class LoadMeter {
         lookAtWorkers();
         Histogram runs = engine.host().statistics().runTime();
         double runNanos = runs.total().toSeconds() * 1e9 + runs.total().toNanosPart();
-        var reading = new Load(now, engine.submitted(), runs.count(), runNanos, cpuNanos, glimpses, computing);
+        var reading = new Load(now, engine.vitals().submitted(), runs.count(), runNanos, cpuNanos, glimpses, computing);
         readings.removeIf(old -> now - old.nanos() > WINDOW);
         readings.add(reading);
         // The shortest span that says enough, so that advice under overload is not diluted by the calm before it.

@@ -45,7 +45,8 @@ final class Saturations implements Symptom {
         turnedAway.increment();
         if (!open.get() && open.compareAndSet(false, true)) {
             long now = Clock.now();
-            onset = new Onset(Instant.now(), late, engine.describeLoad(), census.runningNames(), census.queuedNames());
+            onset = new Onset(
+                    Instant.now(), late, engine.vitals().describe(), census.runningNames(), census.queuedNames());
             engine.timekeeper().wakeBy(now + engine.tuning().horizon());
         }
     }
@@ -63,7 +64,7 @@ final class Saturations implements Symptom {
         long count = turnedAway.sum();
         if (standing == null
                 || count != lastCount
-                || engine.held() >= engine.tuning().bound()) {
+                || engine.vitals().held() >= engine.tuning().bound()) {
             lastCount = count;
             lastFull = now;
         } else if (now - lastFull >= OVER_AFTER) {

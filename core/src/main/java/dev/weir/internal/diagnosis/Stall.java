@@ -39,7 +39,7 @@ final class Stall implements Symptom {
         long finishedNow = outcomes.getOrDefault(Outcome.SUCCEEDED, 0L) + outcomes.getOrDefault(Outcome.FAILED, 0L);
         boolean progress = finishedNow != finished;
         finished = finishedNow;
-        long offeredNow = engine.submitted();
+        long offeredNow = engine.vitals().submitted();
         // Callers that time out or are turned away leave the queue empty, but they wanted a worker all the same.
         if (tasksWait()
                 || (offeredNow != offered
@@ -70,8 +70,8 @@ final class Stall implements Symptom {
                 engine.host().name(),
                 Finding.Kind.STALLED,
                 standing == null ? Clock.toInstant(stillSince) : standing.since(),
-                "Tasks wait and none has finished for " + Clock.format(now - stillSince) + " (" + engine.describeLoad()
-                        + ").",
+                "Tasks wait and none has finished for " + Clock.format(now - stillSince) + " ("
+                        + engine.vitals().describe() + ").",
                 "See in the stacks what the running tasks wait for, and give that call a timeout or set run-timeout.",
                 Census.describe(occupied, now),
                 census.queuedNames());

@@ -58,7 +58,7 @@ public final class Admission {
         }
         onFull.accept(reason.equals(LATE));
         if (handler != null) {
-            engine.countUnplaced();
+            engine.vitals().countUnplaced();
             new Referral(engine, task, reason, callerRuns).putTo(handler);
             return;
         }
@@ -73,7 +73,7 @@ public final class Admission {
 
     private RejectedExecutionException reject(Task task, String reason) {
         var exception = Refusals.rejected(engine, task, reason);
-        engine.countUnplaced();
+        engine.vitals().countUnplaced();
         task.withdraw(Outcome.REJECTED);
         task.refused(exception);
         return exception;
@@ -83,7 +83,7 @@ public final class Admission {
         if (!task.route().isDirect()) {
             throw reject(task, reason + ", and caller-runs would run the task out of turn");
         }
-        engine.countUnplaced();
+        engine.vitals().countUnplaced();
         callerRuns.increment();
         task.runOnCaller();
     }
@@ -92,7 +92,7 @@ public final class Admission {
         if (!task.isDroppable()) {
             throw reject(task, reason + ", and the task cannot be discarded");
         }
-        engine.countUnplaced();
+        engine.vitals().countUnplaced();
         task.withdraw(Outcome.DISCARDED);
         task.abort(() -> Refusals.dropped(engine, task, reason + ", so it was discarded"));
     }
@@ -104,7 +104,7 @@ public final class Admission {
                 throw reject(task, SHUT_DOWN);
             }
             // Above a bound that has shrunk, one eviction makes no room.
-            long excess = engine.held() - engine.tuning().bound();
+            long excess = engine.vitals().held() - engine.tuning().bound();
             Task victim = excess == 0 ? evictOldest() : null;
             try {
                 if (tryAdmit(task)) {
@@ -115,7 +115,9 @@ public final class Admission {
                     victim.abort(() -> Refusals.dropped(engine, victim, FULL + ", so it was evicted for a newer task"));
                 }
             }
-            if (victim == null && excess >= 0 && engine.held() - engine.tuning().bound() >= excess) {
+            if (victim == null
+                    && excess >= 0
+                    && engine.vitals().held() - engine.tuning().bound() >= excess) {
                 break;
             }
         }
@@ -124,7 +126,7 @@ public final class Admission {
 
     private @Nullable Task evictOldest() {
         Crew crew = engine.crew();
-        while (engine.runnable() > crew.size()) {
+        while (engine.vitals().runnable() > crew.size()) {
             // The first items belong to workers that are still starting or waking.
             int[] spokenFor = {crew.size() - crew.busy()};
             Object item = engine.queue()

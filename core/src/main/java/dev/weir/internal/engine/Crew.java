@@ -91,7 +91,7 @@ public final class Crew {
         int workers = size.get();
         int eagerUpTo = tuning.threadsFirst() ? tuning.max() : tuning.settings().coreSize();
         boolean overflowing = workers < tuning.max()
-                && engine.queued(active()) > tuning.settings().queueCapacity();
+                && engine.vitals().queued(active()) > tuning.settings().queueCapacity();
         if ((workers < eagerUpTo || overflowing)
                 && busy.get() >= workers
                 && !engine.queue().isEmpty()) {

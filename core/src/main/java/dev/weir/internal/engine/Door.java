@@ -51,7 +51,7 @@ final class Door {
             return true; // In a flood of tiny tasks, the forecast would cost more than they do.
         }
         int threads = threads(tuning);
-        long ahead = engine.runnable() - threads;
+        long ahead = engine.vitals().runnable() - threads;
         if (ahead < 0 || isForLater(task, tuning) || engine.places().exceed(tuning.bound() - 1)) {
             return true; // A full pool refuses the task next, and says that it is full.
         }

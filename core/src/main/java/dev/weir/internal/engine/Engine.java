@@ -18,7 +18,6 @@ import dev.weir.internal.time.Timekeeper;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,12 +39,10 @@ public final class Engine implements Route {
     private final Doorway doorway = new Doorway();
     private final Sampler sampler = new Sampler();
     private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
+    private final Vitals vitals = new Vitals(this);
     private final Crew crew;
     private final RunState runState;
     private final Waits waits;
-
-    /** Tasks that were offered but claimed no place of their own. */
-    private final LongAdder unplaced = new LongAdder();
 
     private volatile Tuning tuning;
 
@@ -146,7 +143,7 @@ public final class Engine implements Route {
 
     /** Parks a task in the place of one that has ended without freeing it. */
     public void inheritPlace(Task heir, long due) {
-        unplaced.increment();
+        vitals.countUnplaced();
         places.tryPark(Long.MAX_VALUE);
         heir.admit(due, 1, true);
     }
@@ -329,53 +326,6 @@ public final class Engine implements Route {
         backlogs.forEach(backlog -> backlog.visit(task -> !task.isParked() || visitor.test(task)));
     }
 
-    void countUnplaced() {
-        unplaced.increment();
-    }
-
-    public long submitted() {
-        return places.claimed() + unplaced.sum();
-    }
-
-    /** How many tasks have come and gone. */
-    public long passed() {
-        return places.freed();
-    }
-
-    public long held() {
-        return places.held();
-    }
-
-    /** The tasks that run or wait for a thread. */
-    public long runnable() {
-        return Math.max(0, places.held() - places.parked());
-    }
-
-    /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
-    public int queued(int threads) {
-        long parked = places.parked();
-        return (int) (parked + Math.max(0, places.held() - parked - threads));
-    }
-
-    /** The live numbers, for messages. */
-    public String describeLoad() {
-        PoolSettings settings = tuning.settings();
-        int workers = crew.size();
-        return "threads " + workers + " of " + settings.maxSize() + ", active " + Math.min(workers, runnable())
-                + ", queued " + queued(workers) + " of " + settings.queueCapacity();
-    }
-
-    /** Whether a task runs or waits for a thread, or a worker is about to queue the next task of a key. */
-    public boolean isWorking() {
-        return crew.busy() > 0 || runnable() > 0;
-    }
-
-    public boolean isQuiet() {
-        long claimed = places.claimed();
-        // In this order: a worker is busy from before its task's place is freed until after it has claimed any others.
-        return places.freed() == claimed && crew.busy() == 0 && places.claimed() == claimed;
-    }
-
     @Override
     public boolean isDirect() {
         return true;
@@ -397,6 +347,10 @@ public final class Engine implements Route {
 
     public SegmentQueue queue() {
         return queue;
+    }
+
+    public Vitals vitals() {
+        return vitals;
     }
 
     public Crew crew() {

@@ -20,7 +20,7 @@ public final class Refusals {
 
     private static String message(Engine engine, Task task, String verb, String reason) {
         return "Pool '" + engine.host().name() + "' " + verb + " task '"
-                + task.label().name() + "': " + reason + " (" + engine.describeLoad() + ")";
+                + task.label().name() + "': " + reason + " (" + engine.vitals().describe() + ")";
     }
 
     /** Has no stack trace: that of whichever thread did the dropping would say nothing, and cost most of the time. */

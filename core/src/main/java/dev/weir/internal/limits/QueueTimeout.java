@@ -31,7 +31,7 @@ public final class QueueTimeout implements Chore {
     @Override
     public long attend(long now) {
         Tuning tuning = engine.tuning();
-        if (tuning.queueTimeout() == Clock.NEVER || !engine.isWorking()) {
+        if (tuning.queueTimeout() == Clock.NEVER || !engine.vitals().isWorking()) {
             return Clock.NEVER;
         }
         if (now < lastSweep + PAUSE) {

@@ -24,7 +24,7 @@ public final class RunTimeout implements Chore {
     public long attend(long now) {
         Tuning tuning = engine.tuning();
         long limit = tuning.runTimeout();
-        if (limit == Clock.NEVER || !engine.isWorking()) {
+        if (limit == Clock.NEVER || !engine.vitals().isWorking()) {
             return Clock.NEVER;
         }
         if (now < notBefore) {

@@ -130,12 +130,13 @@ public final class Assembly {
         // The outcomes first, so that they never add up to more than was submitted.
         var outcomes = statistics.outcomes();
         var tasks = new PoolSnapshot.Tasks(
-                engine.submitted(), outcomes, admission.callerRuns(), ((Rescuer) engine.waits()).rescued());
+                engine.vitals().submitted(), outcomes, admission.callerRuns(), ((Rescuer) engine.waits()).rescued());
         int active = crew.active();
         int heldUp = doctor.heldByCallbacks();
-        int queued = engine.queued(Math.max(active, crew.size() - heldUp));
-        long remaining =
-                Math.min(settings.queueCapacity() - queued, engine.tuning().bound() - engine.held());
+        int queued = engine.vitals().queued(Math.max(active, crew.size() - heldUp));
+        long remaining = Math.min(
+                settings.queueCapacity() - queued,
+                engine.tuning().bound() - engine.vitals().held());
         return new PoolSnapshot(
                 engine.host().name(),
                 engine.runState().state(),

@@ -98,7 +98,7 @@ sealed class Pool extends Lane permits ScheduledPool {
 
     @Override
     public final boolean isQuiet() {
-        return engine.isQuiet();
+        return engine.vitals().isQuiet();
     }
 
     @Override
@@ -130,6 +130,7 @@ sealed class Pool extends Lane permits ScheduledPool {
 
     @Override
     public final String toString() {
-        return "Pool '" + name() + "' (" + engine.runState().state() + ", " + engine.describeLoad() + ")";
+        return "Pool '" + name() + "' (" + engine.runState().state() + ", "
+                + engine.vitals().describe() + ")";
     }
 }

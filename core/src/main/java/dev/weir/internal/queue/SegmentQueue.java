@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Slots fill strictly in order, so the first empty slot is the end of the queue. Nobody waits for a thread that
  *       has claimed a slot but not yet written it, because those are one step.
  *   <li>The two hints only say where to start looking. Every slot before the fill hint is filled, and every slot before
- *       the take hint is spent. Both stay true for ever, so a slow thread that writes an old hint costs a short scan.
+ *       the take hint is spent. Both stay true for ever, so hints need no fence, and a slow thread that writes an old one
+ *       costs a short scan.
  *   <li>Every item is reachable from the head. Only a segment with no item left is passed or unlinked, and never the
  *       last one.
  * </ul>

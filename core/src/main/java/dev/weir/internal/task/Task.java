@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  *    DISOWNED <--------------------------------------------------------------'
  * </pre>
  *
- * A parked task waits for its key or its time, a ready one for a thread. Steps in brackets can be skipped. An unwanted task
- * runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own future; that of a disowned one is ended by whoever gave up on it. Invariants:
+ * Steps in brackets can be skipped. A parked task waits for its key or its time, a ready one for a thread. An unwanted
+ * task runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own
+ * future; that of a disowned one is ended by whoever gave up on it. Invariants:
  *
  * <ul>
  *   <li>Every step is a compare-and-set, and the thread that makes the last one frees the place. So there is one
