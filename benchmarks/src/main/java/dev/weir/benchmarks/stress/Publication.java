@@ -98,7 +98,9 @@ public final class Publication {
                 return;
             }
             int seen = written;
-            long held = ((Submitted<?>) future).route() instanceof Engine engine ? engine.held() : -1;
+            long held = ((Submitted<?>) future).route() instanceof Engine engine
+                    ? engine.vitals().held()
+                    : -1;
             long counted = rig.pool.snapshot().tasks().succeeded() - before;
             result.r1 = "written " + seen + ", counted " + counted + (held == 0 ? ", place free" : ", place held");
         }
