@@ -51,7 +51,11 @@ public final class Context {
         try {
             return wrapping == null ? work.get() : wrapping.call(work);
         } finally {
-            setMdc(own);
+            if (own == null && mdc != null) {
+                MDC.clear(); // Looking first would copy the map.
+            } else {
+                setMdc(own);
+            }
         }
     }
 
