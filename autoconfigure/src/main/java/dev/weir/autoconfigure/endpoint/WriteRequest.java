@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.endpoint;
 
 import dev.weir.PoolSetting;
+import dev.weir.autoconfigure.properties.Keys;
 import dev.weir.autoconfigure.properties.SettingText;
 import java.util.EnumMap;
 import java.util.Map;
@@ -21,7 +22,7 @@ record WriteRequest(Map<String, @Nullable Object> fields) {
         Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
         fields.forEach((field, value) -> {
             try {
-                PoolSetting key = SettingText.key(field);
+                PoolSetting key = Keys.setting(field);
                 if (values.containsKey(key)) {
                     throw new IllegalArgumentException(key.key() + " is given twice");
                 }

@@ -1,12 +1,10 @@
 package dev.weir.autoconfigure.properties;
 
-import dev.weir.PoolSetting;
-import java.util.Arrays;
+import static dev.weir.autoconfigure.properties.Keys.DEFAULTS;
+import static dev.weir.autoconfigure.properties.Keys.POOLS;
+
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,22 +17,6 @@ import java.util.stream.Stream;
  */
 record Address(Section section, String pool, String key) {
 
-    static final String DEFAULT_POOL = "default-pool";
-    static final String SHUTDOWN_TIMEOUT = "shutdown-timeout";
-    static final String REJECTION_HANDLER = "rejection-handler";
-    static final String THREAD_FACTORY = "thread-factory";
-
-    static final List<String> ROOT_KEYS = List.of(DEFAULT_POOL, SHUTDOWN_TIMEOUT, "endpoint.show-details");
-    static final List<String> POOL_KEYS = Stream.concat(
-                    Arrays.stream(PoolSetting.values()).map(PoolSetting::key),
-                    Stream.of(REJECTION_HANDLER, THREAD_FACTORY))
-            .toList();
-
-    private static final Function<String, Optional<String>> ROOT_KEY = Spelling.index(ROOT_KEYS);
-    private static final Function<String, Optional<String>> POOL_KEY = Spelling.index(POOL_KEYS);
-
-    private static final String POOLS = "pools";
-    private static final String DEFAULTS = "defaults";
     private static final List<String> SECTIONS = List.of(POOLS, DEFAULTS, "endpoint");
 
     /** Boot leaves a byte order mark at the head of a properties file's first name. */
@@ -67,18 +49,12 @@ record Address(Section section, String pool, String key) {
             refuseIfMisplaced(property);
             return Optional.empty();
         }
-        if (isVariable(property)) {
-            List<String> words = List.of(name.toLowerCase(Locale.ROOT).split("_+"));
-            return ofVariable(words.subList(1, words.size()));
+        if (VariableName.isVariable(property)) {
+            return VariableName.toPath(name).flatMap(path -> ofPath(path, false));
         }
         List<String> parts =
                 PART.matcher(name).results().skip(1).map(MatchResult::group).toList();
         return ofPath(parts, property.text().isBlank());
-    }
-
-    /** Whether the name is that of an environment variable, where one separator serves both words and levels. */
-    static boolean isVariable(Property property) {
-        return property.name().regionMatches(true, 0, "weir_", 0, "weir_".length());
     }
 
     private static Optional<Address> ofPath(List<String> parts, boolean blank) {
@@ -109,7 +85,7 @@ record Address(Section section, String pool, String key) {
             throw new IllegalArgumentException(Spelling.quote(pool)
                     + " stands where a pool's name belongs, but has a value; indent keys under the name of their pool");
         }
-        if (rest.size() > 1 && findPoolKey(rest).isEmpty() && endsWithPoolKey(rest)) {
+        if (rest.size() > 1 && !Keys.isPoolKey(String.join(".", rest)) && endsWithPoolKey(rest)) {
             String dotted = String.join(".", parts.subList(0, parts.size() - 1));
             throw new IllegalArgumentException(Spelling.quote(dotted) + " cannot name a pool; use a hyphen for the dot,"
                     + " or indent each pool directly under weir.pools");
@@ -118,7 +94,7 @@ record Address(Section section, String pool, String key) {
     }
 
     private static Address pool(String pool, List<String> key) {
-        if (ROOT_KEY.apply(pool).isPresent() || Spelling.fold(pool).equals(DEFAULTS)) {
+        if (Keys.atRoot(pool).isPresent() || Spelling.fold(pool).equals(DEFAULTS)) {
             throw new IllegalArgumentException(
                     Spelling.quote(pool) + " cannot name a pool; move it out of weir.pools, to directly under weir");
         }
@@ -136,7 +112,7 @@ record Address(Section section, String pool, String key) {
 
     private static Address atRoot(List<String> parts) {
         String typed = String.join(".", parts);
-        Optional<String> key = ROOT_KEY.apply(typed);
+        Optional<String> key = Keys.atRoot(typed);
         if (key.isPresent()) {
             return new Address(Section.ROOT, "", key.get());
         }
@@ -146,43 +122,15 @@ record Address(Section section, String pool, String key) {
             throw new IllegalArgumentException("unknown key " + Spelling.quote(typed) + "; did you mean weir." + section
                     + "." + parts.get(parts.size() - 1) + "?");
         }
-        throw new IllegalArgumentException(SettingText.unknownKey(
+        throw Keys.unknown(
                 typed,
-                Stream.concat(ROOT_KEYS.stream(), Stream.of(POOLS, DEFAULTS)).toList()));
-    }
-
-    private static Optional<Address> ofVariable(List<String> words) {
-        if (words.size() > 1 && words.get(0).equals(DEFAULTS)) {
-            return ofPath(List.of(DEFAULTS, hyphenate(words, 1, words.size())), false);
-        }
-        if (words.size() > 2 && words.get(0).equals(POOLS)) {
-            int keyStart = tailStart(words, 2, Address::isPoolKey)
-                    .or(() -> tailStart(
-                            words,
-                            2,
-                            tail -> SettingText.likelyMeant(tail, POOL_KEYS).isPresent()))
-                    .orElse(2);
-            return Optional.of(pool(hyphenate(words, 1, keyStart), List.of(hyphenate(words, keyStart, words.size()))));
-        }
-        // Kubernetes makes variables such as WEIR_DEMO_PORT for each service, so only near misses are refused.
-        String typed = hyphenate(words, 0, words.size());
-        boolean meantForUs = words.indexOf(POOLS) == 0
-                || tailStart(words, 0, Address::isPoolKey).isPresent()
-                || Spelling.nearest(typed, ROOT_KEYS).isPresent();
-        return meantForUs ? Optional.of(atRoot(List.of(typed))) : Optional.empty();
-    }
-
-    /** Where the longest run of final words that passes the test begins. */
-    private static Optional<Integer> tailStart(List<String> words, int earliest, Predicate<String> test) {
-        return Stream.iterate(earliest, start -> start < words.size(), start -> start + 1)
-                .filter(start -> test.test(hyphenate(words, start, words.size())))
-                .findFirst();
+                Stream.concat(Keys.AT_ROOT.stream(), Stream.of(POOLS, DEFAULTS)).toList());
     }
 
     /** A block of ours that has slipped under another heading, or out from under its own. */
     private static void refuseIfMisplaced(Property property) {
         var matcher = MISPLACED.matcher(property.name());
-        if (matcher.matches() && isPoolKey(matcher.group(5))) {
+        if (matcher.matches() && Keys.isPoolKey(matcher.group(5))) {
             if (matcher.group(2) != null) {
                 throw new IllegalArgumentException(
                         "'weir' is indented under '" + matcher.group(2) + "'; move it to the top level");
@@ -194,24 +142,11 @@ record Address(Section section, String pool, String key) {
     }
 
     private static String poolKey(List<String> parts) {
-        return findPoolKey(parts)
-                .orElseThrow(
-                        () -> new IllegalArgumentException(SettingText.unknownKey(String.join(".", parts), POOL_KEYS)));
-    }
-
-    private static Optional<String> findPoolKey(List<String> parts) {
-        return POOL_KEY.apply(String.join("", parts));
+        String typed = String.join(".", parts);
+        return Keys.inPool(typed).orElseThrow(() -> Keys.unknown(typed, Keys.IN_POOL));
     }
 
     private static boolean endsWithPoolKey(List<String> parts) {
-        return isPoolKey(parts.get(parts.size() - 1));
-    }
-
-    private static boolean isPoolKey(String word) {
-        return POOL_KEY.apply(word).isPresent();
-    }
-
-    private static String hyphenate(List<String> words, int from, int to) {
-        return String.join("-", words.subList(from, to));
+        return Keys.isPoolKey(parts.get(parts.size() - 1));
     }
 }

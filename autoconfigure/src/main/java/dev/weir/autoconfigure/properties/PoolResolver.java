@@ -5,8 +5,8 @@ import static dev.weir.PoolSetting.MAX_SIZE;
 import static dev.weir.PoolSetting.REJECTION_POLICY;
 import static dev.weir.PoolSetting.THREADS;
 import static dev.weir.PoolSetting.TYPE;
-import static dev.weir.autoconfigure.properties.Address.REJECTION_HANDLER;
-import static dev.weir.autoconfigure.properties.Address.THREAD_FACTORY;
+import static dev.weir.autoconfigure.properties.Keys.REJECTION_HANDLER;
+import static dev.weir.autoconfigure.properties.Keys.THREAD_FACTORY;
 
 import dev.weir.InvalidSettingException;
 import dev.weir.PoolSetting;

@@ -7,15 +7,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns keys and values, as people type them, into settings. Configuration and the endpoint both read through it.
+ * Reads and writes the values of settings as people type them. Configuration and the endpoint both read through it.
  * Whether a value is in range is for the pool to say.
  */
 public final class SettingText {
@@ -29,42 +27,7 @@ public final class SettingText {
     /** YAML hands over {@code off} as {@code false}, and {@code null} as empty text. */
     private static final Set<String> NO_LIMIT = Set.of("none", "off", "false", "null", "");
 
-    private static final List<String> KEYS =
-            Arrays.stream(PoolSetting.values()).map(PoolSetting::key).toList();
-
-    /** What the JDK, Spring and dynamic-tp call our keys. These are pointed out, not accepted. */
-    private static final Map<String, PoolSetting> OTHER_NAMES = Map.ofEntries(
-            Map.entry("core", PoolSetting.CORE_SIZE),
-            Map.entry("corepoolsize", PoolSetting.CORE_SIZE),
-            Map.entry("minsize", PoolSetting.CORE_SIZE),
-            Map.entry("max", PoolSetting.MAX_SIZE),
-            Map.entry("size", PoolSetting.MAX_SIZE),
-            Map.entry("poolsize", PoolSetting.MAX_SIZE),
-            Map.entry("maxpoolsize", PoolSetting.MAX_SIZE),
-            Map.entry("maximumpoolsize", PoolSetting.MAX_SIZE),
-            Map.entry("maxthreads", PoolSetting.MAX_SIZE),
-            Map.entry("parallelism", PoolSetting.MAX_SIZE),
-            Map.entry("concurrencylimit", PoolSetting.MAX_SIZE),
-            Map.entry("keepalivetime", PoolSetting.KEEP_ALIVE),
-            Map.entry("keepaliveseconds", PoolSetting.KEEP_ALIVE),
-            Map.entry("queue", PoolSetting.QUEUE_CAPACITY),
-            Map.entry("queuesize", PoolSetting.QUEUE_CAPACITY),
-            Map.entry("capacity", PoolSetting.QUEUE_CAPACITY),
-            Map.entry("rejectedexecutionhandler", PoolSetting.REJECTION_POLICY),
-            Map.entry("rejectedhandlertype", PoolSetting.REJECTION_POLICY),
-            Map.entry("prestartallcorethreads", PoolSetting.PRESTART));
-
     private SettingText() {}
-
-    /**
-     * The setting with this key, in any letter case and with any separators.
-     *
-     * @throws IllegalArgumentException if there is none; the message suggests the nearest
-     */
-    public static PoolSetting key(String text) {
-        return constant(PoolSetting.values(), Spelling.fold(text))
-                .orElseThrow(() -> new IllegalArgumentException(unknownKey(text, KEYS)));
-    }
 
     /**
      * The value of the setting's {@linkplain PoolSetting#valueType type}, or null for no limit.
@@ -87,20 +50,6 @@ public final class SettingText {
             return PoolSetting.spell(constant);
         }
         return value == null ? "none" : value.toString();
-    }
-
-    static Optional<String> likelyMeant(String text, List<String> keys) {
-        return Optional.ofNullable(OTHER_NAMES.get(Spelling.fold(text)))
-                .map(PoolSetting::key)
-                .filter(keys::contains)
-                .or(() -> Spelling.nearest(text, keys));
-    }
-
-    static String unknownKey(String text, List<String> keys) {
-        String advice = likelyMeant(text, keys)
-                .map(key -> "did you mean " + key + "?")
-                .orElseGet(() -> "the keys are " + String.join(", ", keys));
-        return "unknown key " + Spelling.quote(text) + "; " + advice;
     }
 
     /** Applies a parser whose exceptions hold only the end of a sentence, and gives them the beginning. */
@@ -149,14 +98,12 @@ public final class SettingText {
         if (type == RejectionPolicy.class) {
             word = JDK_POLICY.matcher(word).replaceFirst("$1");
         }
+        for (Enum<?> constant : constants) {
+            if (Spelling.fold(constant.name()).equals(word)) {
+                return constant;
+            }
+        }
         List<String> choices = Arrays.stream(constants).map(PoolSetting::spell).toList();
-        return constant(constants, word)
-                .orElseThrow(() -> new IllegalArgumentException("must be one of " + String.join(", ", choices)));
-    }
-
-    private static <E extends Enum<?>> Optional<E> constant(E[] constants, String folded) {
-        return Arrays.stream(constants)
-                .filter(constant -> Spelling.fold(constant.name()).equals(folded))
-                .findFirst();
+        throw new IllegalArgumentException("must be one of " + String.join(", ", choices));
     }
 }

@@ -80,7 +80,7 @@ final class SettingsReader {
     }
 
     private @Nullable BeanName defaultPool() {
-        Property property = root.get(Address.DEFAULT_POOL);
+        Property property = root.get(Keys.DEFAULT_POOL);
         if (property == null || property.text().isBlank()) {
             return null;
         }
@@ -88,15 +88,15 @@ final class SettingsReader {
         String name = pool == null
                 ? SettingText.clean(property.text())
                 : pool.name().chosen().value();
-        return new BeanName(name, Address.DEFAULT_POOL, property);
+        return new BeanName(name, Keys.DEFAULT_POOL, property);
     }
 
     private Duration shutdownTimeout() {
-        return Optional.ofNullable(root.get(Address.SHUTDOWN_TIMEOUT))
+        return Optional.ofNullable(root.get(Keys.SHUTDOWN_TIMEOUT))
                 .flatMap(property -> problems.attempt(
                         property,
                         () -> Optional.of(
-                                SettingText.read(Address.SHUTDOWN_TIMEOUT, property.text(), SettingsReader::timeout))))
+                                SettingText.read(Keys.SHUTDOWN_TIMEOUT, property.text(), SettingsReader::timeout))))
                 .orElse(DEFAULT_SHUTDOWN_TIMEOUT);
     }
 

@@ -37,8 +37,7 @@ class ManualTest {
     void theManualListsExactlyTheKeysThatAreRead() throws IOException {
         assertThat(rows().keySet())
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(
-                                Address.POOL_KEYS.stream(),
-                                Address.ROOT_KEYS.stream().map(key -> "weir." + key))
+                                Keys.IN_POOL.stream(), Keys.AT_ROOT.stream().map(key -> "weir." + key))
                         .toList());
         assertThat(rows().get("weir.shutdown-timeout").defaultValue())
                 .isEqualTo("`" + SettingText.format(read().shutdownTimeout()) + "`");
@@ -86,8 +85,8 @@ class ManualTest {
         assertThat(described.keySet())
                 .containsExactlyInAnyOrderElementsOf(Stream.of(
                                 Stream.of("pools"),
-                                Address.ROOT_KEYS.stream(),
-                                Address.POOL_KEYS.stream().map(key -> "defaults." + key))
+                                Keys.AT_ROOT.stream(),
+                                Keys.IN_POOL.stream().map(key -> "defaults." + key))
                         .flatMap(keys -> keys.map(key -> "weir." + key))
                         .toList());
         assertThat(described.values()).allMatch(property -> property.has("description"));

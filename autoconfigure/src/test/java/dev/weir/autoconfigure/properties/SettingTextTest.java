@@ -115,7 +115,7 @@ class SettingTextTest {
     })
     void suggestsTheKeyThatWasMeant(String typed, String meant) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SettingText.key(typed))
+                .isThrownBy(() -> Keys.setting(typed))
                 .withMessage("unknown key '%s'; did you mean %s?", typed, meant);
     }
 
