@@ -45,7 +45,7 @@ final class Drain {
         awaitTermination(deadline);
 
         List<PoolSnapshot> atDeadline = snapshots();
-        boolean cutShort = !pools.stream().allMatch(ManagedExecutor::isQuiet);
+        boolean cutShort = !allQuiet();
         pools.forEach(ManagedExecutor::shutdownNow);
         awaitTermination(System.nanoTime() + UNWIND.toNanos());
         for (int i = 0; i < pools.size(); i++) {

@@ -69,7 +69,7 @@ public final class OtherPools {
                 String keys = pool.changeable().stream().map(PoolSetting::key).collect(joining(", "));
                 throw new RefusedException(pool, key, value, "this pool can change only " + keys);
             }
-            PoolSettings.of(pool.name(), settings -> settings.set(key, value));
+            checkRange(pool, key, value);
             changes.put(key, requireNonNull(value));
         });
         return apply(pool, changes, who);
@@ -100,6 +100,11 @@ public final class OtherPools {
         Map<PoolSetting, Object> after = pool.settings();
         ChangeLog.log(pool.name(), who, before::get, after::get);
         return new Change(before, after);
+    }
+
+    /** These pools would accept a million threads, so a value must be one that a pool of Weir's could have. */
+    private static void checkRange(OtherPool pool, PoolSetting key, @Nullable Object value) {
+        PoolSettings.of(pool.name(), settings -> settings.set(key, value));
     }
 
     /** These pools take one size at a time, and core must not pass max in between. */
