@@ -13,7 +13,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
@@ -28,13 +27,10 @@ public final class ExecutorsEndpointAutoConfiguration {
     @ConditionalOnAvailableEndpoint
     ExecutorsEndpoint executorsEndpoint(
             ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
-        boolean showDetails = Binder.get(context.getEnvironment())
-                .bind("weir.endpoint.show-details", Boolean.class)
-                .orElseGet(() -> false);
         Set<String> configured =
                 settings.pools().stream().map(PoolDefinition::name).collect(Collectors.toSet());
         return new ExecutorsEndpoint(
-                new Targets(registry, configured, new OtherPools(context), new Privacy(showDetails)));
+                new Targets(registry, configured, new OtherPools(context), new Privacy(settings.showDetails())));
     }
 
     @Bean

@@ -16,9 +16,9 @@ final class Problems {
     }
 
     /** The step's result, or nothing if it refuses the property. */
-    <T> Optional<T> attempt(Property property, Supplier<Optional<T>> step) {
+    <T> Optional<T> attempt(Property property, Supplier<T> step) {
         try {
-            return step.get();
+            return Optional.of(step.get());
         } catch (IllegalArgumentException e) {
             add(property, String.valueOf(e.getMessage()));
             return Optional.empty();

@@ -84,7 +84,7 @@ public final class SettingText {
         return type.isEnum() ? choice(type, text) : text;
     }
 
-    private static boolean flag(String text) {
+    static boolean flag(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0" -> false;

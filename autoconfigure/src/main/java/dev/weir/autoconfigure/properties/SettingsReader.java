@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -30,7 +31,9 @@ final class SettingsReader {
 
     WeirSettings read() {
         for (Property property : Property.allIn(environment, Address::concernsWeir)) {
-            problems.attempt(property, () -> Address.of(property)).ifPresent(address -> file(property, address));
+            problems.attempt(property, () -> Address.of(property))
+                    .flatMap(Function.identity())
+                    .ifPresent(address -> file(property, address));
         }
         resolvePlaceholders(root);
         resolvePlaceholders(defaults);
@@ -40,7 +43,12 @@ final class SettingsReader {
             resolvePlaceholders(pool.keys());
             resolver.resolve(pool.name(), pool.keys()).ifPresent(definitions::add);
         }
-        var settings = new WeirSettings(List.copyOf(definitions), defaultPool(), shutdownTimeout());
+        var settings = new WeirSettings(
+                List.copyOf(definitions),
+                defaultPool(),
+                rootValue(Keys.SHUTDOWN_TIMEOUT, SettingsReader::timeout).orElse(DEFAULT_SHUTDOWN_TIMEOUT),
+                rootValue(Keys.SHOW_DETAILS, text -> !text.isEmpty() && SettingText.flag(text))
+                        .orElse(false));
         problems.throwIfAny();
         return settings;
     }
@@ -74,7 +82,7 @@ final class SettingsReader {
 
     private void resolvePlaceholders(Map<String, Property> keys) {
         keys.replaceAll((key, property) -> problems.attempt(
-                        property, () -> Optional.of(environment.resolveRequiredPlaceholders(property.text())))
+                        property, () -> environment.resolveRequiredPlaceholders(property.text()))
                 .map(property::withText)
                 .orElse(property));
     }
@@ -91,13 +99,9 @@ final class SettingsReader {
         return new BeanName(name, Keys.DEFAULT_POOL, property);
     }
 
-    private Duration shutdownTimeout() {
-        return Optional.ofNullable(root.get(Keys.SHUTDOWN_TIMEOUT))
-                .flatMap(property -> problems.attempt(
-                        property,
-                        () -> Optional.of(
-                                SettingText.read(Keys.SHUTDOWN_TIMEOUT, property.text(), SettingsReader::timeout))))
-                .orElse(DEFAULT_SHUTDOWN_TIMEOUT);
+    private <T> Optional<T> rootValue(String key, Function<String, T> parser) {
+        return Optional.ofNullable(root.get(key))
+                .flatMap(property -> problems.attempt(property, () -> SettingText.read(key, property.text(), parser)));
     }
 
     private static Duration timeout(String text) {

@@ -8,7 +8,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Everything under {@code weir}, checked. */
 public record WeirSettings(
-        List<PoolDefinition> pools, @Nullable BeanName defaultPool, Duration shutdownTimeout) {
+        List<PoolDefinition> pools, @Nullable BeanName defaultPool, Duration shutdownTimeout, boolean showDetails) {
 
     /**
      * Reads the environment as it is now.

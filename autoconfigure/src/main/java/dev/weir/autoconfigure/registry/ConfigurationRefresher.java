@@ -82,6 +82,9 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         if (!now.shutdownTimeout().equals(atStart.shutdownTimeout())) {
             changes.add("weir.shutdown-timeout");
         }
+        if (now.showDetails() != atStart.showDetails()) {
+            changes.add("weir.endpoint.show-details");
+        }
         return changes;
     }
 

@@ -179,6 +179,18 @@ class ReadingTest {
     }
 
     @Test
+    void detailsAreShownOnlyWhenAskedFor() {
+        PropertySource<?> shown = yaml("weir.endpoint.show-details: true");
+
+        assertThat(read().showDetails()).isFalse();
+        assertThat(read(shown).showDetails()).isTrue();
+        assertThat(read(variables("WEIR_ENDPOINT_SHOW_DETAILS=false"), shown).showDetails())
+                .isFalse();
+        assertThat(read(variables("WEIR_ENDPOINT_SHOWDETAILS="), shown).showDetails())
+                .isFalse();
+    }
+
+    @Test
     void aPoolCanOptOutOfADefault() {
         PoolDefinition pool = read(yaml("""
                 weir:

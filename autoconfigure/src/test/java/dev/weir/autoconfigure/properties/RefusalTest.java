@@ -71,6 +71,7 @@ class RefusalTest {
             weir: {shutdown-timeout: 30}                  | needs a unit
             weir: {shutdown-timeout: -1s}                 | must be 0 or more
             weir: {endpoint: {show-detail: true}}         | did you mean endpoint.show-details?
+            weir: {endpoint: {show-details: always}}      | is 'always', but must be true or false
             spring: {weir: {pools: {a: {max-size: 2}}}}   | 'weir' is indented under 'spring'
             {weir: , pools: {a: {max-size: 2}}}           | 'pools' is not under 'weir'
             """)

@@ -132,6 +132,14 @@ class RefreshTest {
     }
 
     @Test
+    void saysThatHidingDetailsNeedsARestart(CapturedOutput output) {
+        configuration.put("weir.endpoint.show-details", "true");
+        application.run(context -> refresh(context, Map.of("weir.endpoint.show-details", "false")));
+
+        assertThat(output).contains("need a restart: weir.endpoint.show-details");
+    }
+
+    @Test
     void aRemovedPoolKeepsRunning(CapturedOutput output) {
         application.run(context -> {
             configuration.keySet().removeIf(key -> key.startsWith("weir.pools.b"));
