@@ -253,7 +253,8 @@ enum Suite {
     }
 
     private static Load timers(String method, int submitters, int pending) {
-        return Load.of(count(pending) + " pending", Scheduling.class, method, submitters, 2)
+        return Load.of(method + ", " + count(pending) + " pending", Scheduling.class, method, submitters, 2)
+.with("capacity", pending + 10_000)
                 .with("size", pending);
     }
 

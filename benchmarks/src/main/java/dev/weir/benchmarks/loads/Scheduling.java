@@ -17,7 +17,7 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Benchmark)
 public class Scheduling {
 
-    private static final int TIMERS = 500;
+    private static final int TIMERS = 2500;
     private static final long FIRST_DUE_NANOS = 5_000_000;
     private static final long GAP_NANOS = 200_000;
 

@@ -16,8 +16,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Examines a pool on every tick while tasks wait or something is wrong, once a second while it keeps up, and not at all
- * while it idles. The timer only keeps the beat: an examination logs and calls listeners, so it runs on a courier.
+ * Examines a pool on every tick while tasks wait or something is wrong, once a second while it has no worker to spare,
+ * and otherwise only reads its load. The timer keeps the beat. An examination logs and calls listeners, so it runs on a
+ * courier.
  */
 public final class Doctor implements Chore {
 
@@ -33,7 +34,7 @@ public final class Doctor implements Chore {
     private final DropLog drops;
     private final LoadMeter load;
 
-    /** Whoever sets this owns the state of the symptoms, the findings and the meters. */
+    /** Whoever sets this owns the state of the symptoms, the findings and the log of drops. */
     private final AtomicBoolean examining = new AtomicBoolean();
 
     private volatile boolean followUpDue;
@@ -43,8 +44,8 @@ public final class Doctor implements Chore {
     // The timer's own.
     private long lastTick;
     private long lastTraffic;
-    private long examinedAt;
-    private long examinedTraffic;
+    private long checkedAt;
+    private long checkedTraffic;
 
     public Doctor(Engine engine, Backlog keyed) {
         this.engine = engine;
@@ -65,26 +66,34 @@ public final class Doctor implements Chore {
 
     @Override
     public long attend(long now) {
-        if (now >= lastTick + Tuning.TICK) {
-            lastTick = now;
-            engine.sampler().observe(engine.vitals().passed(), now);
-            long traffic = engine.vitals().submitted() + engine.vitals().passed();
-            standingStill = traffic == lastTraffic;
-            lastTraffic = traffic;
-            boolean unwell = followUpDue || saturations.isOpen() || tasksWait();
-            boolean checkUpDue = traffic != examinedTraffic && (standingStill || now >= examinedAt + CHECK_UP);
-            if ((unwell || checkUpDue) && examining.compareAndSet(false, true)) {
-                examinedAt = now;
-                examinedTraffic = traffic;
-                sendForExamination();
-            } else if (standingStill
-                    && !examining.get()
-                    && !followUpDue
-                    && !engine.vitals().isWorking()) {
-                return Clock.NEVER;
-            }
+        if (now < lastTick + Tuning.TICK) {
+            return lastTick + Tuning.TICK;
         }
-        return lastTick + Tuning.TICK;
+        lastTick = now;
+        long passed = engine.vitals().passed();
+        engine.sampler().observe(passed, now);
+        long traffic = engine.vitals().submitted() + passed;
+        standingStill = traffic == lastTraffic;
+        lastTraffic = traffic;
+
+        boolean checkUp = standingStill || now >= checkedAt + CHECK_UP;
+        boolean unwell = followUpDue || saturations.isOpen() || tasksWait() || (checkUp && hasUnlogged());
+        if (checkUp && traffic != checkedTraffic) {
+            checkedAt = now;
+            checkedTraffic = traffic;
+            load.read(now);
+            unwell |= engine.crew().isAllBusy();
+        }
+        if (unwell) {
+            sendForExamination();
+        }
+        // In this order: an examination asks for a follow-up before it ends.
+        boolean atRest = standingStill && !unwell && !examining.get() && !followUpDue;
+        return atRest && !engine.vitals().isWorking() ? Clock.NEVER : now + Tuning.TICK;
+    }
+
+    private boolean hasUnlogged() {
+        return host.log().hasUnlogged() || drops.hasUnlogged();
     }
 
     /** Not counting those that wait for their time, or an idle scheduled pool would never rest. */
@@ -95,6 +104,9 @@ public final class Doctor implements Chore {
     }
 
     private void sendForExamination() {
+        if (!examining.compareAndSet(false, true)) {
+            return;
+        }
         try {
             host.couriers().execute(() -> {
                 try {
@@ -120,10 +132,9 @@ public final class Doctor implements Chore {
             engine.crew().relieve(); // While tasks move, a worker between two of them would look like one held up.
         }
         findings.update(symptoms, now);
-        boolean failuresToLog = host.log().summarise(now);
-        boolean dropsToLog = drops.summarise(now);
-        followUpDue = failuresToLog || dropsToLog || !findings.standing().isEmpty();
-        load.read(now);
+        host.log().summarise(now);
+        drops.summarise(now);
+        followUpDue = hasUnlogged() || !findings.standing().isEmpty();
     }
 
     /** At termination: logs what is outstanding, and clears the findings. */

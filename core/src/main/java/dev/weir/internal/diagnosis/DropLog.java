@@ -6,8 +6,9 @@ import dev.weir.internal.task.Host;
 import dev.weir.internal.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /** Logs how many tasks were dropped with nothing thrown to their submitters, in one line every ten seconds at most. */
 final class DropLog {
@@ -16,30 +17,40 @@ final class DropLog {
     private static final List<Outcome> DROPS = List.of(Outcome.DISCARDED, Outcome.EVICTED, Outcome.EXPIRED);
 
     private final Host host;
-    private Map<Outcome, Long> logged = Map.of();
+    private final Map<Outcome, Long> logged = new ConcurrentHashMap<>();
     private long notBefore;
 
     DropLog(Host host) {
         this.host = host;
     }
 
-    /** Logs the line if it is due by {@code time}, and tells whether one is still to come. */
-    boolean summarise(long time) {
-        Map<Outcome, Long> counts = host.statistics().outcomes();
-        String line = DROPS.stream()
-                .filter(outcome -> unlogged(counts, outcome) > 0)
-                .map(outcome -> unlogged(counts, outcome) + " " + PoolSetting.spell(outcome))
-                .collect(Collectors.joining(", "));
-        if (line.isEmpty() || time < notBefore) {
-            return !line.isEmpty();
+    boolean hasUnlogged() {
+        for (Outcome drop : DROPS) {
+            if (unlogged(drop) > 0) {
+                return true;
+            }
         }
-        logged = counts;
-        notBefore = Clock.after(time, EVERY);
-        host.log().warn("tasks were dropped: " + line);
         return false;
     }
 
-    private long unlogged(Map<Outcome, Long> counts, Outcome outcome) {
-        return counts.getOrDefault(outcome, 0L) - logged.getOrDefault(outcome, 0L);
+    /** Logs the line if it is due by {@code time}. One thread at a time. */
+    void summarise(long time) {
+        if (time < notBefore || !hasUnlogged()) {
+            return;
+        }
+        notBefore = Clock.after(time, EVERY);
+        var line = new StringJoiner(", ", "tasks were dropped: ", "");
+        for (Outcome drop : DROPS) {
+            long count = unlogged(drop);
+            if (count > 0) {
+                logged.merge(drop, count, Long::sum);
+                line.add(count + " " + PoolSetting.spell(drop));
+            }
+        }
+        host.log().warn(line.toString());
+    }
+
+    private long unlogged(Outcome drop) {
+        return host.statistics().count(drop) - logged.getOrDefault(drop, 0L);
     }
 }

@@ -41,9 +41,7 @@ final class Stall implements Symptom {
         finished = finishedNow;
         long offeredNow = engine.vitals().submitted();
         // Callers that time out or are turned away leave the queue empty, but they wanted a worker all the same.
-        if (tasksWait()
-                || (offeredNow != offered
-                        && engine.crew().busy() >= Math.max(1, engine.crew().size()))) {
+        if (tasksWait() || (offeredNow != offered && engine.crew().isAllBusy())) {
             wantedAt = now;
         }
         offered = offeredNow;

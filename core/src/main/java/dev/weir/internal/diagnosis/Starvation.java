@@ -78,7 +78,7 @@ final class Starvation implements Symptom {
 
     private static boolean isFrozen(Engine pool, long now) {
         return !pool.queue().isEmpty()
-                && pool.crew().busy() >= Math.max(1, pool.crew().size())
+                && pool.crew().isAllBusy()
                 && pool.crew().runners().stream()
                         .allMatch(runner -> now - runner.startedAt() >= AFTER / 2 && isParked(runner));
     }

@@ -182,6 +182,11 @@ public final class Crew {
         return busy.get();
     }
 
+    /** Whether there are workers, and none of them is idle. */
+    public boolean isAllBusy() {
+        return busy.get() >= Math.max(1, size.get());
+    }
+
     public int threads() {
         return source.threads(size.get());
     }

@@ -4,6 +4,7 @@ import dev.weir.internal.task.Host;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.Waits;
+import org.jspecify.annotations.Nullable;
 
 /** A route on which a task may be parked before it reaches the engine's queue. */
 public abstract class Detour implements Route {
@@ -30,7 +31,7 @@ public abstract class Detour implements Route {
     }
 
     @Override
-    public void finished(Task task) {
-        engine.finished(task);
+    public @Nullable Task finished(Task task, boolean canTakeOver) {
+        return engine.finished(task, canTakeOver);
     }
 }

@@ -1,7 +1,7 @@
 package dev.weir.internal.engine;
 
-import dev.weir.Histogram;
 import dev.weir.PoolType;
+import dev.weir.internal.stats.RunTotals;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.concurrent.TimeUnit;
@@ -97,12 +97,9 @@ final class Door {
         if (now < due || !nextReading.compareAndSet(due, now + BETWEEN_READINGS)) {
             return known;
         }
-        Histogram runs = engine.host().statistics().runTime();
-        var totals = new Workload.Totals(
-                runs.count(),
-                runs.total().toSeconds() * 1e9 + runs.total().toNanosPart(),
-                engine.places().claimed(),
-                followUps.sum());
+        RunTotals runs = engine.host().statistics().runTotals();
+        var totals =
+                new Workload.Totals(runs.count(), runs.nanos(), engine.places().claimed(), followUps.sum());
         Workload updated = known.after(totals, threads);
         workload = updated;
         return updated;

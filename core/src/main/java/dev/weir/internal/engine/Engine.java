@@ -17,7 +17,6 @@ import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,6 +39,7 @@ public final class Engine implements Route {
     private final Sampler sampler = new Sampler();
     private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
     private final Vitals vitals = new Vitals(this);
+    private final Shedder shedder = new Shedder(this);
     private final Crew crew;
     private final RunState runState;
     private final Waits waits;
@@ -122,13 +122,11 @@ public final class Engine implements Route {
     /**
      * Gives a place to a task that has to wait for its key, or with a {@code due} other than 0 for that time. Such tasks
      * may fill the queue's capacity but not the threads' share of the bound, which others could use at once.
-     *
-     * @return the serial number of the claim, or a negative number
      */
-    public long tryClaimParked(Task task, long due) {
+    public boolean tryClaimParked(Task task, long due) {
         Tuning current = tuning;
         if (!places.tryPark(current.settings().queueCapacity())) {
-            return Places.REFUSED;
+            return false;
         }
         long ticket = places.tryClaim(current.bound());
         if (ticket == Places.REFUSED) {
@@ -138,7 +136,7 @@ public final class Engine implements Route {
         } else {
             task.admit(due, sampler.weightOf(ticket), true);
         }
-        return ticket;
+        return ticket != Places.REFUSED;
     }
 
     /** Parks a task in the place of one that has ended without freeing it. */
@@ -151,19 +149,24 @@ public final class Engine implements Route {
     /** Queues what the current thread is submitting, and throws if no thread can be had for it. */
     public void enqueueOwn(Object item) {
         if (!enqueue(item)) {
-            shed(item);
+            shedder.shed(item);
         }
     }
 
-    /** Queues a parked task whose turn has come, unless it has been withdrawn. */
-    public void release(Task task) {
+    /** Makes a parked task ready, unless it has been withdrawn. The caller then has to run it or queue it. */
+    public boolean unpark(Task task) {
         if (!task.unpark()) {
-            return;
+            return false;
         }
         places.unpark();
         doorway.wakeFirst();
+        return true;
+    }
+
+    /** Queues a task that has been unparked. */
+    public void enqueueReady(Task task) {
         if (!enqueue(task)) {
-            shed(null);
+            shedder.shed(null);
         }
         if (!task.isWaiting()) {
             queue.remove(task); // Races with a cancellation that looked in the queue before the task was there.
@@ -176,53 +179,52 @@ public final class Engine implements Route {
         return crew.serveArrival(tuning);
     }
 
-    /** With no worker and no way to start one, rejects queued tasks one by one until a start succeeds. */
-    private void shed(@Nullable Object own) {
-        RejectedExecutionException forCaller = null;
-        for (Object item = queue.poll(); item != null; item = crew.balance() ? null : queue.poll()) {
-            Task task = asTask(item);
-            if (task.withdraw(Outcome.REJECTED)) {
-                var reason = Refusals.rejected(this, task, "no thread could be started");
-                if (item == own && forCaller == null) {
-                    forCaller = reason;
-                    task.refused(reason);
-                } else {
-                    host.log().taskFailed(task.label().name(), Context.EMPTY, reason);
-                    task.abort(() -> reason);
-                }
-            }
-        }
-        if (forCaller != null) {
-            throw forCaller;
-        }
-    }
-
     /** Starts whatever workers are missing. */
     public void balance() {
         if (!crew.balance()) {
-            shed(null);
+            shedder.shed(null);
         }
     }
 
     // On a worker.
 
-    /** Runs an item that was taken from the queue, and leaves the thread clean. */
-    void run(Object item, Runner runner) {
+    /**
+     * Runs an item that was taken from the queue, and then up to {@code mostInARow - 1} tasks that each waited for the one
+     * before. Leaves the thread clean.
+     */
+    void run(Object item, Runner runner, int mostInARow) {
+        Task next = runOne(item, runner);
+        for (int inARow = 1; next != null && inARow < mostInARow && mayJumpQueue(); inARow++) {
+            next = runOne(next, runner);
+        }
+        if (next != null) {
+            enqueueReady(next);
+        }
+    }
+
+    /** Keys take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
+    private boolean mayJumpQueue() {
+        return (sampler.isFlooded() || queue.isEmpty()) && crew.size() <= tuning.max();
+    }
+
+    private @Nullable Task runOne(Object item, Runner runner) {
         // Races with shutdownNow, which sets its flag and then interrupts: clearing first loses neither.
         Thread.interrupted();
         if (runState.isStopping()) {
             runner.thread().interrupt();
         }
+        Task next = null;
         if (!(item instanceof Task task)) {
             runner.run((Runnable) item);
             free();
         } else {
             long now = task.since() == 0 ? 0 : Clock.now();
             if (now == 0 || !expire(task, now)) {
-                task.run(runner, now);
+                next = task.run(runner, now);
             }
         }
         runner.tidy();
+        return next;
     }
 
     /** Ends the task if it has waited past {@code queue-timeout}. */
@@ -243,7 +245,7 @@ public final class Engine implements Route {
         crew.source().startExtra(() -> {
             Runner runner = crew.enlist();
             try {
-                errand.accept(task -> run(task, runner));
+                errand.accept(task -> run(task, runner, 1));
             } finally {
                 crew.discharge(runner);
                 afterwards.run();
@@ -273,8 +275,9 @@ public final class Engine implements Route {
     }
 
     @Override
-    public void finished(Task task) {
+    public @Nullable Task finished(Task task, boolean canTakeOver) {
         free();
+        return null;
     }
 
     public void free() {

@@ -32,14 +32,19 @@ public final class Vitals {
         return engine.places().held();
     }
 
+    /** The tasks that wait for their key or their time. */
+    public long parked() {
+        return engine.places().parked();
+    }
+
     /** The tasks that run or wait for a thread. */
     public long runnable() {
-        return Math.max(0, held() - engine.places().parked());
+        return Math.max(0, held() - parked());
     }
 
     /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
     public int queued(int threads) {
-        long parked = engine.places().parked();
+        long parked = parked();
         return (int) (parked + Math.max(0, held() - parked - threads));
     }
 

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
 final class Worker implements Runnable {
 
+    /** How many tasks of one key a worker runs before that key goes to the back of the queue. */
+    private static final int MOST_IN_A_ROW = 64;
+
     private final Engine engine;
     private final Crew crew;
     private final SegmentQueue queue;
@@ -64,7 +67,7 @@ final class Worker implements Runnable {
             runner.readClock(Clock.now());
             setBusy(true);
         }
-        engine.run(item, runner);
+        engine.run(item, runner, tenure == Tenure.ONE_TASK ? 1 : MOST_IN_A_ROW);
         return true;
     }
 

@@ -59,6 +59,11 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
         settle(new Failed(thrown));
     }
 
+    @Override
+    protected final boolean hasCallbacks() {
+        return false;
+    }
+
     /** Nothing can be chained to this future, so even a timer thread may end it. */
     @Override
     public final void abort(Supplier<? extends Throwable> reason) {

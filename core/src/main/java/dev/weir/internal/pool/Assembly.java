@@ -57,8 +57,9 @@ public final class Assembly {
         engine.addBacklog(lines);
         engine.addBacklog(schedule);
 
-        // The schedule goes first, so that the others see the tasks that it has just queued.
-        timer.add(schedule);
+        if (settings.type() == PoolType.SCHEDULED) {
+            timer.add(schedule); // First, so that the others see the tasks that it has just queued.
+        }
         timer.add(new QueueTimeout(engine, lines));
         timer.add(new RunTimeout(engine));
         timer.add(doctor);

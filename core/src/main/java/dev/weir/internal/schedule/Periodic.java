@@ -62,7 +62,12 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     }
 
     @Override
-    public void finished(Task run) {
+    public @Nullable Task finished(Task run, boolean canTakeOver) {
+        passPlaceOn(run);
+        return null;
+    }
+
+    private void passPlaceOn(Task run) {
         if (stopped || !schedule.keepsPeriodics()) {
             engine.free();
             stop();

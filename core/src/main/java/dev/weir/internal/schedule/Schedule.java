@@ -21,11 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** The route of tasks that wait for their time. They are parked in the {@link Agenda}, and queued by the timer when due. */
 public final class Schedule extends Detour implements Chore, Backlog {
 
-    /** The timer sorts new tasks after this many at the latest, so that it never has a heap of them to do at once. */
-    private static final int BATCH = 4096;
-
     private final Admission admission;
-    private final Agenda agenda = new Agenda();
+    private final Agenda agenda;
     private final Set<Periodic> periodics = ConcurrentHashMap.newKeySet();
 
     /** Tasks due after this are abandoned. */
@@ -34,6 +31,7 @@ public final class Schedule extends Detour implements Chore, Backlog {
     public Schedule(Engine engine, Admission admission) {
         super(engine);
         this.admission = admission;
+        this.agenda = new Agenda(engine.vitals()::parked);
     }
 
     public <T extends @Nullable Object> ScheduledFuture<T> once(
@@ -57,15 +55,11 @@ public final class Schedule extends Detour implements Chore, Backlog {
 
     @Override
     public boolean tryAdmit(Task task) {
-        long ticket = engine.tryClaimParked(task, ((Due) task).due());
-        if (ticket < 0) {
+        if (!engine.tryClaimParked(task, ((Due) task).due())) {
             return false;
         }
         if (!park(task) && task.withdraw(Outcome.REJECTED)) {
             throw Refusals.rejected(engine, task, "no timer thread could be started");
-        }
-        if (ticket % BATCH == BATCH - 1) {
-            engine.timekeeper().wakeBy(Clock.now());
         }
         engine.crew().fill(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
         engine.balance();
@@ -79,22 +73,31 @@ public final class Schedule extends Detour implements Chore, Backlog {
     /** False if there is no timer to queue the task, for now. */
     boolean park(Task task) {
         agenda.add(task);
+        tidy();
         return engine.timekeeper().wakeBy(task.since());
     }
 
     @Override
     public void withdrawn(Task task, boolean wasParked) {
-        if (wasParked && agenda.forget(task)) {
+        super.withdrawn(task, wasParked);
+        tidy();
+    }
+
+    private void tidy() {
+        if (agenda.noteChange()) {
             engine.timekeeper().wakeBy(Clock.now());
         }
-        super.withdrawn(task, wasParked);
     }
 
     @Override
     public long attend(long now) {
         List<Task> due = new ArrayList<>();
         long next = agenda.takeDue(now, due);
-        due.forEach(engine::release);
+        for (Task task : due) {
+            if (engine.unpark(task)) {
+                engine.enqueueReady(task);
+            }
+        }
         return next;
     }
 

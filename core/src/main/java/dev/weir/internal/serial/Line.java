@@ -1,91 +1,146 @@
 package dev.weir.internal.serial;
 
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.queue.Handles;
 import dev.weir.internal.task.Task;
-import java.util.ArrayDeque;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tasks of one key: a head, and the parked tasks behind it. A line closes for good when it has no head.
+ * The tasks of one key, as a lock-free list: a head that has the <em>turn</em>, and parked tasks behind it. A line closes
+ * for good when nobody is left to take the turn.
  *
- * <p>A place is claimed under the line's lock, so the order of the line is the order of acceptance. The head leaves only
- * when it has stopped running or will never start, so no two of its tasks overlap.
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>One thread at a time passes the turn on: the one that ended the head. A task gets the turn by being unparked, which
+ *       races with its withdrawal, so a withdrawn task either is skipped or passes the turn on itself.
+ *   <li>Joining and closing race for the last node's link, so no task joins a closed line.
+ *   <li>A link only ever skips withdrawn tasks, and a skipped node keeps its own link for threads that are still on it.
+ * </ul>
  */
 final class Line {
 
-    enum Entry {
-        FIRST,
-        BEHIND,
-        FULL,
-        /** The key needs a new line. */
-        CLOSED
+    private static final Node CLOSED = new Node(null);
+
+    /** What the line is filed under. */
+    final Object key;
+
+    private volatile Node head;
+
+    /** Where to start looking for the last node. A stale one costs a short walk. */
+    private Node tail;
+
+    /** Withdrawals to go. It grows with the line, which keeps each constant on average. A lost update delays a sweep. */
+    private int untilSweep;
+
+    /** Whoever makes a line holds its turn, on behalf of {@code first} if there is one. */
+    Line(Object key, @Nullable Task first) {
+        this.key = key;
+        this.tail = new Node(first);
+        this.head = tail;
     }
 
-    private volatile boolean closed;
-
-    // Guarded by this.
-    private @Nullable Task head;
-    private @Nullable ArrayDeque<Task> behind;
-    private int withdrawn;
-
-    synchronized Entry enter(Task task, Engine engine) {
-        if (closed) {
-            return Entry.CLOSED;
-        }
-        if (head == null) {
-            if (!engine.tryClaim(task)) {
-                closed = true;
-                return Entry.FULL;
+    /** Puts a parked task at the end, unless the line is closed. */
+    boolean tryJoin(Task task) {
+        var node = new Node(task);
+        Node last = tail;
+        while (last != CLOSED) {
+            if (last.next != null) {
+                last = after(last);
+            } else if (last.relink(null, node)) {
+                tail = node;
+                return true;
             }
-            head = task;
-            return Entry.FIRST;
         }
-        if (engine.tryClaimParked(task, 0) < 0) {
-            return Entry.FULL;
-        }
-        if (behind == null) {
-            behind = new ArrayDeque<>();
-        }
-        behind.add(task);
-        return Entry.BEHIND;
+        head = CLOSED; // The closer may not have got this far, and a key must never have two lines that look open.
+        return false;
     }
 
-    /** Returns the new head, if the task was the old one. Should that be cancelled meanwhile, it leaves in its turn. */
-    synchronized @Nullable Task leave(Task task) {
-        if (task != head) {
-            // Taking each out at once would make cancelling a whole line quadratic.
-            if (behind != null && ++withdrawn > behind.size() / 2) {
-                behind.removeIf(each -> !each.isParked());
-                withdrawn = 0;
+    /** Gives the turn to the first task that can be unparked and returns it, or closes the line and returns null. */
+    @Nullable
+    Task passTurn(Predicate<Task> unpark) {
+        for (Node passed = head; ; ) {
+            passed.task = null;
+            if (passed.next == null && passed.relink(null, CLOSED)) {
+                head = CLOSED;
+                return null;
             }
-            return null;
+            Node node = after(passed);
+            Task task = node.task;
+            head = node; // First, since once the task is unparked, another thread can end it and come here.
+            passed.next = passed; // Or a dead node in the old generation would keep all later ones alive.
+            if (task != null && unpark.test(task)) {
+                return task;
+            }
+            passed = node;
         }
-        do {
-            head = behind == null ? null : behind.poll();
-        } while (head != null && !head.isParked());
-        if (head == null) {
-            behind = null;
-            closed = true;
-        }
-        return head;
     }
 
-    synchronized @Nullable Task head() {
-        return head;
+    /** Notes that a parked task was withdrawn, and now and then lets go of all such. */
+    void noteWithdrawal() {
+        if (--untilSweep > 0) {
+            return;
+        }
+        int kept = 0;
+        Node previous = head;
+        for (Node node = previous.next; node != null && node != previous; node = previous.next) {
+            Node following = node.next;
+            Task task = node.task;
+            boolean isGap = following != null && following != node && task != null && !task.isParked();
+            // Fails, harmlessly, if the turn has just passed `previous`, or if another sweep got here first.
+            if (!isGap || !previous.relink(node, following)) {
+                previous = node;
+                kept++;
+            }
+        }
+        untilSweep = kept / 2;
+    }
+
+    /** The task that has the turn, if any. */
+    @Nullable
+    Task head() {
+        return head.task;
     }
 
     boolean isClosed() {
-        return closed;
+        return head == CLOSED;
     }
 
-    synchronized void visit(Predicate<Task> visitor) {
-        if (head != null && visitor.test(head) && behind != null) {
-            for (Task task : behind) {
-                if (!visitor.test(task)) {
-                    return;
-                }
+    /** Shows the visitor the tasks in order, for as long as it returns true. */
+    void visit(Predicate<Task> visitor) {
+        for (Node node = head; ; node = after(node)) {
+            Task task = node.task;
+            if ((task != null && !visitor.test(task)) || node.next == null) {
+                return;
             }
+        }
+    }
+
+    /** Where to go on from a node that has a link: its successor, or the head if the turn has passed it. */
+    private Node after(Node node) {
+        Node next = node.next;
+        return next == null || next == node ? head : next;
+    }
+
+    private static final class Node {
+
+        private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Node.class);
+
+        /** Null once it has had its turn. */
+        @Nullable
+        Task task;
+
+        /** Null at the end of the line; this node itself once the turn has passed it. */
+        volatile @Nullable Node next;
+
+        Node(@Nullable Task task) {
+            this.task = task;
+        }
+
+        boolean relink(@Nullable Node expected, Node successor) {
+            return NEXT.compareAndSet(this, expected, successor);
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,83 +34,125 @@ public final class Lines implements Backlog {
         lines.values().forEach(line -> line.visit(visitor));
     }
 
+    private void queueNext(Line line) {
+        Task next = passTurn(line);
+        if (next != null) {
+            engine.enqueueReady(next);
+        }
+    }
+
+    private @Nullable Task passTurn(Line line) {
+        Task next = line.passTurn(engine::unpark);
+        if (next == null) {
+            lines.remove(line.key, line);
+        }
+        return next;
+    }
+
+    /** Also what a line is filed under, so that the end of a task depends on no method of the user's key. */
     private final class KeyRoute extends Detour {
 
         private final Object key;
+        private final int hash;
 
         /** Saves looking the key up. A key has one line that is not closed, so an open one is always the right one. */
-        private @Nullable Line remembered;
+        private volatile @Nullable Line remembered;
 
         KeyRoute(Object key) {
             super(Lines.this.engine);
             this.key = key;
+            this.hash = key.hashCode();
         }
 
         @Override
         public boolean tryAdmit(Task task) {
-            while (true) {
-                Line line = openLine();
+            Line line = currentLine();
+            if (line == null) {
+                var own = new Line(this, task);
+                line = lines.putIfAbsent(this, own);
                 if (line == null) {
-                    line = lines.computeIfAbsent(key, absent -> new Line());
+                    return tryLead(own, task);
+                }
+            }
+            if (!engine.tryClaimParked(task, 0)) {
+                return false;
+            }
+            join(line, task);
+            engine.balance();
+            return true;
+        }
+
+        /** The line is filed before the place is claimed, because a claim cannot be taken back. */
+        private boolean tryLead(Line line, Task task) {
+            remembered = line;
+            if (!engine.tryClaim(task)) {
+                queueNext(line);
+                return false;
+            }
+            engine.enqueueOwn(task);
+            return true;
+        }
+
+        /** Races with the end of the line's last task. The loser opens the next line. */
+        private void join(Line first, Task task) {
+            for (Line line = first; line != null; ) {
+                if (line.tryJoin(task)) {
                     remembered = line;
+                    return;
                 }
-                Line.Entry entry = line.enter(task, engine);
-                dropIfClosed(line);
-                switch (entry) {
-                    case FIRST -> engine.enqueueOwn(task);
-                    case BEHIND -> engine.balance();
-                    case FULL -> {
-                        return false;
-                    }
-                    case CLOSED -> {
-                        continue;
-                    }
+                lines.remove(line.key, line);
+                var own = new Line(this, null);
+                own.tryJoin(task);
+                line = lines.putIfAbsent(this, own);
+                if (line == null) {
+                    queueNext(own);
                 }
-                return true;
             }
         }
 
         @Override
         public void withdrawn(Task task, boolean wasParked) {
             super.withdrawn(task, wasParked);
-            leave(task);
+            Line line = currentLine();
+            if (line != null && wasParked) {
+                line.noteWithdrawal();
+            } else if (line != null) {
+                queueNext(line);
+            }
             // For a moment only parked tasks may have been left, and the timer may have taken that for an idle pool.
             engine.timekeeper().wakeBy(Clock.now() + engine.tuning().horizon());
         }
 
         @Override
-        public void finished(Task task) {
-            super.finished(task);
-            leave(task);
-        }
-
-        private void leave(Task task) {
-            Line line = openLine();
-            if (line != null) {
-                Task next = line.leave(task);
-                dropIfClosed(line);
-                if (next != null) {
-                    engine.release(next);
-                }
+        public @Nullable Task finished(Task task, boolean canTakeOver) {
+            engine.free();
+            Line line = Objects.requireNonNull(currentLine());
+            if (canTakeOver) {
+                return passTurn(line);
             }
+            queueNext(line);
+            return null;
         }
 
         @Override
         public @Nullable Task blocker() {
-            Line line = openLine();
+            Line line = currentLine();
             return line == null ? null : line.head();
         }
 
-        private @Nullable Line openLine() {
+        private @Nullable Line currentLine() {
             Line line = remembered;
-            return line != null && !line.isClosed() ? line : lines.get(key);
+            return line != null && !line.isClosed() ? line : lines.get(this);
         }
 
-        /** Outside the line's lock, because this calls the key's own methods. */
-        private void dropIfClosed(Line line) {
-            if (line.isClosed()) {
-                lines.remove(key, line);
-            }
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof KeyRoute route && Objects.equals(key, route.key);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
         }
     }
 }

@@ -19,6 +19,18 @@ final class Recorder {
         totalNanos.add((double) duration * weight);
     }
 
+    long count() {
+        long count = 0;
+        for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
+            count += counts.getOpaque(bucket);
+        }
+        return count;
+    }
+
+    double totalNanos() {
+        return totalNanos.sum();
+    }
+
     static Histogram merge(Collection<Recorder> recorders) {
         long[] counts = new long[Buckets.COUNT];
         double totalNanos = 0;
@@ -26,7 +38,7 @@ final class Recorder {
             for (int bucket = 0; bucket < counts.length; bucket++) {
                 counts[bucket] += recorder.counts.getOpaque(bucket);
             }
-            totalNanos += recorder.totalNanos.sum();
+            totalNanos += recorder.totalNanos();
         }
         return new FrozenHistogram(counts, totalNanos);
     }

@@ -23,6 +23,10 @@ public final class Sampler {
         return ticket % STRIDE == 0 ? STRIDE : 0;
     }
 
+    public boolean isFlooded() {
+        return flooded;
+    }
+
     /** At least how many tasks end in this time, as far as the last observation tells. */
     public long surelyEndWithin(long nanos) {
         return flooded ? (long) (FLOOD_PER_NANO * nanos) : 0;

@@ -69,6 +69,26 @@ public final class Statistics {
         return Recorder.merge(tallies.values().stream().map(tally -> tally.runs).toList());
     }
 
+    /** Cheaper than {@link #runTime}, for the parts of the pool that keep asking. */
+    public RunTotals runTotals() {
+        long count = 0;
+        double nanos = 0;
+        for (Tally tally : tallies.values()) {
+            count += tally.runs.count();
+            nanos += tally.runs.totalNanos();
+        }
+        return new RunTotals(count, nanos);
+    }
+
+    /** How many tasks had this outcome, which must not be success. */
+    public long count(Outcome mishap) {
+        long count = 0;
+        for (Tally tally : tallies.values()) {
+            count += tally.counter(mishap).sum();
+        }
+        return count;
+    }
+
     public List<Diagnosis.TaskName> byName() {
         return tallies.entrySet().stream()
                 .map(entry -> describe(entry.getKey(), entry.getValue()))

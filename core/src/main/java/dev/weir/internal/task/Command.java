@@ -15,4 +15,9 @@ public final class Command extends Task {
         ((Runnable) payload).run();
         return null;
     }
+
+    @Override
+    protected boolean hasCallbacks() {
+        return false;
+    }
 }

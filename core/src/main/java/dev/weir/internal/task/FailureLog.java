@@ -83,10 +83,14 @@ public final class FailureLog {
         }
     }
 
-    /** Logs the summaries that are due by {@code time}, and tells whether any are still to come. */
-    public boolean summarise(long time) {
+    /** Logs the summaries that are due by {@code time}. */
+    public void summarise(long time) {
         runs.forEach((kind, run) -> summarise(kind, run, time));
-        return runs.values().stream().anyMatch(FailureRun::hasUnlogged);
+    }
+
+    /** Whether a summary is still to come. */
+    public boolean hasUnlogged() {
+        return !runs.isEmpty() && runs.values().stream().anyMatch(FailureRun::hasUnlogged);
     }
 
     private void summarise(Kind kind, FailureRun run, long time) {

@@ -19,8 +19,14 @@ public interface Route {
     /** Frees the place of a task that ended before it started. */
     void withdrawn(Task task, boolean wasParked);
 
-    /** Frees the place of a task that ran. */
-    void finished(Task task);
+    /**
+     * Frees the place of a task that ran.
+     *
+     * @param canTakeOver whether this thread will be free in a moment, with no user code in between
+     * @return only then, perhaps a task that this has made ready, which the caller has to run or queue
+     */
+    @Nullable
+    Task finished(Task task, boolean canTakeOver);
 
     /** Whether tasks wait for nothing but a thread, so that any thread may run them at once. */
     default boolean isDirect() {

@@ -92,6 +92,11 @@ public abstract class Task extends Removable {
         return false;
     }
 
+    /** Whether {@link #succeed} and {@link #fail} can reach user code. */
+    protected boolean hasCallbacks() {
+        return true;
+    }
+
     /** Whether this continues work that the pool has already accepted. */
     public boolean isFollowUp() {
         Context.Parent parent = context.parent();
@@ -185,12 +190,13 @@ public abstract class Task extends Removable {
      * Runs the task, unless it has been withdrawn. The caller took it out of the queue, so nobody else starts it.
      *
      * @param start the time now, or 0 if the task is not timed
+     * @return a task that was waiting for this one, which the caller has to run or queue
      */
-    public final void run(Runner runner, long start) {
+    public final @Nullable Task run(Runner runner, long start) {
         whereabouts = runner; // Published by the next step, for whoever interrupts.
         if (!STATE.compareAndSet(this, READY, RUNNING)) {
             whereabouts = null;
-            return;
+            return null;
         }
         if (start != 0) {
             runner.readClock(start);
@@ -205,7 +211,7 @@ public abstract class Task extends Removable {
             label.recordRun(end - start, weight);
             runner.readClock(end);
         }
-        finish(runner, result);
+        return finish(runner, result);
     }
 
     private @Nullable Object performInContext(Runner runner) {
@@ -238,7 +244,7 @@ public abstract class Task extends Removable {
         return result;
     }
 
-    private void finish(Runner runner, @Nullable Object result) {
+    private @Nullable Task finish(Runner runner, @Nullable Object result) {
         byte last = leaveRunningStates();
         if (last >= INTERRUPTED) {
             Thread.interrupted();
@@ -251,17 +257,13 @@ public abstract class Task extends Removable {
             Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             runner.count(label, result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
-        if (placed) {
-            route.finished(this);
-        }
-        if (last != RUNNING) {
-            return;
-        }
-        if (result instanceof Thrown thrown) {
+        Task next = placed ? route.finished(this, !hasCallbacks()) : null;
+        if (last == RUNNING && result instanceof Thrown thrown) {
             fail(thrown.exception());
-        } else {
+        } else if (last == RUNNING) {
             succeed(result);
         }
+        return next;
     }
 
     private byte leaveRunningStates() {

@@ -14,7 +14,7 @@ public final class Patience {
     /** A yield that ran other threads took time but burnt none, so a few are allowed whatever the clock says. */
     private static final int LEAST_YIELDS = 4;
 
-    private static final int MOST_SKIPS = 256;
+    private static final int MOST_SKIPS = 1024;
 
     private final Courtesy courtesy;
     private final long budget;

@@ -18,6 +18,9 @@ public final class Timekeeper {
 
     private static final long LINGER = TimeUnit.SECONDS.toNanos(30);
 
+    /** Linux lets a timed park run over by this much. Allowing for it pays for handing a due task to a worker. */
+    private static final long SLACK = TimeUnit.MICROSECONDS.toNanos(50);
+
     private final String threadName;
     private final Consumer<Throwable> trouble;
     private final List<Chore> chores = new CopyOnWriteArrayList<>();
@@ -85,7 +88,7 @@ public final class Timekeeper {
                 plan.set(Clock.NEVER);
                 plan.accumulateAndGet(attend(now), Math::min);
             } else if (planned != Clock.NEVER) {
-                sleep(planned - now);
+                sleep(Math.max(1, planned - now - SLACK));
             } else if (now - lastWanted < LINGER) {
                 sleep(LINGER);
             } else if (tryLeave()) {
