@@ -22,27 +22,31 @@ final class Invocations {
     static <T extends @Nullable Object> List<Future<T>> all(
             Lane lane, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
         long deadline = Clock.after(Clock.now(), nanos);
-        List<Submitted<T>> tasks = new ArrayList<>(callables.size());
-        for (Callable<T> callable : callables) {
-            tasks.add(lane.prepare(callable, true));
-        }
-        int offered = 0;
-        int unfinished = tasks.size();
+        List<Callable<T>> work = List.copyOf(callables);
+        List<Submitted<T>> tasks = new ArrayList<>(work.size());
+        int unfinished = work.size();
         try {
-            while (offered < tasks.size() && remaining(deadline) > 0) {
-                lane.offer(tasks.get(offered++));
+            while (tasks.size() < work.size() && remaining(deadline) > 0) {
+                Submitted<T> task = lane.prepare(work.get(tasks.size()), true);
+                lane.offer(task);
+                tasks.add(task);
             }
             // Last first: by the time it is done the others mostly are, so this thread parks once.
-            for (unfinished = offered; unfinished > 0; unfinished--) {
+            for (unfinished = tasks.size(); unfinished > 0; unfinished--) {
                 if (!Awaitable.await(tasks.get(unfinished - 1), lane.host(), remaining(deadline))) {
                     break;
                 }
             }
-            return new ArrayList<>(tasks);
+            List<Future<T>> futures = new ArrayList<>(tasks);
+            for (Callable<T> tooLate : work.subList(tasks.size(), work.size())) {
+                Submitted<T> unoffered = lane.prepare(tooLate, true);
+                unoffered.cancelUnoffered();
+                futures.add(unoffered);
+            }
+            return futures;
         } finally {
-            tasks.subList(offered, tasks.size()).forEach(Submitted::cancelUnoffered);
             // Last first here too, or an interrupted worker would start a task that is about to be cancelled.
-            for (int i = Math.min(offered, unfinished) - 1; i >= 0; i--) {
+            for (int i = Math.min(tasks.size(), unfinished) - 1; i >= 0; i--) {
                 tasks.get(i).cancel(true);
             }
         }

@@ -6,7 +6,6 @@ import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Failures;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -72,7 +71,7 @@ final class JdkStage extends Task {
     }
 
     private boolean isFromASource(Throwable failure) {
-        return sources.stream()
+        return !sources.isEmpty() && sources.stream()
                 .map(JdkStage::failureOf)
                 .anyMatch(theirs -> theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
     }
@@ -80,14 +79,13 @@ final class JdkStage extends Task {
     /** Only where the wrapper was made tells a function that threw from one that returned a failed future. */
     private static boolean isFromAComposedFuture(Throwable wrapper, Object node) {
         String type = node.getClass().getName();
-        StackTraceElement[] frames = wrapper.getStackTrace();
-        return type.contains("Compose")
-                && frames.length > 0
-                && (Arrays.stream(frames)
-                                .limit(2)
-                                .anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
-                        || Arrays.stream(frames)
-                                .noneMatch(frame -> frame.getClassName().equals(type)));
+        if (!type.contains("Compose")) {
+            return false;
+        }
+        List<StackTraceElement> frames = List.of(wrapper.getStackTrace());
+        return !frames.isEmpty()
+                && (frames.stream().limit(2).anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
+                        || frames.stream().noneMatch(frame -> frame.getClassName().equals(type)));
     }
 
     /** The exception as the future holds it. */
