@@ -9,6 +9,7 @@ public interface ThreadSource {
         RESIDENT,
         /** It gives the thread back when the queue is empty. */
         WHILE_BUSY,
+        /** Each task has a thread of its own. */
         ONE_TASK
     }
 

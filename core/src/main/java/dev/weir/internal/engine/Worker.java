@@ -36,17 +36,40 @@ final class Worker implements Runnable {
 
     @Override
     public void run() {
-        if (!claim()) {
-            return;
+        if (claim()) {
+            work(null);
         }
-        Runner runner = null;
+    }
+
+    private void work(@Nullable Runner inherited) {
+        Runner runner = inherited;
+        boolean goesOn = false;
         try {
-            runner = crew.enlist();
-            while (runNext(runner) && tenure != Tenure.ONE_TASK) {
+            runner = inherited == null ? crew.enlist() : inherited.moveHere();
+            if (tenure == Tenure.ONE_TASK) {
+                goesOn = runNext(runner) && tryGoOnInFreshThread(runner);
+                return;
+            }
+            while (runNext(runner)) {
                 // Each item lives in a frame of its own, so that a sleeping worker keeps none alive.
             }
         } finally {
-            leave(runner);
+            if (!goesOn) {
+                leave(runner);
+            }
+        }
+    }
+
+    /** Cheaper than leaving and having a new worker start, which is what happens if this fails. */
+    private boolean tryGoOnInFreshThread(Runner runner) {
+        if (queue.isEmpty()) {
+            return false;
+        }
+        try {
+            crew.source().start(() -> work(runner));
+            return true;
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            return false;
         }
     }
 

@@ -24,8 +24,7 @@ public final class Runner {
     private static final ThreadLocal<@Nullable Runner> CURRENT = new ThreadLocal<>();
     private static final VarHandle ITEM = Handles.field(MethodHandles.lookup(), "item", Object.class);
 
-    private final Thread thread = Thread.currentThread();
-    private final @Nullable ClassLoader loader = thread.getContextClassLoader();
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final Host host;
     private final @Nullable Waits waits;
     private final Stripes.@Nullable Stripe stripe;
@@ -42,6 +41,7 @@ public final class Runner {
     @SuppressWarnings("NullAway.Init")
     private Label lastLabel;
 
+    private volatile Thread thread = Thread.currentThread();
     private volatile Waits.@Nullable Wait wait;
 
     private Runner(Host host, @Nullable Waits waits, Stripes.@Nullable Stripe stripe) {
@@ -52,11 +52,15 @@ public final class Runner {
 
     /** Makes this thread one of the pool's, until {@link #detach}. One that will run many items counts on its own. */
     public static Runner attach(Host host, Waits waits, boolean manyItems) {
-        var runner =
-                new Runner(host, waits, manyItems ? host.statistics().stripes().borrow() : null);
-        CURRENT.set(runner);
+        return new Runner(host, waits, manyItems ? host.statistics().stripes().borrow() : null).moveHere();
+    }
+
+    /** Goes on in the current thread, between two items. Any earlier thread is about to end. */
+    public Runner moveHere() {
+        thread = Thread.currentThread();
+        CURRENT.set(this);
         Context.clearMdc();
-        return runner;
+        return this;
     }
 
     /** A thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
@@ -121,8 +125,9 @@ public final class Runner {
     }
 
     void restoreLoader() {
-        if (thread.getContextClassLoader() != loader) {
-            thread.setContextClassLoader(loader);
+        Thread own = Thread.currentThread();
+        if (own.getContextClassLoader() != loader) {
+            own.setContextClassLoader(loader);
         }
     }
 
