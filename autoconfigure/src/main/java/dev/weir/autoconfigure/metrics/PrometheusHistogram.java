@@ -42,13 +42,19 @@ final class PrometheusHistogram implements MultiCollector {
     /** By metric name, then by labels: filters may rename a meter, and a repeated series would spoil the scrape. */
     private final Map<String, Map<Labels, ManagedExecutor>> series = new ConcurrentHashMap<>();
 
-    PrometheusHistogram(
+    private PrometheusHistogram(
             String meterName, String description, Function<ManagedExecutor, Histogram> times, MeterRegistry registry) {
         this.meterName = meterName;
         this.description = description;
         this.times = times;
         this.registry = registry;
-        ((PrometheusMeterRegistry) registry).getPrometheusRegistry().register(this);
+    }
+
+    static PrometheusHistogram register(
+            String meterName, String description, Function<ManagedExecutor, Histogram> times, MeterRegistry registry) {
+        var histogram = new PrometheusHistogram(meterName, description, times, registry);
+        ((PrometheusMeterRegistry) registry).getPrometheusRegistry().register(histogram);
+        return histogram;
     }
 
     static boolean suits(MeterRegistry registry) {

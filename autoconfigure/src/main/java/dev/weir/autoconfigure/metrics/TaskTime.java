@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.metrics;
 
+import dev.weir.PoolSnapshot;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.Histogram;
@@ -13,8 +14,8 @@ import org.springframework.util.ClassUtils;
 
 /** The two times of a task. Prometheus gets them as histograms; other registries take only a count and a sum. */
 enum TaskTime {
-    WAIT("weir.task.wait", "Time from a task's submission to its start"),
-    RUN("weir.task.run", "Time from a task's start to its end");
+    WAIT("weir.task.wait", "Time from a task's submission to its start", PoolSnapshot::waitTime),
+    RUN("weir.task.run", "Time from a task's start to its end", PoolSnapshot::runTime);
 
     private static final boolean HAS_PROMETHEUS = ClassUtils.isPresent(
             "io.micrometer.prometheusmetrics.PrometheusMeterRegistry", TaskTime.class.getClassLoader());
@@ -22,19 +23,21 @@ enum TaskTime {
     private final String meterName;
     private final String description;
 
-    TaskTime(String meterName, String description) {
+    @SuppressWarnings("ImmutableEnumChecker") // A method reference.
+    private final Function<PoolSnapshot, Histogram> histogram;
+
+    TaskTime(String meterName, String description, Function<PoolSnapshot, Histogram> histogram) {
         this.meterName = meterName;
         this.description = description;
+        this.histogram = histogram;
     }
 
     void bind(ExecutorRegistry pools, Snapshots snapshots, MeterRegistry registry) {
-        Function<ManagedExecutor, Histogram> times = pool -> this == WAIT
-                ? snapshots.of(pool).waitTime()
-                : snapshots.of(pool).runTime();
+        Function<ManagedExecutor, Histogram> times = histogram.compose(snapshots::of);
         if (registry instanceof CompositeMeterRegistry composite) {
             composite.getRegistries().forEach(member -> bind(pools, snapshots, member));
         } else if (HAS_PROMETHEUS && PrometheusHistogram.suits(registry)) {
-            pools.onPool(new PrometheusHistogram(meterName, description, times, registry)::add);
+            pools.onPool(PrometheusHistogram.register(meterName, description, times, registry)::add);
         } else {
             pools.onPool(pool -> registerTimer(pool, times, registry));
         }

@@ -44,6 +44,7 @@ public sealed class PoolTaskExecutor extends ForwardingExecutor implements Async
 
     @Override
     public void execute(Runnable task) {
+        // Not through translating, whose lambda would be the only allocation on this path.
         try {
             delegate().execute(task);
         } catch (RejectedExecutionException e) {

@@ -8,7 +8,7 @@ import org.springframework.scheduling.SchedulingAwareRunnable;
 final class TaskNames {
 
     /** Spring wraps a {@code @Scheduled} method in a private class, and tells which it is only in {@code toString}. */
-    private static final Pattern METHOD = Pattern.compile("(?:[\\w$]+[.$])*?(\\w+\\.\\w+)");
+    private static final Pattern METHOD = Pattern.compile("(?:\\w*[.$])*?(\\w+\\.\\w+)");
 
     private static final ClassValue<String> OF_CLASS = new ClassValue<>() {
         @Override

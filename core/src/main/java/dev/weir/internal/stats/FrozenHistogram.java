@@ -9,19 +9,23 @@ import org.jspecify.annotations.Nullable;
 /** What a {@link Recorder} held when it was read. */
 final class FrozenHistogram implements Histogram {
 
-    private final long[] counts;
-    private final long count;
+    /** For each bucket, how many durations lie in it or below. */
+    private final long[] upTo;
+
     private final double totalNanos;
 
-    FrozenHistogram(long[] counts, double totalNanos) {
-        this.counts = counts;
-        this.count = Arrays.stream(counts).sum();
+    FrozenHistogram(long[] upTo, double totalNanos) {
+        this.upTo = upTo;
         this.totalNanos = totalNanos;
     }
 
     @Override
     public long count() {
-        return count;
+        return below(upTo.length);
+    }
+
+    private long below(int bucket) {
+        return bucket == 0 ? 0 : upTo[bucket - 1];
     }
 
     @Override
@@ -31,8 +35,7 @@ final class FrozenHistogram implements Histogram {
 
     @Override
     public long countUpTo(Duration bound) {
-        return Arrays.stream(counts, 0, Buckets.upTo(TimeUnit.NANOSECONDS.convert(bound)))
-                .sum();
+        return below(Buckets.upTo(TimeUnit.NANOSECONDS.convert(bound)));
     }
 
     @Override
@@ -40,14 +43,14 @@ final class FrozenHistogram implements Histogram {
         if (!(share >= 0 && share <= 1)) {
             throw new IllegalArgumentException("The share is " + share + ", but must be from 0 to 1");
         }
-        double rank = share * count;
-        for (int bucket = 0; bucket < counts.length; bucket++) {
-            if (counts[bucket] > 0 && rank <= counts[bucket]) {
+        double rank = share * count();
+        for (int bucket = 0; bucket < upTo.length; bucket++) {
+            long inside = upTo[bucket] - below(bucket);
+            if (inside > 0 && rank <= upTo[bucket]) {
                 long lower = Buckets.lowerBound(bucket);
                 long width = Buckets.upperBound(bucket) - lower;
-                return Duration.ofNanos(lower + Math.round(width * rank / counts[bucket]));
+                return Duration.ofNanos(lower + Math.round(width * (rank - below(bucket)) / inside));
             }
-            rank -= counts[bucket];
         }
         return Duration.ZERO;
     }
@@ -55,25 +58,23 @@ final class FrozenHistogram implements Histogram {
     @Override
     public Histogram since(Histogram earlier) {
         var before = (FrozenHistogram) earlier;
-        long[] difference = new long[counts.length];
-        Arrays.setAll(difference, bucket -> counts[bucket] - before.counts[bucket]);
+        long[] difference = new long[upTo.length];
+        Arrays.setAll(difference, bucket -> upTo[bucket] - before.upTo[bucket]);
         return new FrozenHistogram(difference, totalNanos - before.totalNanos);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof FrozenHistogram that
-                && Arrays.equals(counts, that.counts)
-                && total().equals(that.total());
+        return other instanceof FrozenHistogram that && Arrays.equals(upTo, that.upTo) && total().equals(that.total());
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(counts);
+        return Arrays.hashCode(upTo);
     }
 
     @Override
     public String toString() {
-        return "Histogram[count=" + count + ", p50=" + percentile(0.5) + ", p99=" + percentile(0.99) + "]";
+        return "Histogram[count=" + count() + ", p50=" + percentile(0.5) + ", p99=" + percentile(0.99) + "]";
     }
 }

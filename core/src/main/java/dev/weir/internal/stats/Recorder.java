@@ -40,6 +40,9 @@ final class Recorder {
             }
             totalNanos += recorder.totalNanos();
         }
+        for (int bucket = 1; bucket < counts.length; bucket++) {
+            counts[bucket] += counts[bucket - 1];
+        }
         return new FrozenHistogram(counts, totalNanos);
     }
 }
