@@ -115,7 +115,10 @@ final class SettingsResolver {
     }
 
     private void checkType(PoolSetting setting, @Nullable Object value) {
-        if (value == null ? !setting.isOptional() : !setting.valueType().isInstance(value)) {
+        if (value == null && !setting.isOptional()) {
+            throw invalid(setting, "must have a value");
+        }
+        if (value != null && !setting.valueType().isInstance(value)) {
             throw invalid(setting, "must be of type " + setting.valueType().getSimpleName());
         }
     }

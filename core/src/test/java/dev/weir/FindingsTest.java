@@ -127,6 +127,17 @@ class FindingsTest {
     }
 
     @Test
+    void byDefaultAStallTakesFiveSeconds() {
+        ManagedExecutor pool = watched("orders", builder -> builder.maxSize(1));
+        pools.occupy(pool, 1);
+        pool.execute(() -> {});
+
+        Finding finding = await(pool, Finding.Kind.STALLED);
+
+        assertThat(finding.running().get(0).age()).isGreaterThanOrEqualTo(Duration.ofSeconds(5));
+    }
+
+    @Test
     void aStallIsFoundEvenIfEveryCallerGivesUp() {
         ManagedExecutor pool = watched("orders", builder -> builder.maxSize(1).downAfterStall(Duration.ofMillis(300)));
         pools.occupy(pool, 1);

@@ -43,7 +43,7 @@ class PoolSettingsTest {
                         s -> s.keepAlive(Duration.ZERO).allowCoreThreadTimeout(true),
                         "keep-alive is 0s, but must be above 0 and at most 3650 days"),
                 bad(s -> s.runTimeout(Duration.ZERO), "run-timeout is 0s, but must be above 0 and at most 3650 days"),
-                bad(s -> s.growth(null), "growth is null, but must be of type Growth"),
+                bad(s -> s.growth(null), "growth is null, but must have a value"),
                 bad(s -> s.threadNamePrefix(" "), "thread-name-prefix is ' ', but must be visible text on one line"),
                 bad(
                         s -> s.type(PoolType.WORK_STEALING).coreSize(1),

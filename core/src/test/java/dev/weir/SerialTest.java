@@ -5,14 +5,17 @@ import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.testing.Effort;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -90,6 +93,82 @@ class SerialTest {
         assertThat(next).isNotDone();
         gate.open();
         next.join();
+    }
+
+    @Test
+    void keysTakeTurnsOnABusyWorker() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+        Gate gate = pools.occupy(pool, 1);
+        List<String> order = new ArrayList<>();
+        for (String key : List.of("a", "a", "a", "b", "b", "c")) {
+            pool.serial(key).execute(() -> order.add(key));
+        }
+
+        gate.open();
+
+        atRest(pool);
+        assertThat(order).containsExactly("a", "b", "c", "a", "b", "a");
+    }
+
+    @Test
+    void aCallbackThatBlocksDoesNotHoldUpItsKey() {
+        ManagedExecutor key = pools.pool(builder -> builder.maxSize(2)).serial(1);
+        Gate start = pools.gate();
+        Gate callback = pools.gate();
+        key.runAsync(start).thenRun(callback);
+        var next = key.supplyAsync(() -> "next");
+
+        start.open();
+
+        callback.awaitArrivals(1);
+        assertThat(next.join()).isEqualTo("next");
+    }
+
+    @Test
+    void aKeyThatChangesOnceItsTasksAreInStillEndsThem() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2));
+        List<String> key = new ArrayList<>(List.of("before"));
+        Gate gate = pools.occupy(pool.serial(key), 1);
+        var last = pool.serial(key).supplyAsync(() -> "last");
+
+        key.add("after");
+        gate.open();
+
+        assertThat(last.join()).isEqualTo("last");
+        assertThat(pool.serial(List.of("before")).supplyAsync(() -> "again").join())
+                .isEqualTo("again");
+    }
+
+    @Test
+    void racingSubmittersAndCancellationsNeverOverlapOrReorderAKey() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(4).rejectionPolicy(RejectionPolicy.BLOCK));
+        int submitters = 3;
+        var running = new AtomicIntegerArray(3);
+        int[][] lastSeen = new int[running.length()][submitters];
+        IntStream.range(0, submitters)
+                .mapToObj(submitter -> CompletableFuture.runAsync(
+                        () -> {
+                            var random = new Random(submitter);
+                            for (int i = 1; i <= Effort.times(20_000); i++) {
+                                int number = i;
+                                int key = random.nextInt(running.length());
+                                Future<?> task = pool.serial(key).submit(() -> {
+                                    assertThat(running.incrementAndGet(key)).isOne();
+                                    assertThat(lastSeen[key][submitter]).isLessThan(number);
+                                    lastSeen[key][submitter] = number;
+                                    running.decrementAndGet(key);
+                                });
+                                if (random.nextBoolean()) {
+                                    task.cancel(false);
+                                }
+                            }
+                        },
+                        work -> new Thread(work).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(atRest(pool).succeeded()).isPositive();
+        assertThat(pools.errors()).isEmpty();
     }
 
     @Test

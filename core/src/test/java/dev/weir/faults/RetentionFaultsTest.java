@@ -1,7 +1,9 @@
 package dev.weir.faults;
 
 import static dev.weir.testing.Pools.atRest;
+import static dev.weir.testing.Pools.eventually;
 import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +24,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -51,6 +54,33 @@ class RetentionFaultsTest {
     @Test
     void theHeapIsFlatOverTimeOuts() {
         assertFlat(Outcome.TIMED_OUT, TASKS / 50);
+    }
+
+    @Test
+    void aStuckKeyKeepsNothingOfTheTasksCancelledBehindIt() {
+        ManagedExecutor key = pools.pool(builder -> {}).serial("key");
+        pools.occupy(key, 1);
+        key.execute(() -> {});
+        long before = heapInUse();
+
+        IntStream.range(0, TASKS).forEach(i -> key.submit(() -> {}).cancel(false));
+
+        assertThat(heapInUse() - before).isLessThan(SLACK);
+    }
+
+    @Test
+    void timersThatAreCancelledLongAfterTheyWereSetAreLetGo() {
+        int timers = 100_000;
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> builder.queueCapacity(timers + 1));
+        pool.schedule(() -> {}, 1, HOURS); // Stays at the top of the heap, ahead of all the others.
+        long before = heapInUse();
+
+        IntStream.range(0, timers)
+                .mapToObj(i -> pool.schedule(() -> {}, 1, DAYS))
+                .toList()
+                .forEach(timer -> timer.cancel(false));
+
+        eventually(() -> heapInUse() - before < SLACK);
     }
 
     private void assertFlat(Outcome outcome, int tasks) {

@@ -97,6 +97,21 @@ class ShutdownRaceFaultsTest {
     }
 
     @Test
+    void thePoolIsNotTerminatedUntilShutdownNowHasFailedEveryFuture() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+        pools.occupy(pool, 1);
+        var seenTerminated = pool.runAsync(() -> {}).handle((value, failure) -> {
+            Pools.eventually(() -> pool.snapshot().threads().size() == 0);
+            return pool.isTerminated();
+        });
+
+        pool.shutdownNow();
+
+        assertThat(seenTerminated.join()).isFalse();
+        Pools.eventually(pool::isTerminated);
+    }
+
+    @Test
     void aTaskScheduledAsThePoolIsStoppedDoesNotKeepItAlive() throws Exception {
         for (int round = 0; round < Effort.times(50); round++) {
             ManagedScheduledExecutor pool =

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -108,6 +109,23 @@ class ThreadRefusalFaultsTest {
 
         assertThatThrownBy(first::get).hasCauseInstanceOf(RejectedExecutionException.class);
         assertThatThrownBy(second::get).hasCauseInstanceOf(RejectedExecutionException.class);
+    }
+
+    @Test
+    void aLongLineBehindAKeyIsRejectedWhole() {
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.maxSize(1).queueCapacity(10_000).threadFactory(this::thread));
+        Gate inFactory = holdRefusals();
+        var first = Races.beside(() -> pool.serial("key").execute(() -> {}));
+        inFactory.awaitArrivals(1);
+        var behind = IntStream.range(0, 10_000)
+                .mapToObj(i -> pool.serial("key").runAsync(() -> {}))
+                .toList();
+
+        inFactory.open();
+
+        assertThatThrownBy(first::get).hasCauseInstanceOf(RejectedExecutionException.class);
+        assertThat(behind).allMatch(CompletableFuture::isCompletedExceptionally);
     }
 
     @Test

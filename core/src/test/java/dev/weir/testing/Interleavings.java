@@ -1,20 +1,19 @@
-package dev.weir.internal.engine;
+package dev.weir.testing;
 
-import dev.weir.testing.Effort;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jetbrains.lincheck.Lincheck;
 
 /** Has Lincheck run a small program under many schedules. One that throws or hangs fails the test, with its trace. */
-final class Interleavings {
+public final class Interleavings {
 
     private Interleavings() {}
 
-    static void explore(int schedules, Runnable program) {
+    public static void explore(int schedules, Runnable program) {
         Lincheck.runConcurrentTest(Effort.times(schedules), program);
     }
 
     /** Runs each part on a thread of its own, and waits for all. */
-    static void inParallel(Runnable... parts) {
+    public static void inParallel(Runnable... parts) {
         var failure = new AtomicReference<Throwable>();
         Thread[] threads = new Thread[parts.length];
         for (int i = 0; i < parts.length; i++) {
@@ -41,7 +40,7 @@ final class Interleavings {
     }
 
     /** An assertion library would be instrumented and explored along with the program. */
-    static void check(boolean holds, String claim) {
+    public static void check(boolean holds, String claim) {
         if (!holds) {
             throw new AssertionError("Expected that " + claim);
         }

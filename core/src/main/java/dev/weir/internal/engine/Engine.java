@@ -15,6 +15,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.Courtesy;
 import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
@@ -58,7 +59,7 @@ public final class Engine implements Route {
         this.idle = new IdleWorkers(
                 () -> !queue.isEmpty(),
                 chosen -> forTurn.await(chosen, BooleanSupplier::getAsBoolean),
-                this::takeTurns);
+                this::chooseSleeper);
         this.patience = Patience.forTask(courtesy);
         courtesy.measureBy(places::freed);
         this.crew = new Crew(this, source);
@@ -71,8 +72,9 @@ public final class Engine implements Route {
      * On a crowded machine the kernel runs a waking thread at once only if that has had little time lately, so spreading
      * the work cuts the wait. It would keep surplus workers from timing out, so a pool that has some does not.
      */
-    private boolean takeTurns() {
-        return host.courtesy().isPaused() && crew.size() <= tuning.residents();
+    private <S> @Nullable S chooseSleeper(Deque<S> sleepers) {
+        boolean takeTurns = host.courtesy().isPaused() && crew.size() <= tuning.residents();
+        return takeTurns ? sleepers.pollLast() : sleepers.pollFirst();
     }
 
     // The way in.

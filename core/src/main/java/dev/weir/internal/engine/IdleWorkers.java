@@ -7,6 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts workers to sleep and wakes as few as possible. Sleepers are on a stack, so the busiest threads stay warm and the
@@ -28,24 +29,21 @@ final class IdleWorkers {
 
     private final BooleanSupplier hasWork;
     private final Consumer<BooleanSupplier> linger;
-    private final BooleanSupplier takeTurns;
+    private final Choice choice;
     private final AtomicBoolean searching = new AtomicBoolean();
     private final Deque<Sleeper> sleepers = new ConcurrentLinkedDeque<>();
 
-    /**
-     * @param linger may wait briefly for its argument to become true, before a worker that has not searched parks
-     * @param takeTurns whether to wake the worker that has slept longest, instead of the warmest
-     */
-    IdleWorkers(BooleanSupplier hasWork, Consumer<BooleanSupplier> linger, BooleanSupplier takeTurns) {
+    /** {@code linger} may wait briefly for its argument to become true, before a worker that has not searched parks. */
+    IdleWorkers(BooleanSupplier hasWork, Consumer<BooleanSupplier> linger, Choice choice) {
         this.linger = linger;
-        this.takeTurns = takeTurns;
+        this.choice = choice;
         this.hasWork = hasWork;
     }
 
     /** Call after queueing a task. */
     void signal() {
         while (!searching.get() && !sleepers.isEmpty() && tryBecomeSearcher()) {
-            Sleeper sleeper = takeTurns.getAsBoolean() ? sleepers.pollLast() : sleepers.pollFirst();
+            Sleeper sleeper = choice.takeFrom(sleepers);
             if (sleeper != null) {
                 sleeper.chosen = true; // The role passes to the sleeper.
                 LockSupport.unpark(sleeper.thread);
@@ -106,6 +104,11 @@ final class IdleWorkers {
         if (hasWork.getAsBoolean()) {
             signal();
         }
+    }
+
+    /** Which sleeper to wake. The warmest is first. */
+    interface Choice {
+        <S> @Nullable S takeFrom(Deque<S> sleepers);
     }
 
     private static final class Sleeper {

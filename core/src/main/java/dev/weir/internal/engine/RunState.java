@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * From running to terminated.
@@ -24,6 +25,9 @@ public final class RunState {
     private final List<Runnable> lastRites = new CopyOnWriteArrayList<>();
     private final AtomicBoolean terminating = new AtomicBoolean();
     private final CountDownLatch terminated = new CountDownLatch(1);
+
+    /** A stop frees places before it fails their futures. The pool must not look terminated in between. */
+    private final AtomicInteger stopsUnderWay = new AtomicInteger();
 
     /** Follows the closed bit of the places, on a cache line that submitters do not write. */
     private volatile boolean closed;
@@ -49,6 +53,16 @@ public final class RunState {
 
     /** Call after {@link #shutdown}. Returns the tasks that will never start, with their futures failed. */
     public List<Runnable> stop() {
+        stopsUnderWay.incrementAndGet();
+        try {
+            return abandonAll();
+        } finally {
+            stopsUnderWay.decrementAndGet();
+            terminateIfDone();
+        }
+    }
+
+    private List<Runnable> abandonAll() {
         abandoning = true;
         List<Task> parked = new ArrayList<>();
         engine.visitParked(parked::add);
@@ -89,7 +103,10 @@ public final class RunState {
     }
 
     void terminateIfDone() {
-        if (isDrained() && engine.crew().size() == 0 && terminating.compareAndSet(false, true)) {
+        if (isDrained()
+                && engine.crew().size() == 0
+                && stopsUnderWay.get() == 0
+                && terminating.compareAndSet(false, true)) {
             try {
                 lastRites.forEach(Runnable::run);
             } finally {

@@ -71,9 +71,11 @@ final class JdkStage extends Task {
     }
 
     private boolean isFromASource(Throwable failure) {
-        return !sources.isEmpty() && sources.stream()
-                .map(JdkStage::failureOf)
-                .anyMatch(theirs -> theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
+        return !sources.isEmpty()
+                && sources.stream()
+                        .map(JdkStage::failureOf)
+                        .anyMatch(theirs ->
+                                theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
     }
 
     /** Only where the wrapper was made tells a function that threw from one that returned a failed future. */
@@ -84,8 +86,11 @@ final class JdkStage extends Task {
         }
         List<StackTraceElement> frames = List.of(wrapper.getStackTrace());
         return !frames.isEmpty()
-                && (frames.stream().limit(2).anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
-                        || frames.stream().noneMatch(frame -> frame.getClassName().equals(type)));
+                && (frames.stream()
+                                .limit(2)
+                                .anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
+                        || frames.stream()
+                                .noneMatch(frame -> frame.getClassName().equals(type)));
     }
 
     /** The exception as the future holds it. */

@@ -86,16 +86,23 @@ final class Line {
         int kept = 0;
         Node previous = head;
         for (Node node = previous.next; node != null && node != previous; node = previous.next) {
-            Node following = node.next;
-            Task task = node.task;
-            boolean isGap = following != null && following != node && task != null && !task.isParked();
-            // Fails, harmlessly, if the turn has just passed `previous`, or if another sweep got here first.
-            if (!isGap || !previous.relink(node, following)) {
+            if (!tryUnlinkIfWithdrawn(previous, node)) {
                 previous = node;
                 kept++;
             }
         }
         untilSweep = kept / 2;
+    }
+
+    /** Fails, harmlessly, if the turn has just passed {@code previous}, or if another sweep got here first. */
+    private static boolean tryUnlinkIfWithdrawn(Node previous, Node node) {
+        Node following = node.next;
+        Task task = node.task;
+        return following != null
+                && following != node
+                && task != null
+                && !task.isParked()
+                && previous.relink(node, following);
     }
 
     /** The task that has the turn, if any. */

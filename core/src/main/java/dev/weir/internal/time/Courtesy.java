@@ -22,6 +22,8 @@ public final class Courtesy {
     private static final long LONGEST_PAUSE = 1_000_000_000;
     private static final long SOON = 100_000_000;
 
+    private final LongSupplier clock;
+    private final Runnable giveWay;
     private LongSupplier tasksDone = () -> 0;
     private long pause = SHORTEST_PAUSE;
     private long pausedUntil = -SOON;
@@ -29,6 +31,15 @@ public final class Courtesy {
     private long perTask = MOST_PER_TASK;
     private long settledAt;
     private long settledTasks;
+
+    public Courtesy() {
+        this(Clock::now, Thread::yield);
+    }
+
+    Courtesy(LongSupplier clock, Runnable giveWay) {
+        this.clock = clock;
+        this.giveWay = giveWay;
+    }
 
     /** Call before the pool is shared. */
     public void measureBy(LongSupplier counter) {
@@ -40,12 +51,16 @@ public final class Courtesy {
      * slower than one that has it alone.
      */
     public void stepAside() {
-        yieldAt(Clock.now());
+        yieldAt(now());
     }
 
     /** Whether other threads have lately been found to want the processors. */
     public boolean isPaused() {
-        return Clock.now() < pausedUntil;
+        return now() < pausedUntil;
+    }
+
+    long now() {
+        return clock.getAsLong();
     }
 
     /** Returns the time after the yield, or 0 if yielding does not pay at present. */
@@ -56,8 +71,8 @@ public final class Courtesy {
         if (settledAt < pausedUntil) {
             reopen(now);
         }
-        Thread.yield();
-        long after = Clock.now();
+        giveWay.run();
+        long after = now();
         if (after - now > SLOW) {
             charge(now, after);
         }

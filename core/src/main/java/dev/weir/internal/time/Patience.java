@@ -47,7 +47,7 @@ public final class Patience {
             skipsLeft--;
             return false;
         }
-        long start = Clock.now();
+        long start = courtesy.now();
         long now = start;
         for (int yields = 0; yields < LEAST_YIELDS || now - start < budget; yields++) {
             now = courtesy.yieldAt(now);

@@ -1,8 +1,9 @@
 package dev.weir.internal.engine;
 
-import static dev.weir.internal.engine.Interleavings.explore;
-import static dev.weir.internal.engine.Interleavings.inParallel;
+import static dev.weir.testing.Interleavings.explore;
+import static dev.weir.testing.Interleavings.inParallel;
 
+import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -62,7 +63,7 @@ class IdleWorkersLincheckTest {
     /** The calls that {@link Engine} and {@link Worker} make, with a counter for the queue. */
     private static final class Miniature {
         private final AtomicInteger queued = new AtomicInteger();
-        private final IdleWorkers idle = new IdleWorkers(() -> queued.get() > 0, chosen -> {}, () -> false);
+        private final IdleWorkers idle = new IdleWorkers(() -> queued.get() > 0, chosen -> {}, Deque::pollFirst);
 
         void submit() {
             queued.incrementAndGet();

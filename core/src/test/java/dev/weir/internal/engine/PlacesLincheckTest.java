@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
-import static dev.weir.internal.engine.Interleavings.check;
-import static dev.weir.internal.engine.Interleavings.explore;
-import static dev.weir.internal.engine.Interleavings.inParallel;
+import static dev.weir.testing.Interleavings.check;
+import static dev.weir.testing.Interleavings.explore;
+import static dev.weir.testing.Interleavings.inParallel;
 
 import dev.weir.testing.Effort;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,0 +1,57 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.testing.Pools.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.Test;
+
+/** One schedule that takes four switches at exact points, which is more than Lincheck's search reaches. */
+class IdleWorkersTest {
+
+    private final IdleWorkers idle = new IdleWorkers(this::hasWork, chosen -> {}, this::choose);
+    private volatile boolean queued;
+    private volatile boolean timeIsUp;
+    private CompletableFuture<Boolean> leaver;
+    private CompletableFuture<Boolean> newcomer;
+
+    @Test
+    void aSubmitterWhoseSleeperVanishesWakesTheOneThatCameMeanwhile() {
+        leaver = putToSleep(() -> timeIsUp ? 0 : Long.MAX_VALUE);
+
+        queued = true;
+        idle.signal();
+
+        assertThat(newcomer).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(true);
+    }
+
+    /** Runs while the submitter holds the searcher's role, so the newcomer wakes nobody and relies on it. */
+    private <S> S choose(Deque<S> sleepers) {
+        if (timeIsUp) {
+            return sleepers.pollFirst();
+        }
+        timeIsUp = true;
+        idle.stir();
+        assertThat(leaver.join()).isFalse();
+        S nobody = sleepers.pollFirst();
+        newcomer = putToSleep(() -> Long.MAX_VALUE);
+        return nobody;
+    }
+
+    /** The future tells whether the worker woke as the searcher. */
+    private CompletableFuture<Boolean> putToSleep(LongSupplier nanosLeft) {
+        var woken = new CompletableFuture<Boolean>();
+        var worker = new Thread(() -> woken.complete(idle.sleep(false, nanosLeft)));
+        worker.setDaemon(true);
+        worker.start();
+        eventually(() -> worker.getState() == Thread.State.WAITING);
+        return woken;
+    }
+
+    private boolean hasWork() {
+        return queued;
+    }
+}
