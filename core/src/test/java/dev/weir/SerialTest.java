@@ -9,6 +9,7 @@ import dev.weir.testing.Effort;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -121,7 +122,7 @@ class SerialTest {
         start.open();
 
         callback.awaitArrivals(1);
-        assertThat(next.join()).isEqualTo("next");
+        assertThat(next).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("next");
     }
 
     @Test
@@ -134,7 +135,7 @@ class SerialTest {
         key.add("after");
         gate.open();
 
-        assertThat(last.join()).isEqualTo("last");
+        assertThat(last).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("last");
         assertThat(pool.serial(List.of("before")).supplyAsync(() -> "again").join())
                 .isEqualTo("again");
     }

@@ -108,16 +108,18 @@ enum Suite {
                     "Schedule then cancel: pairs per ms",
                     THROUGHPUT,
                     schedulers(),
-                    timers("scheduleAndCancel", 1, 1000),
-                    timers("scheduleAndCancel", 1, 1_000_000),
-                    timers("scheduleAndCancel", 4, 1000),
-                    timers("scheduleAndCancel", 4, 1_000_000)),
+                    cancelled(1, 1000),
+                    cancelled(1, 1_000_000),
+                    cancelled(4, 1000),
+                    cancelled(4, 1_000_000)),
             Table.of(
-                    "Lateness of timers: p99 in microseconds",
+                    "Lateness of timers in microseconds",
                     FIGURE,
                     schedulers(),
-                    timers("lateness", 1, 1000),
-                    timers("lateness", 1, 1_000_000))),
+                    lateness(50, 1000),
+                    lateness(50, 1_000_000),
+                    lateness(99, 1000),
+                    lateness(99, 1_000_000))),
     ORDERED(Table.of(
             "Order by key: tasks per ms",
             THROUGHPUT,
@@ -174,9 +176,9 @@ enum Suite {
             full(RejectionPolicy.DISCARD_OLDEST, "submit"),
             full(RejectionPolicy.BLOCK, "squeeze").sized(1000))),
     FAILURES(Table.of(
-            "A flood of failures, which only Weir logs: tasks per ms",
+            "A flood of failures: tasks per ms",
             THROUGHPUT,
-            jdk(),
+            List.of(Pool.WEIR, Pool.JDK_ARRAY, Pool.JDK_LOGGING),
             failing("submit"),
             failing("supplyAsync"),
             failing("staticSupplyAsync"))),
@@ -252,10 +254,17 @@ enum Suite {
         return Load.of(count(tasks) + " queued", Bursts.class, "backlog", 1, 2).sized(tasks);
     }
 
-    private static Load timers(String method, int submitters, int pending) {
-        return Load.of(method + ", " + count(pending) + " pending", Scheduling.class, method, submitters, 2)
-.with("capacity", pending + 10_000)
-                .with("size", pending);
+    private static Load cancelled(int submitters, int pending) {
+        return among(pending, Load.of("cancel", Scheduling.class, "scheduleAndCancel", submitters, 2));
+    }
+
+    private static Load lateness(int percentile, int pending) {
+        return among(pending, Load.of("p" + percentile, Scheduling.class, "lateness", 1, 2))
+                .with("percentile", percentile);
+    }
+
+    private static Load among(int pending, Load timers) {
+        return timers.with("size", pending).with("capacity", pending + 10_000).noted(count(pending) + " pending");
     }
 
     private static Load byKey(int keys, boolean skewed) {

@@ -27,6 +27,8 @@ public enum Pool {
     JDK_SCHEDULED(Kind.BARE),
     /** {@link #JDK_ARRAY} behind the decorator that teams write to carry the MDC. */
     JDK_MDC(Kind.DECORATED),
+    /** {@link #JDK_ARRAY}, on which {@link Failures} logs each failure, as teams do by hand. */
+    JDK_LOGGING(Kind.DECORATED),
     TOMCAT(Kind.BARE),
     JETTY(Kind.BARE),
     JBOSS(Kind.BARE),
@@ -85,7 +87,7 @@ public enum Pool {
             case WEIR_VIRTUAL ->
                 weir(threads, capacity).threads(ThreadKind.VIRTUAL).build();
             case JDK_LINKED -> jdk(threads, new LinkedBlockingQueue<>(capacity));
-            case JDK_ARRAY, GUAVA -> jdk(threads, new ArrayBlockingQueue<>(capacity));
+            case JDK_ARRAY, JDK_LOGGING, GUAVA -> jdk(threads, new ArrayBlockingQueue<>(capacity));
             case JDK_SCHEDULED -> Peers.scheduled(threads);
             case JDK_MDC -> Peers.carryingMdc(JDK_ARRAY.open(threads, capacity));
             case TOMCAT -> Peers.tomcat(threads, capacity);

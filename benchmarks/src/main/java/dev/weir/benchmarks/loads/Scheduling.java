@@ -9,6 +9,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -18,8 +19,11 @@ import org.openjdk.jmh.annotations.State;
 public class Scheduling {
 
     private static final int TIMERS = 2500;
-    private static final long FIRST_DUE_NANOS = 5_000_000;
+    private static final long FIRST_DUE_NANOS = 20_000_000;
     private static final long GAP_NANOS = 200_000;
+
+    @Param("99")
+    int percentile;
 
     private ScheduledExecutorService scheduler;
 
@@ -36,7 +40,7 @@ public class Scheduling {
         return scheduleFarOff().cancel(false);
     }
 
-    /** The 99th percentile of how late a timer fires, in microseconds. */
+    /** A percentile of how late a timer fires, in microseconds. */
     @Benchmark
     public void lateness(Figure micros) throws InterruptedException {
         long[] late = new long[TIMERS];
@@ -53,7 +57,7 @@ public class Scheduling {
         }
         fired.await();
         Arrays.sort(late);
-        micros.add(late[TIMERS * 99 / 100] / 1e3);
+        micros.add(late[TIMERS * percentile / 100] / 1e3);
     }
 
     private Future<?> scheduleFarOff() {
