@@ -145,6 +145,36 @@ class FindingsTest {
     }
 
     @Test
+    void aDeadlockDuringAnExaminationIsReportedAllTheSame() {
+        ManagedExecutor pool = watched("orders", builder -> builder.maxSize(2).downAfterStall(Duration.ofMillis(300)));
+        Gate inListener = pools.gate();
+        pool.addFindingListener(new FindingListener() {
+            @Override
+            public void raised(Finding finding) {}
+
+            @Override
+            public void cleared(Finding finding) {
+                inListener.run();
+            }
+        });
+        Gate hung = pools.occupy(pool, 2);
+        pool.execute(() -> {});
+        await(pool, Finding.Kind.STALLED);
+        hung.open();
+        inListener.awaitArrivals(1);
+
+        Gate start = pools.gate();
+        Runnable parent = () -> start.pass(pool).runAsync(() -> {}).join();
+        var parents = pool.all(pool.runAsync(parent), pool.runAsync(parent));
+        start.awaitArrivals(2);
+        start.open();
+        parents.join();
+        inListener.open();
+
+        assertThat(await(pool, Finding.Kind.DEADLOCK).evidence()).contains("rescued");
+    }
+
+    @Test
     void saturationLeavesARecordAfterTheQueueHasDrained() {
         ManagedExecutor pool = watched(
                 "orders", builder -> builder.maxSize(2).queueCapacity(3).rejectionPolicy(RejectionPolicy.DISCARD));

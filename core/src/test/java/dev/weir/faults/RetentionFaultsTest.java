@@ -83,6 +83,20 @@ class RetentionFaultsTest {
         eventually(() -> heapInUse() - before < SLACK);
     }
 
+    @Test
+    void aCancelledPeriodicTaskKeepsNothingOfItsAction() {
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
+        pool.schedule(() -> {}, 1, HOURS);
+        long before = heapInUse();
+
+        for (int i = 0; i < 100; i++) {
+            var payload = new byte[100_000];
+            pool.scheduleAtFixedRate(() -> payload[0]++, 1, 1, DAYS).cancel(false);
+        }
+
+        assertThat(heapInUse() - before).isLessThan(SLACK);
+    }
+
     private void assertFlat(Outcome outcome, int tasks) {
         ManagedScheduledExecutor pool = poolThatGives(outcome);
         produce(pool, outcome, BATCH);

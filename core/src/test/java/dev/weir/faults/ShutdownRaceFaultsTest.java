@@ -136,6 +136,34 @@ class ShutdownRaceFaultsTest {
     }
 
     @Test
+    void aTaskThatJoinsAKeyAsThePoolIsStoppedIsNotLeftBehindIt() throws Exception {
+        for (int round = 0; round < Effort.times(50); round++) {
+            ManagedExecutor key =
+                    pools.pool(builder -> builder.queueCapacity(1_000_000)).serial("key");
+            var started = new CompletableFuture<Void>();
+            var deaf = new CompletableFuture<Void>();
+            key.execute(() -> {
+                started.complete(null);
+                deaf.join();
+            });
+            started.get();
+            Queue<Future<?>> futures = new ConcurrentLinkedQueue<>();
+            var submitter = Races.beside(() -> assertThatExceptionOfType(RejectedExecutionException.class)
+                    .isThrownBy(() -> {
+                        while (true) {
+                            futures.add(key.submit(() -> {}));
+                        }
+                    }));
+            Races.jitter(500);
+            key.shutdownNow();
+            submitter.get();
+            boolean allEnded = futures.stream().allMatch(Future::isDone);
+            deaf.complete(null);
+            assertThat(allEnded).isTrue();
+        }
+    }
+
+    @Test
     void aSubmitterThatIsBlockedAtShutdownIsRejected() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1)
                 .queueCapacity(0)

@@ -37,7 +37,7 @@ public final class Doctor implements Chore {
     /** Whoever sets this owns the state of the symptoms, the findings and the log of drops. */
     private final AtomicBoolean examining = new AtomicBoolean();
 
-    private volatile boolean followUpDue;
+    private volatile boolean deadlockIsNews;
     private volatile boolean standingStill;
     private volatile boolean signedOff;
 
@@ -70,6 +70,8 @@ public final class Doctor implements Chore {
             return lastTick + Tuning.TICK;
         }
         lastTick = now;
+        // Read first: whatever a task or an examination that has ended by now has left to do is then seen below.
+        boolean idle = !examining.get() && !engine.vitals().isWorking();
         long passed = engine.vitals().passed();
         engine.sampler().observe(passed, now);
         long traffic = engine.vitals().submitted() + passed;
@@ -77,7 +79,7 @@ public final class Doctor implements Chore {
         lastTraffic = traffic;
 
         boolean checkUp = standingStill || now >= checkedAt + CHECK_UP;
-        boolean unwell = followUpDue || saturations.isOpen() || tasksWait() || (checkUp && hasUnlogged());
+        boolean unwell = hasFindings() || tasksWait() || (checkUp && hasUnlogged());
         if (checkUp && traffic != checkedTraffic) {
             checkedAt = now;
             checkedTraffic = traffic;
@@ -87,9 +89,11 @@ public final class Doctor implements Chore {
         if (unwell) {
             sendForExamination();
         }
-        // In this order: an examination asks for a follow-up before it ends.
-        boolean atRest = standingStill && !unwell && !examining.get() && !followUpDue;
-        return atRest && !engine.vitals().isWorking() ? Clock.NEVER : now + Tuning.TICK;
+        return idle && standingStill && !unwell ? Clock.NEVER : now + Tuning.TICK;
+    }
+
+    private boolean hasFindings() {
+        return deadlockIsNews || saturations.isOpen() || !findings.standing().isEmpty();
     }
 
     private boolean hasUnlogged() {
@@ -131,10 +135,10 @@ public final class Doctor implements Chore {
         if (standingStill) {
             engine.crew().relieve(); // While tasks move, a worker between two of them would look like one held up.
         }
+        deadlockIsNews = false; // Before looking, so that none is noted unseen.
         findings.update(symptoms, now);
         host.log().summarise(now);
         drops.summarise(now);
-        followUpDue = hasUnlogged() || !findings.standing().isEmpty();
     }
 
     /** At termination: logs what is outstanding, and clears the findings. */
@@ -155,7 +159,7 @@ public final class Doctor implements Chore {
 
     public void noteDeadlock(Deadlock deadlock) {
         deadlocks.note(deadlock, Clock.now());
-        followUpDue = true;
+        deadlockIsNews = true;
     }
 
     public int heldByCallbacks() {

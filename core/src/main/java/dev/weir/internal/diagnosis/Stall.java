@@ -79,8 +79,8 @@ final class Stall implements Symptom {
         boolean[] found = {!engine.queue().isEmpty()};
         if (!found[0]) {
             keyed.visit(task -> {
-                found[0] |= task.isParked();
-                return !found[0];
+                found[0] = true;
+                return false;
             });
         }
         return found[0];

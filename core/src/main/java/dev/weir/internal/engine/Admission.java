@@ -1,5 +1,7 @@
 package dev.weir.internal.engine;
 
+import static dev.weir.internal.engine.Refusals.SHUT_DOWN;
+
 import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
 import dev.weir.internal.task.Task;
@@ -14,7 +16,6 @@ public final class Admission {
 
     private static final String FULL = "the pool is full";
     private static final String LATE = "it could not start within the queue-timeout";
-    private static final String SHUT_DOWN = "the pool is shut down";
 
     private final Engine engine;
     private final Door door;
@@ -72,11 +73,9 @@ public final class Admission {
     }
 
     private RejectedExecutionException reject(Task task, String reason) {
-        var exception = Refusals.rejected(engine, task, reason);
         engine.vitals().countUnplaced();
         task.withdraw(Outcome.REJECTED);
-        task.refused(exception);
-        return exception;
+        return Refusals.refuse(engine, task, reason);
     }
 
     private void runOnCaller(Task task, String reason) {

@@ -7,8 +7,8 @@ import java.util.function.Predicate;
 public interface Backlog {
 
     /**
-     * Shows the visitor each line of tasks, oldest first, moving on to the next line when it returns false. A lock may be
-     * held meanwhile, so the visitor only takes notes.
+     * Shows the visitor each line of parked tasks, oldest first, moving on to the next line when it returns false. A lock
+     * may be held meanwhile, so the visitor only takes notes.
      */
     void visit(Predicate<Task> visitor);
 }

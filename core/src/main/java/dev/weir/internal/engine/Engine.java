@@ -197,6 +197,7 @@ public final class Engine implements Route {
     void run(Object item, Runner runner, int mostInARow) {
         Task next = runOne(item, runner);
         for (int inARow = 1; next != null && inARow < mostInARow && mayJumpQueue(); inARow++) {
+            balance(); // A submitter may have seen this worker as free, between the two tasks.
             next = runOne(next, runner);
         }
         if (next != null) {
@@ -326,9 +327,9 @@ public final class Engine implements Route {
         backlogs.add(backlog);
     }
 
-    /** As {@link Backlog#visit}, for all of them and for parked tasks only. */
+    /** As {@link Backlog#visit}, for all of them. */
     public void visitParked(Predicate<Task> visitor) {
-        backlogs.forEach(backlog -> backlog.visit(task -> !task.isParked() || visitor.test(task)));
+        backlogs.forEach(backlog -> backlog.visit(visitor));
     }
 
     @Override

@@ -6,7 +6,16 @@ import java.util.concurrent.RejectedExecutionException;
 /** The exceptions of tasks that do not run. Each gives the pool, the task, the reason and the live numbers. */
 public final class Refusals {
 
+    public static final String SHUT_DOWN = "the pool is shut down";
+
     private Refusals() {}
+
+    /** As {@link #rejected}, and tells the task, which has been withdrawn. */
+    public static RejectedExecutionException refuse(Engine engine, Task task, String reason) {
+        var exception = rejected(engine, task, reason);
+        task.refused(exception);
+        return exception;
+    }
 
     /** For throwing to the submitter. */
     public static RejectedExecutionException rejected(Engine engine, Task task, String reason) {

@@ -60,7 +60,7 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Cheaper than leaving and having a new worker start, which is what happens if this fails. */
+    /** While tasks wait, this is cheaper than leaving and having a new worker start in this one's place. */
     private boolean tryGoOnInFreshThread(Runner runner) {
         if (queue.isEmpty()) {
             return false;

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Items that many threads add one by one, and one thread at a time takes all at once. It is a stack linked through the
- * items, so adding costs one compare-and-set and no memory. An item must be nowhere else until it has been taken.
+ * items, so adding costs one compare-and-set and no memory. So an item must be neither queued nor run
+ * until it has been taken.
  */
 public final class Inbox<T extends Removable> {
 

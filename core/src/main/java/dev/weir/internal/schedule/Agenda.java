@@ -32,7 +32,7 @@ final class Agenda {
     private PriorityQueue<Entry> heap = new PriorityQueue<>();
     private long arrivals;
 
-    /** {@code parked} counts at least the tasks here that are not shells. */
+    /** {@code parked} is the pool's count, which includes every task here that is not a shell. */
     Agenda(LongSupplier parked) {
         this.parked = parked;
     }
@@ -74,13 +74,13 @@ final class Agenda {
         }
     }
 
-    /** Shows the visitor the tasks, in no particular order, for as long as it returns true. */
+    /** Shows the visitor the parked tasks, in no particular order, for as long as it returns true. */
     void visit(Predicate<Task> visitor) {
         lock.lock();
         try {
             sort();
             for (Entry entry : heap) {
-                if (!visitor.test(entry.task)) {
+                if (entry.task.isParked() && !visitor.test(entry.task)) {
                     return;
                 }
             }

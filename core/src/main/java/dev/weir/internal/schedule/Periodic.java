@@ -19,34 +19,32 @@ import org.jspecify.annotations.Nullable;
  * A periodic task: a series of runs, each a task of its own, and the future of the whole series. A run that has finished
  * passes its place to the next. So runs never overlap, and a full queue cannot lose one.
  *
- * <p>Stopping races with that hand-over. One side sets {@code stopped} and reads {@code current}; the other sets
- * {@code current} and reads {@code stopped}.
+ * <p>Stopping races with that hand-over. One side clears {@code plan} and reads {@code current}; the other sets
+ * {@code current} and reads {@code plan}.
  */
 final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, Due {
 
     private final Schedule schedule;
     private final Label label;
-    private final Context context;
-    private final Runnable action;
-    private final Rhythm rhythm;
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
-    private volatile boolean stopped;
+
+    /** Null once stopped, because the agenda may keep a withdrawn run, and so this, for a while. */
+    private volatile @Nullable Plan plan;
 
     @SuppressWarnings("NullAway.Init") // By prepare.
     private volatile Run current;
 
-    Periodic(Engine engine, Schedule schedule, Label label, Runnable action, Rhythm rhythm) {
+    Periodic(Engine engine, Schedule schedule, Label label) {
         super(engine);
         this.schedule = schedule;
         this.label = label;
-        this.context = Context.capture(engine.host());
-        this.action = action;
-        this.rhythm = rhythm;
     }
 
     /** Makes the first run. */
-    Task prepare(long due) {
-        current = new Run(due);
+    Task prepare(Runnable action, Rhythm rhythm, long due) {
+        var first = new Plan(action, Context.capture(engine.host()), rhythm);
+        plan = first;
+        current = new Run(first, due);
         return current;
     }
 
@@ -57,7 +55,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
 
     @Override
     public void withdrawn(Task run, boolean wasParked) {
-        stopped = true;
+        plan = null;
         schedule.withdrawn(run, wasParked);
     }
 
@@ -68,17 +66,18 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     }
 
     private void passPlaceOn(Task run) {
-        if (stopped || !schedule.keepsPeriodics()) {
+        Plan standing = plan;
+        if (standing == null || !schedule.keepsPeriodics()) {
             engine.free();
             stop();
             return;
         }
         long due;
         try {
-            due = rhythm.next(run.since());
+            due = standing.rhythm.next(run.since());
         } catch (Throwable failure) {
             engine.free();
-            engine.host().log().taskFailed(label.name(), context, failure);
+            engine.host().log().taskFailed(label.name(), standing.context, failure);
             failSeries(failure);
             return;
         }
@@ -88,11 +87,11 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
             stop();
             return;
         }
-        var next = new Run(due);
+        var next = new Run(standing, due);
         engine.inheritPlace(next, next.due);
         current = next;
         schedule.park(next);
-        if (stopped || !schedule.keepsPeriodics()) {
+        if (plan == null || !schedule.keepsPeriodics()) {
             stop();
         }
     }
@@ -104,7 +103,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     @Override
     public boolean cancel(boolean interrupt) {
         boolean wasPending = !series.isDone();
-        stopped = true;
+        plan = null;
         if (!current.withdraw(Outcome.CANCELLED) && interrupt) {
             current.giveUp(true);
         }
@@ -119,7 +118,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     }
 
     private void runFailed(Throwable failure) {
-        if (engine.tuning().settings().stopPeriodicOnFailure() && !stopped) {
+        if (engine.tuning().settings().stopPeriodicOnFailure() && plan != null) {
             failSeries(failure);
         }
     }
@@ -150,12 +149,14 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
         return series.get(timeout, unit);
     }
 
+    private record Plan(Runnable action, Context context, Rhythm rhythm) {}
+
     private final class Run extends Task implements Due {
 
         private final long due;
 
-        Run(long due) {
-            super(Periodic.this, Periodic.this.label, Periodic.this.context, action);
+        Run(Plan plan, long due) {
+            super(Periodic.this, Periodic.this.label, plan.context, plan.action);
             this.due = due;
         }
 
@@ -163,7 +164,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
         @Override
         protected @Nullable Object compute(Object payload) {
             try {
-                action.run();
+                ((Runnable) payload).run();
                 return null;
             } catch (Throwable failure) {
                 runFailed(failure);
@@ -179,7 +180,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
         /** A run that was withdrawn ends the series. One that timed out is a failure like any other. */
         @Override
         public void abort(Supplier<? extends Throwable> reason) {
-            if (stopped) {
+            if (plan == null) {
                 failSeries(reason.get());
             } else {
                 runFailed(reason.get());

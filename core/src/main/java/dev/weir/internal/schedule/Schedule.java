@@ -43,8 +43,8 @@ public final class Schedule extends Detour implements Chore, Backlog {
     }
 
     public ScheduledFuture<?> repeat(Label label, Runnable action, long delay, Rhythm rhythm) {
-        var periodic = new Periodic(engine, this, label, action, rhythm);
-        admission.offer(periodic.prepare(Clock.after(Clock.now(), delay)));
+        var periodic = new Periodic(engine, this, label);
+        admission.offer(periodic.prepare(action, rhythm, Clock.after(Clock.now(), delay)));
         periodics.add(periodic);
         // Races with stopPeriodics and with the task's own end: each writes first and looks second.
         if (periodic.isDone() || !keepsPeriodics()) {

@@ -32,7 +32,7 @@ final class Line {
     /** Where to start looking for the last node. A stale one costs a short walk. */
     private Node tail;
 
-    /** Withdrawals to go. It grows with the line, which keeps each constant on average. A lost update delays a sweep. */
+    /** Grows with the line, so that a withdrawal takes constant time on average. A lost update only delays a sweep. */
     private int untilSweep;
 
     /** Whoever makes a line holds its turn, on behalf of {@code first} if there is one. */
@@ -115,11 +115,11 @@ final class Line {
         return head == CLOSED;
     }
 
-    /** Shows the visitor the tasks in order, for as long as it returns true. */
+    /** Shows the visitor the parked tasks in order, for as long as it returns true. */
     void visit(Predicate<Task> visitor) {
         for (Node node = head; ; node = after(node)) {
             Task task = node.task;
-            if ((task != null && !visitor.test(task)) || node.next == null) {
+            if ((task != null && task.isParked() && !visitor.test(task)) || node.next == null) {
                 return;
             }
         }
@@ -135,7 +135,7 @@ final class Line {
 
         private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Node.class);
 
-        /** Null once it has had its turn. */
+        /** Null once the turn has passed on, and in the first node of a line that was made without a task. */
         @Nullable
         Task task;
 

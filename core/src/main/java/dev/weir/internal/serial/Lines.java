@@ -1,8 +1,10 @@
 package dev.weir.internal.serial;
 
+import dev.weir.Outcome;
 import dev.weir.internal.engine.Backlog;
 import dev.weir.internal.engine.Detour;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Refusals;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -49,7 +51,7 @@ public final class Lines implements Backlog {
         return next;
     }
 
-    /** Also what a line is filed under, so that the end of a task depends on no method of the user's key. */
+    /** Also what a line is filed under, with the key's hash as it was, so that a key which changes still loses its entry. */
     private final class KeyRoute extends Detour {
 
         private final Object key;
@@ -78,6 +80,10 @@ public final class Lines implements Backlog {
                 return false;
             }
             join(line, task);
+            // Races with shutdownNow, which says so first and then goes through the lines.
+            if (engine.runState().isAbandoning() && task.withdraw(Outcome.REJECTED)) {
+                throw Refusals.refuse(engine, task, Refusals.SHUT_DOWN);
+            }
             engine.balance();
             return true;
         }
@@ -105,6 +111,7 @@ public final class Lines implements Backlog {
                 own.tryJoin(task);
                 line = lines.putIfAbsent(this, own);
                 if (line == null) {
+                    remembered = own;
                     queueNext(own);
                 }
             }

@@ -23,7 +23,7 @@ public interface Route {
      * Frees the place of a task that ran.
      *
      * @param canTakeOver whether this thread will be free in a moment, with no user code in between
-     * @return only then, perhaps a task that this has made ready, which the caller has to run or queue
+     * @return a task that was waiting for this one, for the caller to run or queue; always null unless it can take over
      */
     @Nullable
     Task finished(Task task, boolean canTakeOver);

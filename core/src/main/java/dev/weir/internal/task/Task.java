@@ -55,7 +55,7 @@ public abstract class Task extends Removable {
     private @Nullable Object payload;
     private Context context;
 
-    // Written on admission, before the task is shared.
+    // Written on admission, before the task is queued or parked.
     private boolean placed;
     private byte weight;
     private long since;
@@ -187,7 +187,8 @@ public abstract class Task extends Removable {
     }
 
     /**
-     * Runs the task, unless it has been withdrawn. The caller took it out of the queue, so nobody else starts it.
+     * Runs the task, unless it has been withdrawn. The caller took it out of the queue or over from its route, so
+     * nobody else starts it.
      *
      * @param start the time now, or 0 if the task is not timed
      * @return a task that was waiting for this one, which the caller has to run or queue

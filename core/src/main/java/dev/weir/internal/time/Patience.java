@@ -4,8 +4,8 @@ import java.util.function.Predicate;
 
 /**
  * A short wait before parking, for as long as that pays. Parking and waking cost several microseconds, more than many
- * tasks do. But if what is awaited usually takes longer, waiting only burns processor time, so each miss doubles the
- * number of waits that are skipped.
+ * tasks do. But a long wait burns more than it saves, and keeps the kernel from moving a worker to this processor. So
+ * after a miss, or a run of waits that took too many yields, some waits are skipped: twice as many each time.
  *
  * <p>Threads share the fields without synchronization. A lost update only moves the next attempt.
  */
@@ -16,8 +16,14 @@ public final class Patience {
 
     private static final int MOST_SKIPS = 1024;
 
+    // In yields. The opening credit covers one long wait, as for a worker that has to wake first.
+    private static final int WORTH_OF_A_PARK = 24;
+    private static final int OPENING_CREDIT = 200;
+    private static final int FULL_CREDIT = 2000;
+
     private final Courtesy courtesy;
     private final long budget;
+    private int credit = FULL_CREDIT;
     private int skipsLeft;
     private int skipsAfterMiss;
 
@@ -55,14 +61,29 @@ public final class Patience {
                 return false;
             }
             if (ready.test(subject)) {
-                if (skipsAfterMiss != 0) {
-                    skipsAfterMiss /= 2;
-                }
+                earn(WORTH_OF_A_PARK - yields);
                 return true;
             }
         }
+        backOff();
+        return false;
+    }
+
+    /** Writes nothing while all goes well, so that waiters do not fight over this cache line. */
+    private void earn(int yields) {
+        int balance = Math.min(FULL_CREDIT, credit + yields);
+        if (balance < 0) {
+            credit = OPENING_CREDIT;
+            backOff();
+        } else if (balance != credit) {
+            credit = balance;
+        } else if (skipsAfterMiss != 0) {
+            skipsAfterMiss /= 2;
+        }
+    }
+
+    private void backOff() {
         skipsLeft = skipsAfterMiss;
         skipsAfterMiss = Math.min(2 * skipsAfterMiss + 1, MOST_SKIPS);
-        return false;
     }
 }

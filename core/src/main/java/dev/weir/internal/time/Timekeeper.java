@@ -18,7 +18,7 @@ public final class Timekeeper {
 
     private static final long LINGER = TimeUnit.SECONDS.toNanos(30);
 
-    /** Linux lets a timed park run over by this much. Allowing for it pays for handing a due task to a worker. */
+    /** Linux lets a timed park run over by this much, so the thread asks to be woken this much early. */
     private static final long SLACK = TimeUnit.MICROSECONDS.toNanos(50);
 
     private final String threadName;

@@ -26,6 +26,16 @@ class PatienceTest {
     }
 
     @Test
+    void whatComesOnlyAfterManyYieldsIsSeldomWaitedFor() {
+        machine.nanosPerYield = 250;
+        int waits = 100_000;
+        for (int i = 0; i < waits; i++) {
+            awaitWhatTakes(20_000);
+        }
+        assertThat(machine.yields).isLessThan(waits);
+    }
+
+    @Test
     void waitingResumesWhenTheLoadChanges() {
         for (int i = 0; i < 10_000; i++) {
             awaitWhatTakes(1_000_000);
