@@ -37,7 +37,7 @@ final class MaxUnused implements Symptom {
                 Finding.Kind.MAX_UNUSED,
                 standing == null ? Clock.toInstant(now - age) : standing.since(),
                 "The next task has waited " + Clock.format(age) + ", but under growth: queue-first no thread is added"
-                        + " until the queue is full (" + engine.vitals().describe() + ").",
+                        + " until the queue is full (" + engine.vitals().read() + ").",
                 "Set growth: threads-first, or raise core-size.",
                 List.of(),
                 census.queuedNames());

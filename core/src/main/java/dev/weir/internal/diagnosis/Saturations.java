@@ -4,6 +4,7 @@ import dev.weir.Diagnosis.Saturation;
 import dev.weir.Finding;
 import dev.weir.Finding.NameCount;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Vitals;
 import dev.weir.internal.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -45,8 +46,7 @@ final class Saturations implements Symptom {
         turnedAway.increment();
         if (!open.get() && open.compareAndSet(false, true)) {
             long now = Clock.now();
-            onset = new Onset(
-                    Instant.now(), late, engine.vitals().describe(), census.runningNames(), census.queuedNames());
+            onset = new Onset(Instant.now(), late, engine.vitals().read(), census.runningNames(), census.queuedNames());
             engine.timekeeper().wakeBy(now + engine.tuning().horizon());
         }
     }
@@ -97,7 +97,8 @@ final class Saturations implements Symptom {
         return Stream.concat(Stream.of(newest), past.stream()).limit(KEPT).toList();
     }
 
-    private record Onset(Instant start, boolean late, String load, List<NameCount> running, List<NameCount> queued) {
+    private record Onset(
+            Instant start, boolean late, Vitals.Reading load, List<NameCount> running, List<NameCount> queued) {
 
         Saturation describe(@Nullable Instant end, long turnedAway) {
             return new Saturation(start, end, turnedAway, running, queued);

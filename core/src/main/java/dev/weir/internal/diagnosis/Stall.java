@@ -69,7 +69,7 @@ final class Stall implements Symptom {
                 Finding.Kind.STALLED,
                 standing == null ? Clock.toInstant(stillSince) : standing.since(),
                 "Tasks wait and none has finished for " + Clock.format(now - stillSince) + " ("
-                        + engine.vitals().describe() + ").",
+                        + engine.vitals().read() + ").",
                 "See in the stacks what the running tasks wait for, and give that call a timeout or set run-timeout.",
                 Census.describe(occupied, now),
                 census.queuedNames());

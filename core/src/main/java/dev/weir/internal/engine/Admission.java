@@ -17,6 +17,8 @@ public final class Admission {
     private static final String FULL = "the pool is full";
     private static final String LATE = "it could not start within the queue-timeout";
 
+    private static final String DISCARDED = ", so it was discarded";
+
     private final Engine engine;
     private final Door door;
     private final @Nullable RejectionHandler handler;
@@ -93,7 +95,7 @@ public final class Admission {
         }
         engine.vitals().countUnplaced();
         task.withdraw(Outcome.DISCARDED);
-        task.abort(() -> Refusals.dropped(engine, task, reason + ", so it was discarded"));
+        task.abort(() -> Refusals.dropped(engine, task, reason.equals(FULL) ? FULL + DISCARDED : LATE + DISCARDED));
     }
 
     /** Another submitter can take the freed place. Then it evicts nothing itself, so one task still costs one victim. */

@@ -1,6 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.task.Task;
+import java.io.Serializable;
 import java.util.concurrent.RejectedExecutionException;
 
 /** The exceptions of tasks that do not run. Each gives the pool, the task, the reason and the live numbers. */
@@ -19,7 +20,8 @@ public final class Refusals {
 
     /** For throwing to the submitter. */
     public static RejectedExecutionException rejected(Engine engine, Task task, String reason) {
-        return new RejectedExecutionException(message(engine, task, "rejected", reason));
+        return new RejectedExecutionException(
+                message(engine, task, "rejected", reason).toString());
     }
 
     /** For failing a future. */
@@ -27,18 +29,38 @@ public final class Refusals {
         return new Dropped(message(engine, task, "dropped", reason));
     }
 
-    private static String message(Engine engine, Task task, String verb, String reason) {
-        return "Pool '" + engine.host().name() + "' " + verb + " task '"
-                + task.label().name() + "': " + reason + " (" + engine.vitals().describe() + ")";
+    private static Message message(Engine engine, Task task, String verb, String reason) {
+        return new Message(
+                engine.host().name(),
+                verb,
+                task.label().name(),
+                reason,
+                engine.vitals().read());
     }
 
-    /** Has no stack trace: that of whichever thread did the dropping would say nothing, and cost most of the time. */
+    private record Message(String pool, String verb, String task, String reason, Vitals.Reading load)
+            implements Serializable {
+
+        @Override
+        public String toString() {
+            return "Pool '" + pool + "' " + verb + " task '" + task + "': " + reason + " (" + load + ")";
+        }
+    }
+
+    /** Cheap, as few are ever read. The stack of whichever thread did the dropping would say nothing, so it has none. */
     private static final class Dropped extends RejectedExecutionException {
 
         private static final long serialVersionUID = 1L;
 
-        Dropped(String message) {
-            super(message);
+        private final Message message;
+
+        Dropped(Message message) {
+            this.message = message;
+        }
+
+        @Override
+        public String getMessage() {
+            return message.toString();
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.PoolSettings;
+import java.io.Serializable;
 import java.util.concurrent.atomic.LongAdder;
 
 /** An engine's live numbers. Each is a few reads that block nobody, so they agree with each other only at rest. */
@@ -61,10 +62,20 @@ public final class Vitals {
     }
 
     /** For messages. */
-    public String describe() {
+    public Reading read() {
         PoolSettings settings = engine.tuning().settings();
         int workers = engine.crew().size();
-        return "threads " + workers + " of " + settings.maxSize() + ", active " + Math.min(workers, runnable())
-                + ", queued " + queued(workers) + " of " + settings.queueCapacity();
+        return new Reading(
+                workers, settings.maxSize(), Math.min(workers, runnable()), queued(workers), settings.queueCapacity());
+    }
+
+    /** The numbers at one moment. They become text only if somebody reads it. */
+    public record Reading(int threads, int maxSize, long active, int queued, int capacity) implements Serializable {
+
+        @Override
+        public String toString() {
+            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + queued + " of "
+                    + capacity;
+        }
     }
 }

@@ -131,6 +131,6 @@ sealed class Pool extends Lane permits ScheduledPool {
     @Override
     public final String toString() {
         return "Pool '" + name() + "' (" + engine.runState().state() + ", "
-                + engine.vitals().describe() + ")";
+                + engine.vitals().read() + ")";
     }
 }

@@ -102,9 +102,8 @@ public final class SegmentQueue {
                     }
                     continue;
                 }
-                if (segment.spend(index, item)) {
+                if (tryTake(segment, index, item)) {
                     hints.setOpaque(TAKE_HINT, segment.base + index + 1);
-                    forgetSegment(item);
                     return item;
                 }
                 onContention.run();
@@ -136,7 +135,18 @@ public final class SegmentQueue {
 
     /** Takes the oldest item that passes the test, or returns null. */
     public @Nullable Object removeFirst(Predicate<Object> test) {
-        return isEmpty() ? null : walk((segment, index, item) -> test.test(item) && removeAt(segment, index, item));
+        if (isEmpty()) {
+            return null;
+        }
+        boolean[] isOldest = {true};
+        return walk((segment, index, item) -> {
+            if (!test.test(item)) {
+                isOldest[0] = false;
+                return false;
+            }
+            // The head passes the oldest item's segment anyway, so no sweep has to.
+            return isOldest[0] ? tryTake(segment, index, item) : removeAt(segment, index, item);
+        });
     }
 
     /** Shows items to the visitor, oldest first, for as long as it returns true. It may see an item twice. */
@@ -159,10 +169,9 @@ public final class SegmentQueue {
     }
 
     private boolean removeAt(Segment segment, int index, Object item) {
-        if (!segment.spend(index, item)) {
+        if (!tryTake(segment, index, item)) {
             return false;
         }
-        forgetSegment(item);
         if (segment.countRemoval() && untilSweep.decrementAndGet() <= 0 && sweeping.compareAndSet(false, true)) {
             untilSweep.set(1 + unlinkHollowSegments() / 8);
             sweeping.set(false);
@@ -170,10 +179,14 @@ public final class SegmentQueue {
         return true;
     }
 
-    private static void forgetSegment(Object item) {
+    private static boolean tryTake(Segment segment, int index, Object item) {
+        if (!segment.spend(index, item)) {
+            return false;
+        }
         if (item instanceof Removable removable) {
             removable.whereabouts = null;
         }
+        return true;
     }
 
     /**
