@@ -4,12 +4,14 @@ import static dev.weir.testing.Pools.atRest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.testing.Effort;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RecursiveTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -22,6 +24,22 @@ class WorkStealingTest {
 
     private ManagedExecutor pool(int max) {
         return pools.pool(builder -> builder.type(PoolType.WORK_STEALING).maxSize(max));
+    }
+
+    /** Each round meets the free thread as it goes idle, which is when JDK 17's pool can overlook a submission. */
+    @Test
+    void aTaskIsNotLeftWaitingBesideABlockedOne() throws Exception {
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.type(PoolType.WORK_STEALING).maxSize(2));
+        pools.occupy(pool, 1);
+        int rounds = Effort.times(20_000);
+        for (int round = 0; round < rounds; round++) {
+            pool.submit(() -> {}).get(20, TimeUnit.SECONDS);
+            for (int spin = round % 64; spin > 0; spin--) {
+                Thread.onSpinWait();
+            }
+        }
+        assertThat(pool.snapshot().tasks().succeeded()).isEqualTo(rounds);
     }
 
     @Test

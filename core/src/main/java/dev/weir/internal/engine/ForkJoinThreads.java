@@ -1,7 +1,10 @@
 package dev.weir.internal.engine;
 
 import dev.weir.PoolSettings;
+import dev.weir.internal.time.Chore;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.ForkJoinWorkers;
+import dev.weir.internal.time.Timekeeper;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -15,18 +18,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForkJoinThreads implements ThreadSource {
 
-    private final ForkJoinPool pool;
+    private static final long SECOND_LOOK = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final Lender pool;
+    private final Timekeeper timer;
     private final ThreadSource extras;
     private final Executor outsider;
 
-    public ForkJoinThreads(PoolSettings settings, @Nullable ClassLoader loader, Executor outsider) {
+    public ForkJoinThreads(PoolSettings settings, @Nullable ClassLoader loader, Executor outsider, Timekeeper timer) {
         var started = new AtomicLong();
         var factory = new ForkJoinWorkers(() -> settings.threadNamePrefix() + started.incrementAndGet(), false, loader);
-        int max = settings.maxSize();
-        long keepAlive = Math.max(1, settings.keepAlive().toMillis());
-        // No spare threads: a blocked join waits instead of growing the pool past its maximum.
-        this.pool =
-                new ForkJoinPool(max, factory, null, false, 0, max, 1, full -> true, keepAlive, TimeUnit.MILLISECONDS);
+        this.pool = new Lender(
+                settings.maxSize(), factory, Math.max(1, settings.keepAlive().toMillis()));
+        this.timer = timer;
+        timer.add(pool);
         this.extras = new PlatformThreads(settings.threadNamePrefix() + "stand-in-", loader, null);
         this.outsider = outsider;
     }
@@ -40,10 +45,15 @@ public final class ForkJoinThreads implements ThreadSource {
     public void start(Runnable worker) {
         if (ownsCurrentThread()) {
             // From here the worker would be forked, and a join could then run it in the middle of another task.
-            outsider.execute(() -> pool.execute(worker));
+            outsider.execute(() -> submit(worker));
         } else {
-            pool.execute(worker);
+            submit(worker);
         }
+    }
+
+    private void submit(Runnable worker) {
+        pool.execute(worker);
+        timer.wakeBy(Clock.now() + SECOND_LOOK);
     }
 
     @Override
@@ -76,5 +86,27 @@ public final class ForkJoinThreads implements ThreadSource {
     @Override
     public void close() {
         pool.shutdown();
+    }
+
+    /**
+     * On JDK 17, a thread that is going idle can overlook a submission, which then waits for one of the other threads,
+     * however long those are blocked. Submitting it again wakes the idle one.
+     */
+    private static final class Lender extends ForkJoinPool implements Chore {
+
+        /** No spare threads: a blocked join waits instead of growing the pool past its maximum. */
+        Lender(int max, ForkJoinWorkerThreadFactory factory, long keepAliveMillis) {
+            super(max, factory, null, false, 0, max, 1, full -> true, keepAliveMillis, TimeUnit.MILLISECONDS);
+        }
+
+        @Override
+        public long attend(long now) {
+            ForkJoinTask<?> waiting = pollSubmission();
+            if (waiting == null) {
+                return Clock.NEVER;
+            }
+            execute(waiting);
+            return now + SECOND_LOOK;
+        }
     }
 }

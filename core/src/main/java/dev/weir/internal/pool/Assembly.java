@@ -47,8 +47,12 @@ public final class Assembly {
     final Doctor doctor;
     final Pool pool;
 
-    private Assembly(Host host, PoolSettings settings, ThreadSource threads, @Nullable RejectionHandler handler) {
-        var timer = new Timekeeper(host.name(), failure -> host.log().troubleWith("the timer", failure));
+    private Assembly(
+            Host host,
+            PoolSettings settings,
+            ThreadSource threads,
+            Timekeeper timer,
+            @Nullable RejectionHandler handler) {
         engine = new Engine(host, settings, threads, timer, built -> new Rescuer(built, this::witness));
         lines = new Lines(engine);
         doctor = new Doctor(engine, lines);
@@ -87,15 +91,16 @@ public final class Assembly {
                 new Couriers(name, loader),
                 courtesy,
                 Patience.forResult(courtesy));
+        var timer = new Timekeeper(host.name(), failure -> host.log().troubleWith("the timer", failure));
         ThreadSource threads;
         if (settings.type() == PoolType.WORK_STEALING) {
-            threads = new ForkJoinThreads(settings, loader, host.couriers());
+            threads = new ForkJoinThreads(settings, loader, host.couriers(), timer);
         } else if (settings.threads() == ThreadKind.VIRTUAL) {
             threads = new VirtualThreads(settings.threadNamePrefix(), loader);
         } else {
             threads = new PlatformThreads(settings.threadNamePrefix(), loader, factory);
         }
-        var assembly = new Assembly(host, settings, threads, handler);
+        var assembly = new Assembly(host, settings, threads, timer, handler);
         assembly.engine.adjust();
         return assembly.pool;
     }
