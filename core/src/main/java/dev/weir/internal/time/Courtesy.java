@@ -17,7 +17,7 @@ public final class Courtesy {
     private static final long SLOW = 500_000;
     private static final long MOST_PER_TASK = 5_000;
     private static final long OPENING_CREDIT = 5_000_000;
-    private static final long MOST_CREDIT = 20_000_000;
+    private static final long MOST_CREDIT = 40_000_000;
     private static final long SHORTEST_PAUSE = 1_000_000;
     private static final long LONGEST_PAUSE = 1_000_000_000;
     private static final long SOON = 100_000_000;
@@ -82,7 +82,8 @@ public final class Courtesy {
     private void reopen(long now) {
         long elapsed = now - settledAt;
         perTask = Math.min(MOST_PER_TASK, elapsed / Math.max(1, settle(now)));
-        credit = OPENING_CREDIT;
+        // A long pause can afford a longer trial, and needs one: the compiler gets busy when yielding resumes.
+        credit = Math.max(OPENING_CREDIT, pause / 25);
     }
 
     private void charge(long from, long to) {
