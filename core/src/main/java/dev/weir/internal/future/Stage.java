@@ -30,17 +30,14 @@ final class Stage implements Origin {
     private Context context;
     private @Nullable Object function;
 
-    /**
-     * The sources, then nothing, then a composed future: one future as it is, or else its {@link Needs}. Each replaces the
-     * last, which lets a long chain be collected.
-     */
-    private Object awaited;
+    /** The sources, then the task, then a composed future. Each replaces the last, which lets a long chain be collected. */
+    private Needs needs;
 
     private volatile @Nullable Task task;
     private volatile int givenUp = WANTED;
 
     /** A stage that is never launched names its future's pool as the executor. */
-    Stage(Lane pool, Executor executor, Object function, Object sources) {
+    Stage(Lane pool, Executor executor, Object function, Needs sources) {
         Executor target = Objects.requireNonNull(executor, "executor");
         while (target instanceof ForwardingExecutor adapter) {
             target = adapter.delegate();
@@ -48,7 +45,7 @@ final class Stage implements Origin {
         this.executor = target;
         this.function = Objects.requireNonNull(function, "function");
         this.context = Context.capture((target instanceof Lane lane ? lane : pool).host());
-        this.awaited = sources;
+        this.needs = sources;
     }
 
     /** Runs the body on this thread. */
@@ -112,7 +109,7 @@ final class Stage implements Origin {
 
     /** Notes the future that a compose stage goes on to wait for. */
     <U extends @Nullable Object> CompletionStage<U> follow(CompletionStage<U> composed) {
-        awaited = Objects.requireNonNull(composed, "The function of a compose stage returned null");
+        needs = Needs.only(Objects.requireNonNull(composed, "The function of a compose stage returned null"));
         return composed;
     }
 
@@ -120,7 +117,7 @@ final class Stage implements Origin {
         Context declared = context;
         context = Context.EMPTY;
         function = null;
-        awaited = Needs.NOTHING;
+        needs = Needs.NOTHING;
         return declared;
     }
 
@@ -138,7 +135,6 @@ final class Stage implements Origin {
     @Override
     public Needs needs() {
         Task launched = task;
-        Object needed = launched != null && (launched.isWaiting() || launched.runner() != null) ? launched : awaited;
-        return needed instanceof Needs several ? several : Needs.only(needed);
+        return launched != null && (launched.isWaiting() || launched.runner() != null) ? Needs.only(launched) : needs;
     }
 }
