@@ -1,10 +1,10 @@
 package dev.weir.autoconfigure.metrics;
 
-import dev.weir.PoolSnapshot;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.Histogram;
 import dev.weir.ManagedExecutor;
+import dev.weir.PoolSnapshot;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
