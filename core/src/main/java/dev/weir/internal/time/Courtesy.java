@@ -17,7 +17,7 @@ public final class Courtesy {
     private static final long SLOW = 500_000;
     private static final long MOST_PER_TASK = 5_000;
     private static final long OPENING_CREDIT = 5_000_000;
-    private static final long MOST_CREDIT = 40_000_000;
+    private static final long MOST_CREDIT = 20_000_000;
     private static final long SHORTEST_PAUSE = 1_000_000;
     private static final long LONGEST_PAUSE = 1_000_000_000;
     private static final long SOON = 100_000_000;
@@ -83,7 +83,7 @@ public final class Courtesy {
         long elapsed = now - settledAt;
         perTask = Math.min(MOST_PER_TASK, elapsed / Math.max(1, settle(now)));
         // A long pause can afford a longer trial, and needs one: the compiler gets busy when yielding resumes.
-        credit = Math.max(OPENING_CREDIT, pause / 25);
+        credit = Math.max(OPENING_CREDIT, pause / 50);
     }
 
     private void charge(long from, long to) {
@@ -93,7 +93,8 @@ public final class Courtesy {
         }
         credit = Math.min(MOST_CREDIT, credit + settle(to) * perTask) - lost;
         if (credit < 0) {
-            pause = from - pausedUntil < SOON ? Math.min(4 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
+            boolean again = from - pausedUntil < Math.max(SOON, pause);
+            pause = again ? Math.min(4 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
             pausedUntil = to + pause;
         }
     }
