@@ -71,11 +71,9 @@ final class JdkStage extends Task {
     }
 
     private boolean isFromASource(Throwable failure) {
-        return !sources.isEmpty()
-                && sources.stream()
-                        .map(JdkStage::failureOf)
-                        .anyMatch(theirs ->
-                                theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
+        return sources.stream()
+                .map(JdkStage::failureOf)
+                .anyMatch(theirs -> theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
     }
 
     /** Only where the wrapper was made tells a function that threw from one that returned a failed future. */

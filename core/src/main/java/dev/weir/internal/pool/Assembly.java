@@ -59,9 +59,9 @@ public final class Assembly {
         admission = new Admission(engine, handler, doctor::noteFull);
         schedule = new Schedule(engine, admission);
         engine.addBacklog(lines);
-        engine.addBacklog(schedule);
 
         if (settings.type() == PoolType.SCHEDULED) {
+            engine.addBacklog(schedule);
             timer.add(schedule); // First, so that the others see the tasks that it has just queued.
         }
         timer.add(new QueueTimeout(engine, lines));

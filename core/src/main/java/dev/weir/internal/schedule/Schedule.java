@@ -59,7 +59,7 @@ public final class Schedule extends Detour implements Chore, Backlog {
             return false;
         }
         if (!park(task) && task.withdraw(Outcome.REJECTED)) {
-            throw Refusals.rejected(engine, task, "no timer thread could be started");
+            throw Refusals.refuse(engine, task, "no timer thread could be started");
         }
         engine.crew().fill(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
         engine.balance();
