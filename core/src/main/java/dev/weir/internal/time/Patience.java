@@ -4,17 +4,21 @@ import java.util.function.Predicate;
 
 /**
  * A short wait before parking, for as long as that pays. Parking and waking cost several microseconds, more than many
- * tasks do. But a long wait burns more than it saves, and keeps the kernel from moving a worker to this processor. So
- * after a miss, or a run of waits that took too many yields, some waits are skipped: twice as many each time.
+ * tasks do. But a long wait burns more than it saves, and keeps the kernel from moving a worker to this processor.
  *
- * <p>Threads share the fields without synchronization. A lost update only moves the next attempt.
+ * <p>The wait has two parts, and each backs off by itself. Spinning pays when the other thread is running on another
+ * processor, however crowded the machine is. Yielding also pays when that thread needs this processor, but only while
+ * strangers do not.
+ *
+ * <p>Threads share the credit without synchronization. A lost update only moves the next attempt.
  */
 public final class Patience {
 
+    /** About what parking and waking cost, so that even the slowest hit loses nothing. */
+    private static final long LONGEST_SPIN = 4_000;
+
     /** A yield that ran other threads took time but burnt none, so a few are allowed whatever the clock says. */
     private static final int LEAST_YIELDS = 4;
-
-    private static final int MOST_SKIPS = 1024;
 
     // In yields. The opening credit covers one long wait, as for a worker that has to wake first.
     private static final int WORTH_OF_A_PARK = 24;
@@ -22,40 +26,56 @@ public final class Patience {
     private static final int FULL_CREDIT = 2000;
 
     private final Courtesy courtesy;
-    private final long budget;
+    private final long spinBudget;
+    private final long yieldBudget;
+    private final Backoff spinning = new Backoff(256);
+    private final Backoff yielding = new Backoff(1024);
     private int credit = FULL_CREDIT;
-    private int skipsLeft;
-    private int skipsAfterMiss;
 
-    private Patience(Courtesy courtesy, long budget) {
+    private Patience(Courtesy courtesy, long spinBudget, long yieldBudget) {
         this.courtesy = courtesy;
-        this.budget = budget;
+        this.spinBudget = spinBudget;
+        this.yieldBudget = yieldBudget;
     }
 
     /** For a thread that waits for a future. This has to outlast a parked worker's waking, or it could never succeed. */
     public static Patience forResult(Courtesy courtesy) {
-        return new Patience(courtesy, 50_000);
+        return new Patience(courtesy, LONGEST_SPIN, 50_000);
     }
 
     /** For the one worker that searches the queue. */
     public static Patience forTask(Courtesy courtesy) {
-        return new Patience(courtesy, 25_000);
+        return new Patience(courtesy, LONGEST_SPIN, 25_000);
     }
 
-    /** For the other idle workers, so that choosing the next searcher seldom needs the kernel. */
+    /** For the other idle workers, so that choosing the next searcher seldom needs the kernel. Nothing is near for them. */
     public static Patience forTurn(Courtesy courtesy) {
-        return new Patience(courtesy, 10_000);
+        return new Patience(courtesy, 0, 10_000);
     }
 
     /** Tells whether the subject became ready. If not, the caller parks. */
     public <T> boolean await(T subject, Predicate<T> ready) {
-        if (skipsLeft > 0) {
-            skipsLeft--;
-            return false;
-        }
+        return (spinBudget > 0 && !spinning.skips() && spinUntil(subject, ready))
+                || (!yielding.skips() && yieldUntil(subject, ready));
+    }
+
+    private <T> boolean spinUntil(T subject, Predicate<T> ready) {
+        long start = courtesy.now();
+        do {
+            if (ready.test(subject)) {
+                spinning.hit();
+                return true;
+            }
+            Thread.onSpinWait();
+        } while (courtesy.now() - start < spinBudget);
+        spinning.miss();
+        return false;
+    }
+
+    private <T> boolean yieldUntil(T subject, Predicate<T> ready) {
         long start = courtesy.now();
         long now = start;
-        for (int yields = 0; yields < LEAST_YIELDS || now - start < budget; yields++) {
+        for (int yields = 0; yields < LEAST_YIELDS || now - start < yieldBudget; yields++) {
             now = courtesy.yieldAt(now);
             if (now == 0) {
                 return false;
@@ -65,25 +85,20 @@ public final class Patience {
                 return true;
             }
         }
-        backOff();
+        yielding.miss();
         return false;
     }
 
-    /** Writes nothing while all goes well, so that waiters do not fight over this cache line. */
+    /** A run of hits that each took many yields counts as a miss. */
     private void earn(int yields) {
         int balance = Math.min(FULL_CREDIT, credit + yields);
         if (balance < 0) {
             credit = OPENING_CREDIT;
-            backOff();
+            yielding.miss();
         } else if (balance != credit) {
             credit = balance;
-        } else if (skipsAfterMiss != 0) {
-            skipsAfterMiss /= 2;
+        } else {
+            yielding.hit();
         }
-    }
-
-    private void backOff() {
-        skipsLeft = skipsAfterMiss;
-        skipsAfterMiss = Math.min(2 * skipsAfterMiss + 1, MOST_SKIPS);
     }
 }

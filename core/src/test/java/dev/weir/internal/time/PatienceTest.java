@@ -2,17 +2,38 @@ package dev.weir.internal.time;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 class PatienceTest {
+
+    private static final long NANOS_PER_LOOK = 50;
 
     private final PretendMachine machine = new PretendMachine();
     private final Patience patience = Patience.forTask(machine.courtesy);
 
     @Test
+    void whatComesAtOnceNeedsNoYield() {
+        assertThat(awaitWhatTakes(3_000)).isTrue();
+        assertThat(machine.yields).isZero();
+    }
+
+    @Test
     void whatComesSoonIsWaitedForAndNoLonger() {
+        long start = machine.now;
         assertThat(awaitWhatTakes(10_000)).isTrue();
-        assertThat(machine.yields).isEqualTo(10);
+        assertThat(machine.now - start).isBetween(10_000L, 10_000 + machine.nanosPerYield + NANOS_PER_LOOK);
+    }
+
+    @Test
+    void whatNeedsThisProcessorIsSeldomSpunFor() {
+        int waits = 100_000;
+        long start = machine.now;
+        for (int i = 0; i < waits; i++) {
+            int before = machine.yields;
+            assertThat(await(() -> machine.yields > before)).isTrue();
+        }
+        assertThat((machine.now - start) / waits).as("nanoseconds a wait").isLessThan(machine.nanosPerYield + 100);
     }
 
     @Test
@@ -22,7 +43,7 @@ class PatienceTest {
         for (int i = 0; i < waits; i++) {
             assertThat(awaitWhatTakes(1_000_000)).isFalse();
         }
-        assertThat((machine.now - start) / waits).as("nanoseconds a wait").isLessThan(30);
+        assertThat((machine.now - start) / waits).as("nanoseconds a wait").isLessThan(50);
     }
 
     @Test
@@ -42,7 +63,7 @@ class PatienceTest {
         }
         int missed = 0;
         for (int i = 0; i < 10_000; i++) {
-            missed += awaitWhatTakes(1_000) ? 0 : 1;
+            missed += awaitWhatTakes(5_000) ? 0 : 1;
         }
         assertThat(missed).isBetween(1, 1024);
     }
@@ -54,7 +75,27 @@ class PatienceTest {
         assertThat(machine.yields).isOne();
     }
 
+    @Test
+    void spinningGoesOnWhileYieldingIsPaused() {
+        machine.nanosPerYield = 10_000_000;
+        awaitWhatTakes(Long.MAX_VALUE / 2);
+
+        for (int i = 0; i < 100; i++) {
+            assertThat(awaitWhatTakes(1_000)).isTrue();
+        }
+        assertThat(machine.courtesy.isPaused()).isTrue();
+        assertThat(machine.yields).isOne();
+    }
+
     private boolean awaitWhatTakes(long nanos) {
-        return patience.await(machine.now + nanos, due -> machine.now >= due);
+        long due = machine.now + nanos;
+        return await(() -> machine.now >= due);
+    }
+
+    private boolean await(BooleanSupplier ready) {
+        return patience.await(ready, condition -> {
+            machine.now += NANOS_PER_LOOK;
+            return condition.getAsBoolean();
+        });
     }
 }
