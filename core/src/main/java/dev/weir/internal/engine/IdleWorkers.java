@@ -65,22 +65,22 @@ final class IdleWorkers {
     }
 
     /**
-     * Sleeps until chosen as the searcher, or until {@code nanosLeft} is no longer positive.
+     * Sleeps until chosen as the searcher, or until the sleeper has no time left.
      *
      * @return whether this thread is now the searcher
      */
-    boolean sleep(boolean isSearcher, LongSupplier nanosLeft) {
-        var self = new Sleeper();
+    boolean sleep(Sleeper self, boolean isSearcher) {
+        self.chosen = false; // Races with nobody: the last sleep ended on seeing it set, or on taking the entry back.
         sleepers.addFirst(self);
         if (isSearcher) {
             searching.set(false);
         }
         signalIfWork(); // Most likely this chooses ourselves.
         if (!isSearcher && !self.chosen) {
-            linger.accept(() -> self.chosen);
+            linger.accept(self);
         }
         while (!self.chosen) {
-            long left = nanosLeft.getAsLong();
+            long left = self.nanosLeft.getAsLong();
             // Races with signal for our entry. If it is gone, we are about to be chosen, and unparked.
             if (left <= 0 && sleepers.removeLastOccurrence(self)) {
                 return false;
@@ -111,8 +111,20 @@ final class IdleWorkers {
         <S> @Nullable S takeFrom(Deque<S> sleepers);
     }
 
-    private static final class Sleeper {
-        final Thread thread = Thread.currentThread();
-        volatile boolean chosen;
+    /** The thread that makes it, for all of its sleeps. As a condition, it says whether that thread has been chosen. */
+    static final class Sleeper implements BooleanSupplier {
+
+        private final Thread thread = Thread.currentThread();
+        private final LongSupplier nanosLeft;
+        private volatile boolean chosen;
+
+        Sleeper(LongSupplier nanosLeft) {
+            this.nanosLeft = nanosLeft;
+        }
+
+        @Override
+        public boolean getAsBoolean() {
+            return chosen;
+        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.weir.internal.engine;
 
+import dev.weir.internal.engine.IdleWorkers.Sleeper;
 import dev.weir.internal.engine.ThreadSource.Tenure;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.task.Runner;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,10 @@ final class Worker implements Runnable {
     private boolean busy;
     private boolean searcher;
     private boolean retired;
+    private @Nullable Sleeper sleeper;
+
+    /** When this worker first went to sleep after its last item; 0 if it has not. */
+    private long idleSince;
 
     Worker(Engine engine, Tenure tenure) {
         this.engine = engine;
@@ -87,7 +93,9 @@ final class Worker implements Runnable {
             return false;
         }
         if (!busy) {
-            runner.readClock(Clock.now());
+            if (!(item instanceof Task task && task.since() != 0)) { // A timed task reads the clock anyway.
+                runner.readClock(Clock.now());
+            }
             setBusy(true);
         }
         engine.run(item, runner, tenure == Tenure.ONE_TASK ? 1 : MOST_IN_A_ROW);
@@ -98,7 +106,7 @@ final class Worker implements Runnable {
     private @Nullable Object awaitItem() {
         IdleWorkers idle = engine.idle();
         searcher = idle.tryBecomeSearcher();
-        long idleSince = 0;
+        idleSince = 0;
         while (true) {
             Object item = queue.poll();
             if (item == null && searcher && engine.patience().await(queue, waiting -> !waiting.isEmpty())) {
@@ -108,20 +116,28 @@ final class Worker implements Runnable {
                 stopSearching();
                 return item;
             }
-            long since = idleSince == 0 ? Clock.now() : idleSince;
-            idleSince = since;
-            searcher = idle.sleep(searcher, () -> nanosLeft(since));
-            if (crew.tryRetire(searcher ? engine.tuning().max() : workersToKeep(since))) {
+            if (idleSince == 0) {
+                idleSince = Clock.now();
+            }
+            searcher = idle.sleep(sleeper(), searcher);
+            if (crew.tryRetire(searcher ? engine.tuning().max() : workersToKeep())) {
                 retired = true;
                 return null;
             }
         }
     }
 
+    private Sleeper sleeper() {
+        if (sleeper == null) {
+            sleeper = new Sleeper(this::nanosLeft);
+        }
+        return sleeper;
+    }
+
     /** How long an idle worker stays. At most the residents ever sleep without limit, since they ask after the others. */
-    private long nanosLeft(long idleSince) {
+    private long nanosLeft() {
         Tuning tuning = engine.tuning();
-        if (crew.size() > workersToKeep(idleSince)) {
+        if (crew.size() > workersToKeep()) {
             return 0;
         }
         if (crew.size() <= tuning.residents()) {
@@ -133,7 +149,7 @@ final class Worker implements Runnable {
         return left > 0 ? left : Math.max(keepAlive, Tuning.TICK);
     }
 
-    private int workersToKeep(long idleSince) {
+    private int workersToKeep() {
         if (engine.runState().isDrained()) {
             return 0;
         }

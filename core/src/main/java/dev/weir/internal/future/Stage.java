@@ -30,14 +30,17 @@ final class Stage implements Origin {
     private Context context;
     private @Nullable Object function;
 
-    /** The sources, then the task, then a composed future. Each replaces the last, which lets a long chain be collected. */
-    private Needs needs;
+    /**
+     * The sources, then nothing, then a composed future. Each replaces the last, which lets a long chain be collected. It
+     * is one future or else {@link Needs}, since most stages have one source and are never asked for it.
+     */
+    private Object awaited;
 
     private volatile @Nullable Task task;
-    private volatile int givenUp = WANTED;
+    private volatile int givenUp;
 
     /** A stage that is never launched names its future's pool as the executor. */
-    Stage(Lane pool, Executor executor, Object function, Needs sources) {
+    Stage(Lane pool, Executor executor, Object function, Object sources) {
         Executor target = Objects.requireNonNull(executor, "executor");
         while (target instanceof ForwardingExecutor adapter) {
             target = adapter.delegate();
@@ -45,7 +48,7 @@ final class Stage implements Origin {
         this.executor = target;
         this.function = Objects.requireNonNull(function, "function");
         this.context = Context.capture((target instanceof Lane lane ? lane : pool).host());
-        this.needs = sources;
+        this.awaited = sources;
     }
 
     /** Runs the body on this thread. */
@@ -109,7 +112,7 @@ final class Stage implements Origin {
 
     /** Notes the future that a compose stage goes on to wait for. */
     <U extends @Nullable Object> CompletionStage<U> follow(CompletionStage<U> composed) {
-        needs = Needs.only(Objects.requireNonNull(composed, "The function of a compose stage returned null"));
+        awaited = Objects.requireNonNull(composed, "The function of a compose stage returned null");
         return composed;
     }
 
@@ -117,7 +120,7 @@ final class Stage implements Origin {
         Context declared = context;
         context = Context.EMPTY;
         function = null;
-        needs = Needs.NOTHING;
+        awaited = Needs.NOTHING;
         return declared;
     }
 
@@ -135,6 +138,7 @@ final class Stage implements Origin {
     @Override
     public Needs needs() {
         Task launched = task;
-        return launched != null && (launched.isWaiting() || launched.runner() != null) ? Needs.only(launched) : needs;
+        Object needed = launched != null && (launched.isWaiting() || launched.runner() != null) ? launched : awaited;
+        return needed instanceof Needs needs ? needs : Needs.only(needed);
     }
 }

@@ -352,8 +352,8 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     }
 
     /** A source that is done is left out, since a stage that never runs would keep it for ever. */
-    private Needs source() {
-        return isDone() ? Needs.NOTHING : Needs.only(this);
+    private Object source() {
+        return isDone() ? Needs.NOTHING : this;
     }
 
     private Needs both(CompletionStage<?> other) {

@@ -3,6 +3,7 @@ package dev.weir.internal.engine;
 import static dev.weir.testing.Interleavings.explore;
 import static dev.weir.testing.Interleavings.inParallel;
 
+import dev.weir.internal.engine.IdleWorkers.Sleeper;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -71,9 +72,13 @@ class IdleWorkersLincheckTest {
         }
 
         void takeOne() {
+            takeOne(patientSleeper());
+        }
+
+        private void takeOne(Sleeper self) {
             boolean searcher = idle.tryBecomeSearcher();
             while (!poll()) {
-                searcher = idle.sleep(searcher, () -> Long.MAX_VALUE);
+                searcher = idle.sleep(self, searcher);
             }
             if (searcher) {
                 idle.stopSearching();
@@ -82,17 +87,22 @@ class IdleWorkersLincheckTest {
 
         /** A worker that found the queue empty some time ago, and only now goes to sleep. */
         void sleepThenTakeOne() {
-            if (idle.sleep(false, () -> Long.MAX_VALUE)) {
+            Sleeper self = patientSleeper();
+            if (idle.sleep(self, false)) {
                 idle.stopSearching();
             }
-            takeOne();
+            takeOne(self);
         }
 
         /** Leaves without a task even if chosen, as a worker above a lowered maximum does. */
         void timeOut() {
-            if (idle.sleep(idle.tryBecomeSearcher(), () -> 0)) {
+            if (idle.sleep(new Sleeper(() -> 0), idle.tryBecomeSearcher())) {
                 idle.stopSearching();
             }
+        }
+
+        private static Sleeper patientSleeper() {
+            return new Sleeper(() -> Long.MAX_VALUE);
         }
 
         private boolean poll() {

@@ -3,6 +3,7 @@ package dev.weir.internal.engine;
 import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.engine.IdleWorkers.Sleeper;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +45,7 @@ class IdleWorkersTest {
     /** The future tells whether the worker woke as the searcher. */
     private CompletableFuture<Boolean> putToSleep(LongSupplier nanosLeft) {
         var woken = new CompletableFuture<Boolean>();
-        var worker = new Thread(() -> woken.complete(idle.sleep(false, nanosLeft)));
+        var worker = new Thread(() -> woken.complete(idle.sleep(new Sleeper(nanosLeft), false)));
         worker.setDaemon(true);
         worker.start();
         eventually(() -> worker.getState() == Thread.State.WAITING);
