@@ -141,6 +141,31 @@ class SerialTest {
     }
 
     @Test
+    void keysWhoseComparisonThrowsAreDifferentKeys() {
+        record Careless(int id) {
+            @Override
+            @SuppressWarnings("EqualsUnsafeCast")
+            public boolean equals(Object other) {
+                return ((Careless) other).id == id;
+            }
+
+            @Override
+            public int hashCode() {
+                return id;
+            }
+        }
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2));
+        pools.occupy(pool.serial(7), 1);
+
+        assertThat(pool.serial(new Careless(7)).supplyAsync(() -> "ran"))
+                .succeedsWithin(Duration.ofSeconds(20))
+                .isEqualTo("ran");
+        assertThat(pools.errors())
+                .isNotEmpty()
+                .allSatisfy(entry -> assertThat(entry.getFormattedMessage()).contains("the equals method of a key"));
+    }
+
+    @Test
     void racingSubmittersAndCancellationsNeverOverlapOrReorderAKey() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(4).rejectionPolicy(RejectionPolicy.BLOCK));
         int submitters = 3;

@@ -152,9 +152,15 @@ public final class Lines implements Backlog {
             return line != null && !line.isClosed() ? line : lines.get(this);
         }
 
+        /** Keys are compared while a place is held or a line moves on, and a throw there would strand tasks. */
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof KeyRoute route && Objects.equals(key, route.key);
+            try {
+                return other instanceof KeyRoute route && Objects.equals(key, route.key);
+            } catch (RuntimeException failure) {
+                host().log().troubleWith("the equals method of a key", failure);
+                return false;
+            }
         }
 
         @Override

@@ -80,13 +80,8 @@ public final class Statistics {
         return new RunTotals(count, nanos);
     }
 
-    /** How many tasks had this outcome, which must not be success. */
-    public long count(Outcome mishap) {
-        long count = 0;
-        for (Tally tally : tallies.values()) {
-            count += tally.counter(mishap).sum();
-        }
-        return count;
+    public long count(Outcome outcome) {
+        return Tally.sum(tallies.values(), outcome);
     }
 
     public List<Diagnosis.TaskName> byName() {

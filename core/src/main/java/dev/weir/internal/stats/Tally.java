@@ -28,15 +28,18 @@ final class Tally {
         return outcomes[outcome.ordinal()];
     }
 
+    static long sum(Collection<Tally> tallies, Outcome outcome) {
+        long sum = 0;
+        for (Tally tally : tallies) {
+            sum += tally.counter(outcome).sum() + (outcome == Outcome.SUCCEEDED ? tally.stripes.sum(tally.number) : 0);
+        }
+        return sum;
+    }
+
     static Map<Outcome, Long> merge(Collection<Tally> tallies) {
         var counts = new EnumMap<Outcome, Long>(Outcome.class);
         for (Outcome outcome : Outcome.values()) {
-            long sum = 0;
-            for (Tally tally : tallies) {
-                sum += tally.counter(outcome).sum()
-                        + (outcome == Outcome.SUCCEEDED ? tally.stripes.sum(tally.number) : 0);
-            }
-            counts.put(outcome, sum);
+            counts.put(outcome, sum(tallies, outcome));
         }
         return counts;
     }
