@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -116,7 +115,8 @@ public final class Main implements Callable<Integer> {
         }
         out.printf(
                 "JDK %s, %s, %d CPUs. Forks: %d, each with %d x %d ms of warm-up and %d x %d ms measured.%n"
-                        + "Scores are mean ± standard deviation over all iterations. 4:8 is 4 submitters to 8 threads.%n"
+                        + "Scores are mean ± standard deviation over all iterations, or for a p99 over the forks.%n"
+                        + "4:8 is 4 submitters to 8 threads. "
                         + "A ratio is the first pool's score over that of the best peer of a kind.%n%n",
                 Runtime.version(),
                 System.getProperty("os.arch"),
@@ -160,8 +160,7 @@ public final class Main implements Callable<Integer> {
                             options.build(), OutputFormatFactory.createFormatInstance(log, VerboseMode.NORMAL))
                     .runSingle();
             requireKnown(result.getParams().getParamsKeys(), load.parameters());
-            Collection<IterationResult> measured = result.getAggregatedResult().getIterationResults();
-            return measured.stream().map(measure::read).toList();
+            return measure.read(result.getAggregatedResult());
         } catch (RunnerException e) {
             failed = true;
             System.err.printf(

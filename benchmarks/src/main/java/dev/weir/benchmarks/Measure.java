@@ -1,9 +1,13 @@
 package dev.weir.benchmarks;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
 /** What a table's numbers are, and how to get one out of JMH. */
@@ -26,13 +30,25 @@ enum Measure {
         }
     }
 
-    double read(IterationResult iteration) {
+    /**
+     * A fork's scores, one for each iteration. A percentile is taken over the whole fork: an iteration that spent most of
+     * its time in a few slow calls has few samples, and a mean of percentiles would give those the weight of thousands.
+     */
+    List<Double> read(BenchmarkResult fork) {
         return switch (this) {
-            case THROUGHPUT -> iteration.getPrimaryResult().getScore();
-            case P99 -> iteration.getPrimaryResult().getStatistics().getPercentile(99);
+            case THROUGHPUT -> each(fork, IterationResult::getPrimaryResult);
+            case P99 -> List.of(fork.getPrimaryResult().getStatistics().getPercentile(99));
             case ALLOCATION ->
-                iteration.getSecondaryResults().get("gc.alloc.rate.norm").getScore();
-            case FIGURE -> iteration.getSecondaryResults().get("figure").getScore();
+                each(fork, iteration -> iteration.getSecondaryResults().get("gc.alloc.rate.norm"));
+            case FIGURE ->
+                each(fork, iteration -> iteration.getSecondaryResults().get("figure"));
         };
+    }
+
+    private static List<Double> each(BenchmarkResult fork, Function<IterationResult, Result<?>> result) {
+        return fork.getIterationResults().stream()
+                .map(result)
+                .map(Result::getScore)
+                .toList();
     }
 }
