@@ -161,8 +161,8 @@ class SerialTest {
                 .succeedsWithin(Duration.ofSeconds(20))
                 .isEqualTo("ran");
         assertThat(pools.errors())
-                .isNotEmpty()
-                .allSatisfy(entry -> assertThat(entry.getFormattedMessage()).contains("the equals method of a key"));
+                .singleElement()
+                .satisfies(entry -> assertThat(entry.getFormattedMessage()).contains("the equals method of a key"));
     }
 
     @Test

@@ -4,7 +4,6 @@ import dev.weir.internal.engine.IdleWorkers.Sleeper;
 import dev.weir.internal.engine.ThreadSource.Tenure;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.task.Runner;
-import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -93,9 +92,7 @@ final class Worker implements Runnable {
             return false;
         }
         if (!busy) {
-            if (!(item instanceof Task task && task.since() != 0)) { // A timed task reads the clock anyway.
-                runner.readClock(Clock.now());
-            }
+            runner.readClock(Clock.now());
             setBusy(true);
         }
         engine.run(item, runner, tenure == Tenure.ONE_TASK ? 1 : MOST_IN_A_ROW);

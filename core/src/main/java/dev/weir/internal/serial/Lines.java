@@ -23,6 +23,9 @@ public final class Lines implements Backlog {
     private final Engine engine;
     private final Map<Object, Line> lines = new ConcurrentHashMap<>();
 
+    /** The map compares keys under a lock, so a submitter logs this afterwards. Racing ones may log it twice. */
+    private volatile @Nullable Throwable failedComparison;
+
     public Lines(Engine engine) {
         this.engine = engine;
     }
@@ -68,6 +71,16 @@ public final class Lines implements Backlog {
 
         @Override
         public boolean tryAdmit(Task task) {
+            boolean admitted = tryLeadOrJoin(task);
+            Throwable failure = failedComparison;
+            if (failure != null) {
+                failedComparison = null;
+                host().log().troubleWith("the equals method of a key", failure);
+            }
+            return admitted;
+        }
+
+        private boolean tryLeadOrJoin(Task task) {
             Line line = currentLine();
             if (line == null) {
                 var own = new Line(this, task);
@@ -157,8 +170,8 @@ public final class Lines implements Backlog {
         public boolean equals(@Nullable Object other) {
             try {
                 return other instanceof KeyRoute route && Objects.equals(key, route.key);
-            } catch (RuntimeException failure) {
-                host().log().troubleWith("the equals method of a key", failure);
+            } catch (Throwable failure) {
+                failedComparison = failure;
                 return false;
             }
         }

@@ -61,6 +61,14 @@ class IdleWorkersLincheckTest {
         });
     }
 
+    @Test
+    void aWorkerThatSleepsAgainAfterItsTimeRanOutIsWoken() {
+        explore(400, () -> {
+            var pool = new Miniature();
+            inParallel(pool::submit, pool::timeOutThenTakeOne);
+        });
+    }
+
     /** The calls that {@link Engine} and {@link Worker} make, with a counter for the queue. */
     private static final class Miniature {
         private final AtomicInteger queued = new AtomicInteger();
@@ -87,10 +95,20 @@ class IdleWorkersLincheckTest {
 
         /** A worker that found the queue empty some time ago, and only now goes to sleep. */
         void sleepThenTakeOne() {
-            Sleeper self = patientSleeper();
-            if (idle.sleep(self, false)) {
+            if (idle.sleep(patientSleeper(), false)) {
                 idle.stopSearching();
             }
+            takeOne();
+        }
+
+        /** Stays after all, as a worker does when another has retired first. Both sleeps use one sleeper. */
+        void timeOutThenTakeOne() {
+            long[] nanosLeft = {0};
+            var self = new Sleeper(() -> nanosLeft[0]);
+            if (idle.sleep(self, idle.tryBecomeSearcher())) {
+                idle.stopSearching();
+            }
+            nanosLeft[0] = Long.MAX_VALUE;
             takeOne(self);
         }
 

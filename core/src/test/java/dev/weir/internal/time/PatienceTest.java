@@ -69,6 +69,21 @@ class PatienceTest {
     }
 
     @Test
+    void aRunOfHitsMakesSpinningForgetOldMisses() {
+        for (int i = 0; i < 10_000; i++) {
+            awaitWhatTakes(1_000_000);
+        }
+        for (int i = 0; i < 10_000; i++) {
+            awaitWhatTakes(1_000);
+        }
+        awaitWhatTakes(1_000_000);
+        int yields = machine.yields;
+
+        assertThat(awaitWhatTakes(1_000)).isTrue();
+        assertThat(machine.yields).isEqualTo(yields);
+    }
+
+    @Test
     void aCrowdedMachineEndsTheWait() {
         machine.nanosPerYield = 10_000_000;
         assertThat(awaitWhatTakes(Long.MAX_VALUE / 2)).isFalse();
