@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
-/** One schedule that takes four switches at exact points, which is more than Lincheck's search reaches. */
+/** Exact schedules that Lincheck's search does not reach. */
 class IdleWorkersTest {
 
     private final IdleWorkers idle = new IdleWorkers(this::hasWork, chosen -> {}, this::choose);
@@ -27,6 +27,17 @@ class IdleWorkersTest {
         idle.signal();
 
         assertThat(newcomer).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(true);
+    }
+
+    @Test
+    void aWorkerIsNotTakenForChosenBecauseItOnceWas() {
+        var alone = new IdleWorkers(this::hasWork, chosen -> {}, Deque::pollFirst);
+        var self = new Sleeper(() -> 0);
+        queued = true;
+        assertThat(alone.sleep(self, false)).isTrue();
+
+        queued = false;
+        assertThat(alone.sleep(self, true)).isFalse();
     }
 
     /** Runs while the submitter holds the searcher's role, so the newcomer wakes nobody and relies on it. */
