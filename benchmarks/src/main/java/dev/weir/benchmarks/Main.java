@@ -28,6 +28,9 @@ import picocli.CommandLine.Parameters;
 @Command(name = "benchmarks", sortOptions = false, showDefaultValues = true, usageHelpWidth = 110)
 public final class Main implements Callable<Integer> {
 
+    private static final int MOST_STEAL = 2;
+    private static final int MOST_ATTEMPTS = 200;
+
     private final PrintStream out = new PrintStream(System.out, true, UTF_8);
 
     @Parameters(arity = "1..*", paramLabel = "SUITE", description = "Any of: ${COMPLETION-CANDIDATES}.")
@@ -66,6 +69,11 @@ public final class Main implements Callable<Integer> {
             names = {"-r", "--iteration-ms"},
             description = "The length of each.")
     int iterationMillis = 250;
+
+    @Option(
+            names = {"-q", "--quiet-host"},
+            description = "On Linux: repeats a fork during which the host took over " + MOST_STEAL + "%% of the CPU.")
+    boolean quietHost;
 
     @Option(names = "--jvm", description = "An argument for the forks, such as --jvm=-XX:+UseParallelGC.")
     List<String> jvmArguments = new ArrayList<>();
@@ -142,11 +150,29 @@ public final class Main implements Callable<Integer> {
         for (Load load : table.loads()) {
             for (int fork = 0; fork < forks; fork++) {
                 for (Pool pool : table.pools()) {
-                    scores(table.measure(), load, pool).forEach(score -> report.add(load, pool, score));
+                    undisturbedScores(table.measure(), load, pool).forEach(score -> report.add(load, pool, score));
                 }
             }
         }
         return report;
+    }
+
+    /** Whether a fork counts depends on the host alone, never on its scores. */
+    private List<Double> undisturbedScores(Measure measure, Load load, Pool pool) {
+        if (!quietHost) {
+            return scores(measure, load, pool);
+        }
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            Steal before = Steal.soFar();
+            List<Double> scores = scores(measure, load, pool);
+            double stolen = Steal.soFar().percentSince(before);
+            if (stolen <= MOST_STEAL) {
+                return scores;
+            }
+            System.err.printf("The host took %.0f%% of the CPU from %s on %s%n", stolen, pool.label(), load.name());
+        }
+        failed = true;
+        return List.of(Double.NaN);
     }
 
     /** One fork's scores. A fork that fails gives NaN, and shows its output. */
