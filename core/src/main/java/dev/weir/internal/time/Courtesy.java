@@ -56,7 +56,11 @@ public final class Courtesy {
 
     /** Whether other threads have lately been found to want the processors. */
     public boolean isPaused() {
-        return now() < pausedUntil;
+        return isPausedAt(now());
+    }
+
+    boolean isPausedAt(long now) {
+        return now < pausedUntil;
     }
 
     long now() {
@@ -65,7 +69,7 @@ public final class Courtesy {
 
     /** Returns the time after the yield, or 0 if yielding does not pay at present. */
     long yieldAt(long now) {
-        if (now < pausedUntil) {
+        if (isPausedAt(now)) {
             return 0;
         }
         if (settledAt < pausedUntil) {

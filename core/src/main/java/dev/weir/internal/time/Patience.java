@@ -14,8 +14,10 @@ import java.util.function.Predicate;
  */
 public final class Patience {
 
-    /** About what parking and waking cost, so that even the slowest hit loses nothing. */
-    private static final long LONGEST_SPIN = 4_000;
+    // About what parking and waking cost, so that even the slowest hit loses nothing. On a crowded machine they cost
+    // more, since the waking thread has to push another off its processor.
+    private static final long SPIN = 4_000;
+    private static final long CROWDED_SPIN = 12_000;
 
     /** A yield that ran other threads took time but burnt none, so a few are allowed whatever the clock says. */
     private static final int LEAST_YIELDS = 4;
@@ -26,48 +28,49 @@ public final class Patience {
     private static final int FULL_CREDIT = 2000;
 
     private final Courtesy courtesy;
-    private final long spinBudget;
+    private final boolean spins;
     private final long yieldBudget;
     private final Backoff spinning = new Backoff(256);
     private final Backoff yielding = new Backoff(1024);
     private int credit = FULL_CREDIT;
 
-    private Patience(Courtesy courtesy, long spinBudget, long yieldBudget) {
+    private Patience(Courtesy courtesy, boolean spins, long yieldBudget) {
         this.courtesy = courtesy;
-        this.spinBudget = spinBudget;
+        this.spins = spins;
         this.yieldBudget = yieldBudget;
     }
 
     /** For a thread that waits for a future. This has to outlast a parked worker's waking, or it could never succeed. */
     public static Patience forResult(Courtesy courtesy) {
-        return new Patience(courtesy, LONGEST_SPIN, 50_000);
+        return new Patience(courtesy, true, 50_000);
     }
 
     /** For the one worker that searches the queue. */
     public static Patience forTask(Courtesy courtesy) {
-        return new Patience(courtesy, LONGEST_SPIN, 25_000);
+        return new Patience(courtesy, true, 25_000);
     }
 
     /** For the other idle workers, so that choosing the next searcher seldom needs the kernel. Nothing is near for them. */
     public static Patience forTurn(Courtesy courtesy) {
-        return new Patience(courtesy, 0, 10_000);
+        return new Patience(courtesy, false, 10_000);
     }
 
     /** Tells whether the subject became ready. If not, the caller parks. */
     public <T> boolean await(T subject, Predicate<T> ready) {
-        return (spinBudget > 0 && !spinning.skips() && spinUntil(subject, ready))
+        return (spins && !spinning.skips() && spinUntil(subject, ready))
                 || (!yielding.skips() && yieldUntil(subject, ready));
     }
 
     private <T> boolean spinUntil(T subject, Predicate<T> ready) {
         long start = courtesy.now();
+        long end = start + (courtesy.isPausedAt(start) ? CROWDED_SPIN : SPIN);
         do {
             if (ready.test(subject)) {
                 spinning.hit();
                 return true;
             }
             Thread.onSpinWait();
-        } while (courtesy.now() - start < spinBudget);
+        } while (courtesy.now() < end);
         spinning.miss();
         return false;
     }

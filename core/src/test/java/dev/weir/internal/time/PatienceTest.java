@@ -91,12 +91,12 @@ class PatienceTest {
     }
 
     @Test
-    void spinningGoesOnWhileYieldingIsPaused() {
+    void spinningGoesOnAndLastsLongerWhileYieldingIsPaused() {
         machine.nanosPerYield = 10_000_000;
         awaitWhatTakes(Long.MAX_VALUE / 2);
 
-        for (int i = 0; i < 100; i++) {
-            assertThat(awaitWhatTakes(1_000)).isTrue();
+        for (int i = 0; i < 50; i++) {
+            assertThat(awaitWhatTakes(10_000)).isTrue();
         }
         assertThat(machine.courtesy.isPaused()).isTrue();
         assertThat(machine.yields).isOne();
