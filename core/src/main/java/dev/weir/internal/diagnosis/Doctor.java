@@ -46,6 +46,7 @@ public final class Doctor implements Chore {
     private long lastTraffic;
     private long checkedAt;
     private long checkedTraffic;
+    private boolean tasksWaited;
 
     public Doctor(Engine engine, Backlog keyed) {
         this.engine = engine;
@@ -79,7 +80,7 @@ public final class Doctor implements Chore {
         lastTraffic = traffic;
 
         boolean checkUp = standingStill || now >= checkedAt + CHECK_UP;
-        boolean unwell = hasFindings() || tasksWait() || (checkUp && hasUnlogged());
+        boolean unwell = tasksAreHeldUp() || hasFindings() || (checkUp && hasUnlogged());
         if (checkUp && traffic != checkedTraffic) {
             checkedAt = now;
             checkedTraffic = traffic;
@@ -98,6 +99,13 @@ public final class Doctor implements Chore {
 
     private boolean hasUnlogged() {
         return host.log().hasUnlogged() || drops.hasUnlogged();
+    }
+
+    /** A task that is seen waiting just once, beside an idle worker, is only on its way to that worker. */
+    private boolean tasksAreHeldUp() {
+        boolean waitedBefore = tasksWaited;
+        tasksWaited = tasksWait();
+        return tasksWaited && (waitedBefore || engine.crew().isAllBusy());
     }
 
     /** Not counting those that wait for their time, or an idle scheduled pool would never rest. */
