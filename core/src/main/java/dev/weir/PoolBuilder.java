@@ -14,6 +14,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     private final String name;
     private final List<TaskListener> listeners = new ArrayList<>();
     private final List<ContextPropagator> propagators = new ArrayList<>();
+    private final List<ThreadContext> threadContexts = new ArrayList<>();
     private @Nullable ThreadFactory threadFactory;
     private @Nullable RejectionHandler rejectionHandler;
 
@@ -48,6 +49,12 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         return this;
     }
 
+    /** Adds a framework's thread-bound state. The first one added is outermost, and all are outside the propagators. */
+    public PoolBuilder threadContext(ThreadContext context) {
+        threadContexts.add(requireNonNull(context, "context"));
+        return this;
+    }
+
     /**
      * Builds the pool. One of {@link PoolType#SCHEDULED} is a {@link ManagedScheduledExecutor}.
      *
@@ -59,7 +66,10 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
             throw new IllegalArgumentException(
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");
         }
-        return Assembly.build(name, settings, threadFactory, rejectionHandler, listeners, propagators);
+        List<ContextPropagator> all = new ArrayList<>();
+        threadContexts.forEach(context -> all.add(context::carry));
+        all.addAll(propagators);
+        return Assembly.build(name, settings, threadFactory, rejectionHandler, listeners, all);
     }
 
     /** Builds the pool as one of {@link PoolType#SCHEDULED}. */

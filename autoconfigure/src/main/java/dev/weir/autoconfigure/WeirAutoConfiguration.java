@@ -3,7 +3,7 @@ package dev.weir.autoconfigure;
 import dev.weir.autoconfigure.beans.PoolBeanRegistrar;
 import dev.weir.autoconfigure.beans.PoolCollector;
 import dev.weir.autoconfigure.context.ContextConfiguration;
-import dev.weir.autoconfigure.lifecycle.PoolLifecycle;
+import dev.weir.autoconfigure.lifecycle.LifecycleConfiguration;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.registry.ConfigurationRefresher;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
@@ -13,7 +13,6 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -22,7 +21,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Builds the configured pools, lists them with the application's own, and drains them all at shutdown. */
 @AutoConfiguration
-@Import({ContextConfiguration.class, RoutingConfiguration.class})
+@Import({ContextConfiguration.class, LifecycleConfiguration.class, RoutingConfiguration.class})
 public final class WeirAutoConfiguration {
 
     @Bean
@@ -44,12 +43,6 @@ public final class WeirAutoConfiguration {
     @Bean
     WeirSettings weirSettings(PoolBeanRegistrar registrar) {
         return registrar.settings();
-    }
-
-    @Bean
-    PoolLifecycle weirPoolLifecycle(
-            ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
-        return new PoolLifecycle(registry, settings.shutdownTimeout(), context);
     }
 
     @Configuration(proxyBeanMethods = false)

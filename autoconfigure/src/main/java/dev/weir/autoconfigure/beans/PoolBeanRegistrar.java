@@ -1,11 +1,11 @@
 package dev.weir.autoconfigure.beans;
 
-import dev.weir.ContextPropagator;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolBuilder;
 import dev.weir.PoolType;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskListener;
+import dev.weir.autoconfigure.context.PoolContexts;
 import dev.weir.autoconfigure.properties.PoolDefinition;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
@@ -21,7 +21,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.task.TaskDecorator;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -77,10 +76,7 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
     private static ManagedExecutor build(PoolDefinition pool, ListableBeanFactory beans) {
         PoolBuilder builder = ManagedExecutor.builder(pool.name()).settings(pool.settings());
         beans.getBeanProvider(TaskListener.class).orderedStream().forEach(builder::listener);
-        beans.getBeanProvider(ContextPropagator.class).orderedStream().forEach(builder::contextPropagator);
-        beans.getBeanProvider(TaskDecorator.class)
-                .orderedStream()
-                .forEach(decorator -> builder.contextPropagator(decorator::decorate));
+        beans.getBean(PoolContexts.class).applyTo(builder, pool);
         if (pool.rejectionHandler() != null) {
             builder.rejectionHandler(pool.rejectionHandler().resolve(beans, RejectionHandler.class));
         }

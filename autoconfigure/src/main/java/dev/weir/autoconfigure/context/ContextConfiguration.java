@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.context;
 
 import dev.weir.ContextPropagator;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -12,6 +13,11 @@ import org.springframework.core.annotation.Order;
 public final class ContextConfiguration {
 
     private static final String MICROMETER = "io.micrometer.context.ContextSnapshotFactory";
+
+    @Bean
+    PoolContexts weirPoolContexts(ListableBeanFactory beans) {
+        return new PoolContexts(beans);
+    }
 
     @Bean
     @Order(Ordered.HIGHEST_PRECEDENCE)

@@ -1,0 +1,18 @@
+package dev.weir.autoconfigure.lifecycle;
+
+import dev.weir.autoconfigure.properties.WeirSettings;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The beans of this package. */
+@Configuration(proxyBeanMethods = false)
+public final class LifecycleConfiguration {
+
+    @Bean
+    PoolLifecycle weirPoolLifecycle(
+            ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
+        return new PoolLifecycle(registry, settings.shutdownTimeout(), context);
+    }
+}
