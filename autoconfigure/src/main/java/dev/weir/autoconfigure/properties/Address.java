@@ -44,7 +44,7 @@ record Address(Section section, String pool, String key) {
      * @throws IllegalArgumentException if it is meant for Weir and points nowhere
      */
     static Optional<Address> of(Property property) {
-        String name = property.name().strip();
+        String name = property.path();
         if (!OURS.matcher(name).matches()) {
             refuseIfMisplaced(property);
             return Optional.empty();

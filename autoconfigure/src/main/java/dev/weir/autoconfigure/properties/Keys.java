@@ -18,12 +18,15 @@ public final class Keys {
     static final String SHOW_DETAILS = "endpoint.show-details";
     static final String REJECTION_HANDLER = "rejection-handler";
     static final String THREAD_FACTORY = "thread-factory";
+    static final String PROPAGATE_CONTEXT = "propagate-context";
+    static final String TASK_DECORATORS = "task-decorators";
 
     private static final List<String> SETTINGS =
             Arrays.stream(PoolSetting.values()).map(PoolSetting::key).toList();
 
     static final List<String> AT_ROOT = List.of(DEFAULT_POOL, SHUTDOWN_TIMEOUT, SHOW_DETAILS);
-    static final List<String> IN_POOL = Stream.concat(SETTINGS.stream(), Stream.of(REJECTION_HANDLER, THREAD_FACTORY))
+    static final List<String> IN_POOL = Stream.concat(
+                    SETTINGS.stream(), Stream.of(REJECTION_HANDLER, THREAD_FACTORY, PROPAGATE_CONTEXT, TASK_DECORATORS))
             .toList();
 
     private static final Function<String, Optional<String>> ROOT_INDEX = Spelling.index(AT_ROOT);

@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.properties;
 
 import dev.weir.PoolSettings;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,23 @@ public record PoolDefinition(
         Set<String> spellings,
         PoolSettings settings,
         @Nullable BeanName rejectionHandler,
-        @Nullable BeanName threadFactory) {
+        @Nullable BeanName threadFactory,
+        @Nullable Boolean propagateContext,
+        @Nullable BeanName decorators) {
 
     public String name() {
         return beanName.value();
+    }
+
+    /** Bean names, outermost first, or the one word {@code all} or {@code none}; null if the key is not set. */
+    public @Nullable List<String> taskDecorators() {
+        return decorators == null ? null : List.of(decorators.value().split(", "));
+    }
+
+    /** An error about the value of {@code task-decorators}, given what follows "but" in its sentence. */
+    public InvalidConfigurationException refuseTaskDecorators(String problem) {
+        return decorators == null
+                ? beanName.refuse("it has no task-decorators key, and " + problem)
+                : decorators.refuse(problem);
     }
 }

@@ -65,7 +65,9 @@ final class PoolResolver {
                     poolName.otherSpellings(),
                     settings,
                     rejectionHandler(subject, own),
-                    threadFactory(subject, own, settings)));
+                    threadFactory(subject, own, settings),
+                    propagateContext(subject, own),
+                    taskDecorators(subject, own)));
         } catch (InvalidSettingException e) {
             Value refused = values.get(e.setting());
             if (refused == null) {
@@ -132,6 +134,27 @@ final class PoolResolver {
                             + ": thread-factory does not apply to a work-stealing pool or to virtual threads; remove it");
         }
         return beanName(subject, THREAD_FACTORY, own, makesThreads);
+    }
+
+    private @Nullable Boolean propagateContext(String subject, Map<String, Property> own) {
+        Property property = own.getOrDefault(Keys.PROPAGATE_CONTEXT, defaults.get(Keys.PROPAGATE_CONTEXT));
+        if (property == null || property.text().isBlank()) {
+            return null;
+        }
+        String key = subject + ": " + Keys.PROPAGATE_CONTEXT;
+        return problems.attempt(property, () -> SettingText.read(key, property.text(), SettingText::flag))
+                .orElse(null);
+    }
+
+    private @Nullable BeanName taskDecorators(String subject, Map<String, Property> own) {
+        Property property = own.getOrDefault(Keys.TASK_DECORATORS, defaults.get(Keys.TASK_DECORATORS));
+        if (property == null) {
+            return null;
+        }
+        String key = subject + ": " + Keys.TASK_DECORATORS;
+        return problems.attempt(property, () -> SettingText.read(key, property.text(), SettingText::beanNames))
+                .map(names -> new BeanName(String.join(", ", names), key, property))
+                .orElse(null);
     }
 
     private @Nullable BeanName beanName(String subject, String key, Map<String, Property> own, boolean defaultApplies) {

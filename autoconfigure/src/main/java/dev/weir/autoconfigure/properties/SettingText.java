@@ -92,6 +92,22 @@ public final class SettingText {
         };
     }
 
+    /** Bean names, or the one word {@code all} or {@code none}. */
+    static List<String> beanNames(String text) {
+        List<String> names = Arrays.stream(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
+                .map(SettingText::clean)
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.matches("(?i)all|none") ? name.toLowerCase(Locale.ROOT) : name)
+                .toList();
+        if (names.size() > 1 && (names.contains("all") || names.contains("none"))) {
+            throw new IllegalArgumentException("all and none stand alone; write one of them, or only names of beans");
+        }
+        if (Set.copyOf(names).size() < names.size()) {
+            throw new IllegalArgumentException("it names a bean twice");
+        }
+        return names.isEmpty() ? List.of("none") : names;
+    }
+
     private static Enum<?> choice(Class<?> type, String text) {
         Enum<?>[] constants = (Enum<?>[]) type.getEnumConstants();
         String word = Spelling.fold(text);

@@ -5,6 +5,7 @@ import dev.weir.PoolType;
 import dev.weir.RejectionPolicy;
 import dev.weir.ThreadKind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -46,6 +47,8 @@ record WeirProperties(
      * @param downAfterStall How long a stall lasts before health is DOWN.
      * @param rejectionHandler Name of a RejectionHandler bean that decides in place of the policy.
      * @param threadFactory Name of a ThreadFactory bean that makes the workers.
+     * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
+     * @param taskDecorators Names of TaskDecorator beans, outermost first; or all, or none.
      */
     record Pool(
             @DefaultValue("standard") PoolType type,
@@ -65,5 +68,7 @@ record WeirProperties(
             @DefaultValue("false") boolean stopPeriodicOnFailure,
             Duration downAfterStall,
             String rejectionHandler,
-            String threadFactory) {}
+            String threadFactory,
+            Boolean propagateContext,
+            List<String> taskDecorators) {}
 }

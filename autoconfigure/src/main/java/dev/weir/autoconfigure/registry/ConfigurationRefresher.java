@@ -101,6 +101,12 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         if (!Objects.equals(next.threadFactory(), running.threadFactory())) {
             keys.add("thread-factory");
         }
+        if (!Objects.equals(next.propagateContext(), running.propagateContext())) {
+            keys.add("propagate-context");
+        }
+        if (!Objects.equals(next.taskDecorators(), running.taskDecorators())) {
+            keys.add("task-decorators");
+        }
         return keys;
     }
 }

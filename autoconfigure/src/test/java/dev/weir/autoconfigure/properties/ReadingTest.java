@@ -190,6 +190,42 @@ class ReadingTest {
                 .isFalse();
     }
 
+    static Stream<PropertySource<?>> waysToTypeAList() {
+        return Stream.of(
+                yaml("weir.pools.a.task-decorators: [tenantDecorator, audit]"),
+                yaml("weir.pools.a.taskDecorators: tenantDecorator, audit"),
+                properties("weir.pools.a.task-decorators=[tenantDecorator, 'audit']"),
+                properties("weir.pools.a.task-decorators[1]=audit", "weir.pools.a.task-decorators[0]=tenantDecorator"),
+                variables("WEIR_POOLS_A_TASK_DECORATORS=tenantDecorator,audit"),
+                variables("WEIR_POOLS_A_TASKDECORATORS_0=tenantDecorator", "WEIR_POOLS_A_TASKDECORATORS_1_=audit"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToTypeAList")
+    void aListReplacesALongerOneBelowIt(PropertySource<?> source) {
+        WeirSettings settings = read(source, yaml("weir.pools.a.task-decorators: [x, y, z]"));
+
+        assertThat(settings.pools().get(0).taskDecorators()).containsExactly("tenantDecorator", "audit");
+    }
+
+    @Test
+    void theContextKeysAreUnsetUnlessThePoolOrADefaultSetsThem() {
+        var pools = read(yaml("""
+                weir:
+                  defaults: {propagate-context: yes, task-decorators: ALL}
+                  pools:
+                    a:
+                    b: {propagate-context: off, task-decorators: []}
+                """)).pools();
+        PoolDefinition unset = read(yaml("weir.pools.a:")).pools().get(0);
+
+        assertThat(pools).extracting(PoolDefinition::propagateContext).containsExactly(true, false);
+        assertThat(pools.get(0).taskDecorators()).containsExactly("all");
+        assertThat(pools.get(1).taskDecorators()).containsExactly("none");
+        assertThat(unset.propagateContext()).isNull();
+        assertThat(unset.taskDecorators()).isNull();
+    }
+
     @Test
     void aPoolCanOptOutOfADefault() {
         PoolDefinition pool = read(yaml("""

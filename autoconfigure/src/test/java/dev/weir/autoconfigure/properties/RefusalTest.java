@@ -45,6 +45,9 @@ class RefusalTest {
             {a: {type: work-stealing, thread-factory: f}} | thread-factory does not apply
             {a: {stop-periodic-on-failure: true}}   | does not apply to a pool with type: standard
             {a: {rejection-handler: h, rejection-policy: block}} | remove one
+            {a: {task-decorators: [all, audit]}}    | all and none stand alone
+            {a: {task-decorators: [audit, audit]}}  | names a bean twice
+            {a: {propagate-context: always}}        | Pool 'a': propagate-context is 'always', but must be true or false
             {a.b: {max-size: 2}}                    | 'a.b' cannot name a pool; use a hyphen for the dot
             {"[a.b]": {max-size: 2}}                | 'a.b' cannot name a pool
             {a/b: {max-size: 2}}                    | 'a/b' cannot name a pool

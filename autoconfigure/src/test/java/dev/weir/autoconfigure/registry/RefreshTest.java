@@ -140,6 +140,14 @@ class RefreshTest {
     }
 
     @Test
+    void saysThatTheContextKeysNeedARestart(CapturedOutput output) {
+        application.run(context -> refresh(
+                context, Map.of("weir.pools.a.propagate-context", "true", "weir.pools.a.task-decorators", "none")));
+
+        assertThat(output).contains("need a restart: weir.pools.a.propagate-context, weir.pools.a.task-decorators");
+    }
+
+    @Test
     void aRemovedPoolKeepsRunning(CapturedOutput output) {
         application.run(context -> {
             configuration.keySet().removeIf(key -> key.startsWith("weir.pools.b"));
