@@ -6,16 +6,16 @@ import java.time.Instant;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
 /** Adds the health indicator {@code executors}. Boot 4 moved health to other packages, its condition included. */
 @AutoConfiguration(after = WeirAutoConfiguration.class)
-@ConditionalOnExpression("${management.health.executors.enabled:${management.health.defaults.enabled:true}}")
+@Conditional(OnEnabledIndicator.class)
 public final class WeirHealthAutoConfiguration {
 
     private static final String BEAN_NAME = "executorsHealthIndicator";

@@ -31,6 +31,10 @@ class WeirHealthAutoConfigurationTest {
     @CsvSource(delimiter = '|', textBlock = """
             management.health.executors.enabled=false                                        | 0
             management.health.defaults.enabled=false                                         | 0
+            management.health.defaults.enabled=off                                           | 0
+            management.health.executors.enabled=No                                           | 0
+            management.health.defaults.enabled=                                              | 1
+            management.health.defaults.enabled=0 management.health.executors.enabled=on      | 1
             management.health.defaults.enabled=false management.health.executors.enabled=true | 1
             """)
     void obeysBootsSwitches(String properties, int indicators) {
