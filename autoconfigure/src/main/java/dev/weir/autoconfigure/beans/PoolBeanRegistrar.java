@@ -69,7 +69,6 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
         // An injection point with no qualifier keeps the executor that it had.
         definition.setFallback(true);
         definition.setLazyInit(false);
-        definition.setDestroyMethodName(PoolCollector.DESTROY_METHOD);
         return definition;
     }
 

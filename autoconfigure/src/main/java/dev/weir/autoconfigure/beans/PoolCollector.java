@@ -1,18 +1,20 @@
 package dev.weir.autoconfigure.beans;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.ManagedScheduledExecutor;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.scope.ScopedObject;
+import org.springframework.aop.target.SingletonTargetSource;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.beans.factory.support.MergedBeanDefinitionPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 
 /** Puts every singleton pool in the registry, whatever type its {@code @Bean} method declares. */
 public final class PoolCollector implements MergedBeanDefinitionPostProcessor, SmartInitializingSingleton {
-
-    /** By then a pool has been drained, or start-up has failed and its workers must not keep the JVM alive. */
-    static final String DESTROY_METHOD = "shutdownNow";
 
     private final ConfigurableListableBeanFactory beans;
     private final ExecutorRegistry registry;
@@ -22,15 +24,30 @@ public final class PoolCollector implements MergedBeanDefinitionPostProcessor, S
         this.registry = registry;
     }
 
-    /** From JDK 19 Spring would call {@code close}, which waits for a stuck task for ever. */
+    /** Spring runs the processors of this type last, so the registry gets a pool with any proxy around it. */
     @Override
-    public void postProcessMergedBeanDefinition(RootBeanDefinition definition, Class<?> type, String name) {
-        String method = definition.getDestroyMethodName();
-        if (ManagedExecutor.class.isAssignableFrom(type)
-                && definition.isSingleton()
-                && (method == null || method.equals(RootBeanDefinition.INFER_METHOD) || method.equals("close"))) {
-            definition.setDestroyMethodName(DESTROY_METHOD);
+    public void postProcessMergedBeanDefinition(RootBeanDefinition definition, Class<?> type, String name) {}
+
+    /**
+     * Spring cannot subclass the pool that a builder returns. Where an aspect applies to one, it is given a JDK proxy of
+     * the pool, which it advises by its interfaces.
+     */
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+        if (bean instanceof ManagedExecutor && bean.getClass().getName().startsWith("dev.weir.internal.")) {
+            Class<?> type =
+                    bean instanceof ManagedScheduledExecutor ? ManagedScheduledExecutor.class : ManagedExecutor.class;
+            if (isAdvised(type, name)) {
+                return ProxyFactory.getProxy(type, new SingletonTargetSource(bean));
+            }
         }
+        return bean;
+    }
+
+    private boolean isAdvised(Class<?> type, String name) {
+        return beans.getSingleton(AopConfigUtils.AUTO_PROXY_CREATOR_BEAN_NAME)
+                        instanceof SmartInstantiationAwareBeanPostProcessor creator
+                && creator.determineBeanType(type, name) != type;
     }
 
     @Override

@@ -7,62 +7,88 @@ import dev.weir.ManagedScheduledExecutor;
 import dev.weir.Outcome;
 import dev.weir.PoolSnapshot;
 import dev.weir.autoconfigure.properties.SettingText;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** One shutdown of all the pools together. They stay open until all are quiet, so work can still pass between them. */
+/**
+ * One shutdown of all the pools together: any number of {@link #awaitQuiet}, then {@link #finish}, under one deadline
+ * that is set at construction. A pool stays open until the finish, unless it is found busy after the deadline. Only the
+ * thread that closes the context uses this.
+ */
 final class Drain {
 
     private static final Logger log = LoggerFactory.getLogger(Drain.class);
 
     private static final long POLL_NANOS = Duration.ofMillis(5).toNanos();
 
-    /** Lets interrupted tasks unwind while the beans that they use still exist. */
+    /** Lets interrupted tasks unwind while the beans that they use still exist. All pools share it. */
     private static final Duration UNWIND = Duration.ofSeconds(1);
 
-    private final List<ManagedExecutor> pools;
+    private final ExecutorRegistry registry;
     private final Duration timeout;
+    private final long deadline;
+    private final Map<String, Member> members = new LinkedHashMap<>();
 
-    Drain(List<ManagedExecutor> pools, Duration timeout) {
-        this.pools = pools;
+    private long unwindNanos = UNWIND.toNanos();
+    private boolean announced;
+
+    Drain(ExecutorRegistry registry, Duration timeout) {
+        this.registry = registry;
         this.timeout = timeout;
+        this.deadline = System.nanoTime() + timeout.toNanos();
     }
 
-    void run() {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        List<PoolSnapshot> before = snapshots();
-        for (ManagedExecutor pool : pools) {
-            if (pool instanceof ManagedScheduledExecutor scheduled) {
-                scheduled.windDown(timeout);
+    /** Returns when no open pool has a task. Those that still have one at the deadline are stopped. */
+    void awaitQuiet() {
+        admitNewPools();
+        while (!quietTogether()) {
+            if (!announced) {
+                announced = true;
+                log.info("Waiting up to {} for the pools to finish their tasks", SettingText.format(timeout));
+            }
+            if (!pause()) {
+                stop(open().stream().filter(Member::isBusy).toList());
+                return;
             }
         }
-        awaitQuiet(deadline);
-        pools.forEach(ManagedExecutor::shutdown);
+    }
+
+    /** Ends every pool. */
+    void finish() {
+        awaitQuiet();
+        List<Member> rest = open();
+        rest.forEach(member -> member.pool.shutdown());
         // A task may have slipped in between the last look and the shutdown.
-        awaitTermination(deadline);
+        awaitTermination(rest, deadline);
+        stop(rest);
+    }
 
-        List<PoolSnapshot> atDeadline = snapshots();
-        boolean cutShort = !allQuiet();
-        pools.forEach(ManagedExecutor::shutdownNow);
-        awaitTermination(System.nanoTime() + UNWIND.toNanos());
-        for (int i = 0; i < pools.size(); i++) {
-            report(before.get(i), atDeadline.get(i), pools.get(i).snapshot(), cutShort);
+    /** A lazy pool may be created while the context closes. */
+    private void admitNewPools() {
+        for (ManagedExecutor pool : registry.all()) {
+            if (!members.containsKey(pool.name())) {
+                members.put(pool.name(), new Member(pool));
+                if (pool instanceof ManagedScheduledExecutor scheduled) {
+                    scheduled.windDown(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())));
+                }
+            }
         }
     }
 
-    private void awaitQuiet(long deadline) {
-        if (!allQuiet()) {
-            log.info("Waiting up to {} for the pools to finish their tasks", SettingText.format(timeout));
-        }
+    /** False if there is no time left to wait. */
+    private boolean pause() {
         try {
-            while (!quietTogether() && deadline - System.nanoTime() > 0) {
-                NANOSECONDS.sleep(POLL_NANOS);
-            }
+            NANOSECONDS.sleep(Math.min(POLL_NANOS, deadline - System.nanoTime()));
+            return deadline - System.nanoTime() > 0;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            return false;
         }
     }
 
@@ -71,29 +97,41 @@ final class Drain {
      * submission, so equal counts on both sides of the look rule that out.
      */
     private boolean quietTogether() {
-        if (!allQuiet()) {
+        List<Member> open = open();
+        if (open.stream().anyMatch(Member::isBusy)) {
             return false;
         }
-        long submitted = submitted();
-        return allQuiet() && submitted() == submitted;
+        long submitted = submitted(open);
+        return open.stream().noneMatch(Member::isBusy) && submitted(open) == submitted;
     }
 
-    private boolean allQuiet() {
-        return pools.stream().allMatch(ManagedExecutor::isQuiet);
+    private static long submitted(List<Member> members) {
+        return members.stream()
+                .mapToLong(member -> member.pool.snapshot().tasks().submitted())
+                .sum();
     }
 
-    private long submitted() {
-        return snapshots().stream().mapToLong(pool -> pool.tasks().submitted()).sum();
+    private List<Member> open() {
+        return members.values().stream().filter(member -> !member.stopped).toList();
     }
 
-    private List<PoolSnapshot> snapshots() {
-        return pools.stream().map(ManagedExecutor::snapshot).toList();
+    private void stop(List<Member> stopping) {
+        List<PoolSnapshot> atStop =
+                stopping.stream().map(member -> member.pool.snapshot()).toList();
+        List<Boolean> cutShort = stopping.stream().map(Member::isBusy).toList();
+        stopping.forEach(Member::stop);
+        long unwound = System.nanoTime() + unwindNanos;
+        awaitTermination(stopping, unwound);
+        unwindNanos = unwound - System.nanoTime();
+        for (int i = 0; i < stopping.size(); i++) {
+            report(stopping.get(i), atStop.get(i), cutShort.get(i));
+        }
     }
 
-    private void awaitTermination(long deadline) {
+    private static void awaitTermination(List<Member> members, long deadline) {
         try {
-            for (ManagedExecutor pool : pools) {
-                if (!pool.awaitTermination(deadline - System.nanoTime(), NANOSECONDS)) {
+            for (Member member : members) {
+                if (!member.pool.awaitTermination(deadline - System.nanoTime(), NANOSECONDS)) {
                     return;
                 }
             }
@@ -102,9 +140,10 @@ final class Drain {
         }
     }
 
-    private void report(PoolSnapshot before, PoolSnapshot atDeadline, PoolSnapshot after, boolean cutShort) {
-        long abandoned = after.tasks().count(Outcome.ABANDONED) - before.tasks().count(Outcome.ABANDONED);
-        int interrupted = atDeadline.threads().active();
+    private void report(Member member, PoolSnapshot atStop, boolean cutShort) {
+        PoolSnapshot after = member.pool.snapshot();
+        long abandoned = after.tasks().count(Outcome.ABANDONED) - member.before.count(Outcome.ABANDONED);
+        int interrupted = atStop.threads().active();
         boolean lostWork = abandoned + interrupted > 0;
         if (cutShort || lostWork) {
             log.atLevel(lostWork ? Level.WARN : Level.INFO)
@@ -112,14 +151,36 @@ final class Drain {
                             "Pool '{}' stopped{}: {} finished while draining, {} interrupted, {} abandoned, {} still running",
                             after.name(),
                             cutShort ? " at the weir.shutdown-timeout of " + SettingText.format(timeout) : "",
-                            finished(atDeadline) - finished(before),
+                            finished(atStop.tasks()) - finished(member.before),
                             interrupted,
                             abandoned,
                             after.threads().active());
         }
     }
 
-    private static long finished(PoolSnapshot pool) {
-        return pool.tasks().succeeded() + pool.tasks().failed();
+    private static long finished(PoolSnapshot.Tasks tasks) {
+        return tasks.succeeded() + tasks.failed();
+    }
+
+    /** A pool, and its counts when the drain began. */
+    private static final class Member {
+
+        final ManagedExecutor pool;
+        final PoolSnapshot.Tasks before;
+        boolean stopped;
+
+        Member(ManagedExecutor pool) {
+            this.pool = pool;
+            this.before = pool.snapshot().tasks();
+        }
+
+        boolean isBusy() {
+            return !pool.isQuiet();
+        }
+
+        void stop() {
+            stopped = true;
+            pool.shutdownNow();
+        }
     }
 }

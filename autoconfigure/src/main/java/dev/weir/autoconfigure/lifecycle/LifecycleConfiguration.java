@@ -11,8 +11,16 @@ import org.springframework.context.annotation.Configuration;
 public final class LifecycleConfiguration {
 
     @Bean
+    static PoolShutdown weirPoolShutdown() {
+        return new PoolShutdown();
+    }
+
+    @Bean
     PoolLifecycle weirPoolLifecycle(
-            ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
-        return new PoolLifecycle(registry, settings.shutdownTimeout(), context);
+            PoolShutdown shutdown,
+            ExecutorRegistry registry,
+            WeirSettings settings,
+            ConfigurableApplicationContext context) {
+        return new PoolLifecycle(shutdown, registry, settings.shutdownTimeout(), context);
     }
 }

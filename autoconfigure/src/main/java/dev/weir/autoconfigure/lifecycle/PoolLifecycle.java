@@ -7,10 +7,10 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 /**
- * Drains the pools when the context closes. A context that is only stopped or paused may start again, and a pool cannot,
+ * Begins the drain when the context closes. A context that is only stopped or paused may start again, and a pool cannot,
  * so that leaves them running.
  */
-public final class PoolLifecycle implements SmartLifecycle {
+final class PoolLifecycle implements SmartLifecycle {
 
     /**
      * After all that submits tasks: the web server, message listeners and Spring's own executors. Before what tasks
@@ -18,12 +18,18 @@ public final class PoolLifecycle implements SmartLifecycle {
      */
     private static final int PHASE = ExecutorConfigurationSupport.DEFAULT_PHASE - 1024;
 
+    private final PoolShutdown shutdown;
     private final ExecutorRegistry registry;
     private final Duration timeout;
     private final ConfigurableApplicationContext context;
     private volatile boolean drained;
 
-    public PoolLifecycle(ExecutorRegistry registry, Duration timeout, ConfigurableApplicationContext context) {
+    PoolLifecycle(
+            PoolShutdown shutdown,
+            ExecutorRegistry registry,
+            Duration timeout,
+            ConfigurableApplicationContext context) {
+        this.shutdown = shutdown;
         this.registry = registry;
         this.timeout = timeout;
         this.context = context;
@@ -37,7 +43,7 @@ public final class PoolLifecycle implements SmartLifecycle {
     public void stop() {
         if (context.isClosed()) {
             drained = true;
-            new Drain(registry.all(), timeout).run();
+            shutdown.begin(new Drain(registry, timeout));
         }
     }
 

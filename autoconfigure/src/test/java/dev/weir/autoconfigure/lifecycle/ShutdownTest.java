@@ -115,7 +115,7 @@ class ShutdownTest {
             assertThat(output.getAll())
                     .containsOnlyOnce(
                             "Pool 'a' stopped at the weir.shutdown-timeout of 50ms: 0 finished while draining, 1 interrupted, 3 abandoned, 0 still running")
-                    .containsOnlyOnce("Pool 'b' stopped");
+                    .doesNotContain("Pool 'b' stopped");
         });
     }
 
