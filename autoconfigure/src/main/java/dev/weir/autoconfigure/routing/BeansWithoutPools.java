@@ -1,12 +1,13 @@
 package dev.weir.autoconfigure.routing;
 
-import dev.weir.autoconfigure.task.PoolTaskExecutor;
+import dev.weir.ManagedExecutor;
 import java.util.Arrays;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.NamedBeanHolder;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.core.task.TaskExecutor;
 
 /**
  * The application's beans as Spring's search for a default executor or scheduler should see them. Configured pools are
@@ -36,13 +37,20 @@ final class BeansWithoutPools extends DefaultListableBeanFactory {
         return beans.resolveNamedBean(type);
     }
 
-    boolean hasOnlyPools(Class<?> type) {
+    @Override
+    public void registerDependentBean(String name, String dependent) {
+        beans.registerDependentBean(name, dependent);
+    }
+
+    private boolean hasOnlyPools(Class<?> type) {
         String[] names = BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type);
         return names.length > 0 && Arrays.stream(names).allMatch(this::isConfiguredPool);
     }
 
+    /** By interfaces, since the bean may be a JDK proxy. */
     private boolean isConfiguredPool(String name) {
-        return beans.isTypeMatch(name, PoolTaskExecutor.class)
+        return beans.isTypeMatch(name, ManagedExecutor.class)
+                && beans.isTypeMatch(name, TaskExecutor.class)
                 && (!beans.containsBeanDefinition(name)
                         || beans.getBeanDefinition(name).isFallback());
     }

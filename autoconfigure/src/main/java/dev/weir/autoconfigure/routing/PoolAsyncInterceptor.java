@@ -2,9 +2,11 @@ package dev.weir.autoconfigure.routing;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
+import dev.weir.autoconfigure.task.TaskNames;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -14,6 +16,7 @@ import org.springframework.aop.interceptor.SimpleAsyncUncaughtExceptionHandler;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.task.AsyncTaskExecutor;
+import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.annotation.AnnotationAsyncExecutionInterceptor;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.util.ReflectionUtils;
@@ -24,6 +27,8 @@ import org.springframework.util.function.SingletonSupplier;
  * the pool sees the exception of a {@code void} one.
  */
 final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
+
+    private static final String LISTENABLE_FUTURE = "org.springframework.util.concurrent.ListenableFuture";
 
     private final ConfigurableListableBeanFactory beans;
     private final Supplier<AsyncUncaughtExceptionHandler> handler;
@@ -60,10 +65,18 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
         }
         AsyncTaskExecutor executor = super.determineAsyncExecutor(method);
         if (executor instanceof PoolTaskExecutor pool) {
-            executor = pool.named(method.getDeclaringClass().getSimpleName() + "." + method.getName());
+            executor = PoolTaskExecutor.of(pool, TaskNames.of(method));
             namedPools.put(method, executor);
         }
         return executor;
+    }
+
+    /** Spring 6 casts the executor of such a method to an interface that Spring 7 lacks, and that its adapter has. */
+    @Override
+    protected @Nullable Object doSubmit(Callable<Object> task, AsyncTaskExecutor executor, Class<?> returnType) {
+        boolean needsAdapter =
+                executor instanceof PoolTaskExecutor && returnType.getName().equals(LISTENABLE_FUTURE);
+        return super.doSubmit(task, needsAdapter ? new TaskExecutorAdapter(executor) : executor, returnType);
     }
 
     @Override

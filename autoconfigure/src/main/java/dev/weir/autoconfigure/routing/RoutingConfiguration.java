@@ -1,14 +1,13 @@
 package dev.weir.autoconfigure.routing;
 
 import dev.weir.autoconfigure.properties.WeirSettings;
+import dev.weir.autoconfigure.task.MvcTask;
+import dev.weir.autoconfigure.task.SchedulerLifecycle;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.scheduling.annotation.ProxyAsyncConfiguration;
-import org.springframework.scheduling.annotation.SchedulingConfiguration;
 import org.springframework.web.servlet.config.annotation.AsyncSupportConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
@@ -22,15 +21,19 @@ public final class RoutingConfiguration {
     }
 
     @Bean
-    @ConditionalOnBean(ProxyAsyncConfiguration.class)
     static AsyncAdviceInstaller weirAsyncAdviceInstaller(ConfigurableListableBeanFactory beans) {
-        return new AsyncAdviceInstaller(new PoolAsyncInterceptor(beans));
+        return new AsyncAdviceInstaller(beans);
     }
 
     @Bean
-    @ConditionalOnBean(SchedulingConfiguration.class)
-    DefaultSchedulerGuard weirDefaultSchedulerGuard(ConfigurableListableBeanFactory beans) {
-        return new DefaultSchedulerGuard(beans);
+    static SchedulerLifecycle weirSchedulerLifecycle() {
+        return new SchedulerLifecycle();
+    }
+
+    @Bean
+    ScheduledMethodRouting weirScheduledMethodRouting(
+            ConfigurableListableBeanFactory beans, SchedulerLifecycle lifecycle) {
+        return new ScheduledMethodRouting(beans, lifecycle);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -44,6 +47,7 @@ public final class RoutingConfiguration {
                 @Override
                 public void configureAsyncSupport(AsyncSupportConfigurer async) {
                     defaultPool.find().ifPresent(async::setTaskExecutor);
+                    async.registerCallableInterceptors(MvcTask.INTERCEPTOR);
                 }
             };
         }

@@ -16,24 +16,38 @@ import org.springframework.core.task.TaskRejectedException;
 /**
  * A pool that is also an {@link AsyncTaskExecutor}. That interface's methods reject with a {@link
  * TaskRejectedException}, which suits callers written for Spring's executors and for the JDK's alike.
+ *
+ * <p>The class is open only so that Spring can make proxies of it.
  */
-public sealed class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExecutor permits PoolTaskScheduler {
+public class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExecutor {
+
+    /** Spring MVC hands over a controller's {@code Callable} in a lambda of this class, which may be absent. */
+    private static final String MVC_TASK = "org.springframework.web.context.request.async.WebAsyncManager$";
 
     /** Whether this is a view whose tasks already have a name. */
     final boolean named;
 
-    PoolTaskExecutor(ManagedExecutor pool, boolean named) {
+    protected PoolTaskExecutor(ManagedExecutor pool, boolean named) {
         super(pool);
         this.named = named;
     }
 
     /** The pool with Spring's interfaces: a {@link PoolTaskScheduler} if it is a scheduled one. */
     public static PoolTaskExecutor of(ManagedExecutor pool) {
+        return pool instanceof PoolTaskExecutor adapted ? adapted : Aspects.keep(pool, PoolTaskExecutor::adapt);
+    }
+
+    /** As {@link #of}, for a view whose tasks have this name. Unlike the pool's own view, it keeps the bean's aspects. */
+    public static PoolTaskExecutor of(ManagedExecutor pool, String taskName) {
+        return Aspects.keep(pool, target -> adapt(target).named(taskName));
+    }
+
+    static PoolTaskExecutor adapt(ManagedExecutor pool) {
         if (pool instanceof PoolTaskExecutor adapted) {
             return adapted;
         }
         return pool instanceof ManagedScheduledExecutor scheduled
-                ? new PoolTaskScheduler(scheduled, false)
+                ? new PoolTaskScheduler(scheduled, false, new PauseGate())
                 : new PoolTaskExecutor(pool, false);
     }
 
@@ -54,6 +68,9 @@ public sealed class PoolTaskExecutor extends ForwardingExecutor implements Async
 
     @Override
     public Future<?> submit(Runnable task) {
+        if (task.getClass().getName().startsWith(MVC_TASK)) {
+            return translating(() -> MvcTask.submit(task, delegate(), named));
+        }
         return translating(() -> delegate().submit(task));
     }
 
@@ -81,7 +98,7 @@ public sealed class PoolTaskExecutor extends ForwardingExecutor implements Async
         }
     }
 
-    private static TaskRejectedException translate(RejectedExecutionException e) {
+    static TaskRejectedException translate(RejectedExecutionException e) {
         return e instanceof TaskRejectedException already
                 ? already
                 : new TaskRejectedException(String.valueOf(e.getMessage()), e);

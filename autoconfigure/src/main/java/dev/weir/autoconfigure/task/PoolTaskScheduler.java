@@ -3,6 +3,8 @@ package dev.weir.autoconfigure.task;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.weir.ManagedScheduledExecutor;
+import dev.weir.autoconfigure.task.PausableTask.Kind;
+import dev.weir.autoconfigure.task.PausableTask.Scheduling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -13,14 +15,19 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.Trigger;
 
-/** A scheduled pool that is also a {@link TaskScheduler}. Unlike Spring's adapter it lets the pool see failures. */
-public final class PoolTaskScheduler extends PoolTaskExecutor implements ManagedScheduledExecutor, TaskScheduler {
+/**
+ * A scheduled pool that is also a {@link TaskScheduler}. Unlike Spring's adapter it lets the pool see failures. Tasks
+ * that are scheduled through that interface do not start while the context is stopped.
+ */
+public class PoolTaskScheduler extends PoolTaskExecutor implements ManagedScheduledExecutor, TaskScheduler {
 
     private final ManagedScheduledExecutor pool;
+    private final PauseGate gate;
 
-    PoolTaskScheduler(ManagedScheduledExecutor pool, boolean named) {
+    protected PoolTaskScheduler(ManagedScheduledExecutor pool, boolean named, PauseGate gate) {
         super(pool, named);
         this.pool = pool;
+        this.gate = gate;
     }
 
     @Override
@@ -30,18 +37,32 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
         if (first == null) {
             return null;
         }
-        return translating(() -> poolFor(task).scheduleRepeatedly(triggered, first, triggered::nextDelay));
+        return start(
+                triggered,
+                Kind.PERIODIC,
+                poolFor(task),
+                NANOSECONDS.convert(first),
+                (view, run, wait) -> view.scheduleRepeatedly(run, Duration.ofNanos(wait), triggered::nextDelay));
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, Instant start) {
-        return translating(() -> poolFor(task).schedule(task, nanosUntil(start), NANOSECONDS));
+        return start(
+                task,
+                Kind.ONE_SHOT,
+                poolFor(task),
+                nanosUntil(start),
+                (view, run, wait) -> view.schedule(run, wait, NANOSECONDS));
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, Instant start, Duration period) {
-        return translating(() ->
-                poolFor(task).scheduleAtFixedRate(task, nanosUntil(start), NANOSECONDS.convert(period), NANOSECONDS));
+        return start(
+                task,
+                Kind.PERIODIC,
+                poolFor(task),
+                nanosUntil(start),
+                (view, run, wait) -> view.scheduleAtFixedRate(run, wait, NANOSECONDS.convert(period), NANOSECONDS));
     }
 
     @Override
@@ -51,8 +72,12 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Instant start, Duration delay) {
-        return translating(() ->
-                poolFor(task).scheduleWithFixedDelay(task, nanosUntil(start), NANOSECONDS.convert(delay), NANOSECONDS));
+        return start(
+                task,
+                Kind.PERIODIC,
+                poolFor(task),
+                nanosUntil(start),
+                (view, run, wait) -> view.scheduleWithFixedDelay(run, wait, NANOSECONDS.convert(delay), NANOSECONDS));
     }
 
     @Override
@@ -88,12 +113,21 @@ public final class PoolTaskScheduler extends PoolTaskExecutor implements Managed
 
     @Override
     public PoolTaskScheduler named(String taskName) {
-        return new PoolTaskScheduler(pool.named(taskName), true);
+        return new PoolTaskScheduler(pool.named(taskName), true, gate);
     }
 
     @Override
     public void windDown(Duration grace) {
         pool.windDown(grace);
+    }
+
+    PauseGate gate() {
+        return gate;
+    }
+
+    private ScheduledFuture<?> start(
+            Runnable task, Kind kind, ManagedScheduledExecutor view, long nanos, Scheduling scheduling) {
+        return translating(() -> new PausableTask(task, kind, view, scheduling, gate).start(nanos));
     }
 
     private ManagedScheduledExecutor poolFor(Runnable task) {

@@ -1,5 +1,7 @@
 package dev.weir.autoconfigure.routing;
 
+import static dev.weir.autoconfigure.Applications.pool;
+import static dev.weir.autoconfigure.Applications.tasksAtRest;
 import static dev.weir.autoconfigure.Applications.threadName;
 import static dev.weir.autoconfigure.Applications.withWeir;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -22,13 +24,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.webmvc.autoconfigure.WebMvcAutoConfiguration;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -143,6 +148,47 @@ class ExistingWorkTest {
                             .andReturn();
                     assertThat(response.getAsyncResult(10_000)).asString().startsWith(thread);
                 });
+    }
+
+    /** Comes after Weir's, as those of other libraries do. */
+    @EnableAsync
+    @EnableScheduling
+    @AutoConfiguration(after = WeirAutoConfiguration.class)
+    static class Library {}
+
+    static class Failing {
+        @Async
+        void fail() {
+            throw new IllegalStateException("on purpose");
+        }
+    }
+
+    @Test
+    void anotherAutoConfigurationCanEnableAsyncAndScheduling() {
+        withWeir("pools.general.max-size=1", "pools.jobs.type=scheduled", "default-pool=general")
+                .withConfiguration(AutoConfigurations.of(Library.class))
+                .withBean(Failing.class)
+                .withBean(Ticker.class)
+                .run(context -> {
+                    context.getBean(Failing.class).fail();
+
+                    assertThat(tasksAtRest(pool(context, "general")).failed()).isOne();
+                    assertThat(context.getBean(Ticker.class).plain.get(10, SECONDS))
+                            .doesNotStartWith("jobs-");
+                });
+    }
+
+    @Test
+    void anAsyncPostProcessorOfTheApplicationsOwnKeepsItsExecutor() {
+        withWeir("pools.general.max-size=1", "default-pool=general")
+                .withBean(AsyncAnnotationBeanPostProcessor.class, () -> {
+                    var processor = new AsyncAnnotationBeanPostProcessor();
+                    processor.setExecutor(new SimpleAsyncTaskExecutor("own-"));
+                    return processor;
+                })
+                .withBean(Worker.class)
+                .run(context -> assertThat(context.getBean(Worker.class).where().get(10, SECONDS))
+                        .startsWith("own-"));
     }
 
     @Test
