@@ -1,9 +1,12 @@
 package dev.weir.autoconfigure;
 
+import dev.weir.autoconfigure.beans.PendingPools;
 import dev.weir.autoconfigure.beans.PoolBeanRegistrar;
 import dev.weir.autoconfigure.beans.PoolCollector;
+import dev.weir.autoconfigure.beans.RoleReservations;
 import dev.weir.autoconfigure.context.ContextConfiguration;
 import dev.weir.autoconfigure.lifecycle.LifecycleConfiguration;
+import dev.weir.autoconfigure.properties.WeirProperties;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.registry.ConfigurationRefresher;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
@@ -12,16 +15,20 @@ import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
+import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Builds the configured pools, lists them with the application's own, and drains them all at shutdown. */
-@AutoConfiguration
-@Import({ContextConfiguration.class, LifecycleConfiguration.class, RoutingConfiguration.class})
+@AutoConfiguration(before = {TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class})
+@Conditional(OnWeirEnabled.class)
+@Import({RoleReservations.class, ContextConfiguration.class, LifecycleConfiguration.class, RoutingConfiguration.class})
 public final class WeirAutoConfiguration {
 
     @Bean
@@ -31,8 +38,14 @@ public final class WeirAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ExecutorRegistry weirExecutorRegistry() {
-        return new ExecutorRegistry();
+    static PendingPools weirPendingPools(ConfigurableListableBeanFactory beans) {
+        return new PendingPools(beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ExecutorRegistry weirExecutorRegistry(PendingPools pending) {
+        return new ExecutorRegistry(pending::create);
     }
 
     @Bean
@@ -42,7 +55,13 @@ public final class WeirAutoConfiguration {
 
     @Bean
     WeirSettings weirSettings(PoolBeanRegistrar registrar) {
-        return registrar.settings();
+        return registrar.readSettings();
+    }
+
+    /** For the {@code configprops} endpoint. It is bound already, and a record gives Boot nothing to set again. */
+    @Bean
+    WeirProperties weirProperties(WeirSettings settings) {
+        return settings.properties();
     }
 
     @Configuration(proxyBeanMethods = false)

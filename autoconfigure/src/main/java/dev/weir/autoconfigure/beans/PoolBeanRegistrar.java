@@ -1,18 +1,21 @@
 package dev.weir.autoconfigure.beans;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
-import dev.weir.PoolType;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskListener;
 import dev.weir.autoconfigure.context.PoolContexts;
+import dev.weir.autoconfigure.properties.PoolDeclaration;
 import dev.weir.autoconfigure.properties.PoolDefinition;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import dev.weir.autoconfigure.task.PoolTaskScheduler;
+import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
-import org.springframework.beans.factory.ListableBeanFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
@@ -21,23 +24,25 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.util.function.SingletonSupplier;
+import org.springframework.scheduling.TaskScheduler;
 
 /**
  * Defines a bean for each configured pool. It runs once all conditions have been evaluated, so no auto-configuration
- * backs off for a pool.
+ * backs off for a pool, except through {@link RoleReservations}. A pool's settings are read only when it is built, after
+ * other post-processors have added their property sources.
  */
 public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProcessor, ApplicationContextAware {
+
+    private static final Logger log = LoggerFactory.getLogger(PoolBeanRegistrar.class);
 
     @SuppressWarnings("NullAway.Init") // Injecting by type this early would start other people's factory beans.
     private ApplicationContext context;
 
-    private final Supplier<WeirSettings> settings =
-            SingletonSupplier.of(() -> WeirSettings.from((ConfigurableEnvironment) context.getEnvironment()));
+    private List<PoolDeclaration> declared = List.of();
 
-    /** The configuration that the pools were defined from. */
-    public WeirSettings settings() {
-        return settings.get();
+    /** The configuration as it is now, checked against the beans that were defined. */
+    public WeirSettings readSettings() {
+        return WeirSettings.forBeans(declared, environment());
     }
 
     @Override
@@ -47,41 +52,82 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
 
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        RoleReservations.release(registry);
         if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
             return; // This runs again at start-up, so the pools follow that machine's configuration, not the build's.
         }
-        for (PoolDefinition pool : settings().pools()) {
+        declared = PoolDeclaration.allIn(environment());
+        for (PoolDeclaration pool : declared) {
             if (registry.containsBeanDefinition(pool.name()) || context.containsLocalBean(pool.name())) {
-                throw pool.beanName().refuse("the application has another bean of that name; rename or remove one");
+                yieldToBean(pool, registry);
+            } else {
+                registry.registerBeanDefinition(pool.name(), define(pool));
             }
-            registry.registerBeanDefinition(pool.name(), define(pool));
             pool.spellings().stream()
                     .filter(spelling -> !context.containsBean(spelling))
                     .forEach(spelling -> registry.registerAlias(pool.name(), spelling));
         }
     }
 
-    private BeanDefinition define(PoolDefinition pool) {
-        boolean scheduled = pool.settings().type() == PoolType.SCHEDULED;
-        var definition = new RootBeanDefinition(scheduled ? PoolTaskScheduler.class : PoolTaskExecutor.class);
-        definition.setInstanceSupplier(() -> PoolTaskExecutor.of(build(pool, context)));
+    /** Where overriding is allowed, an executor of the application's takes the pool's place, as in a test. */
+    private void yieldToBean(PoolDeclaration pool, BeanDefinitionRegistry registry) {
+        if (pool.name().equals(RoleReservations.SCHEDULER) && !pool.scheduled()) {
+            throw pool.beanName()
+                    .refuse("that is the name of Spring's scheduler; give the pool type: scheduled, or rename it");
+        }
+        Class<?> type = context.getType(pool.name(), false);
+        if (type == null || !(Executor.class.isAssignableFrom(type) || TaskScheduler.class.isAssignableFrom(type))) {
+            throw pool.beanName().refuse("the application has another bean of that name; rename or remove one");
+        }
+        if (!registry.isBeanDefinitionOverridable(pool.name())) {
+            throw pool.beanName()
+                    .refuse("the application has another bean of that name; rename or remove one, or"
+                            + " let the bean replace the pool with spring.main.allow-bean-definition-overriding=true");
+        }
+        log.info(
+                "Pool '{}' is not built: the application's {} bean of that name replaces it",
+                pool.name(),
+                type.getName());
+    }
+
+    private BeanDefinition define(PoolDeclaration pool) {
+        var definition = new RootBeanDefinition(pool.scheduled() ? PoolTaskScheduler.class : PoolTaskExecutor.class);
+        definition.setInstanceSupplier(() -> PoolTaskExecutor.of(build(pool)));
         definition.setResourceDescription("weir.pools." + pool.name());
         // An injection point with no qualifier keeps the executor that it had.
-        definition.setFallback(true);
+        definition.setFallback(!RoleReservations.hasRole(pool));
         definition.setLazyInit(false);
         return definition;
     }
 
-    private static ManagedExecutor build(PoolDefinition pool, ListableBeanFactory beans) {
-        PoolBuilder builder = ManagedExecutor.builder(pool.name()).settings(pool.settings());
-        beans.getBeanProvider(TaskListener.class).orderedStream().forEach(builder::listener);
-        beans.getBean(PoolContexts.class).applyTo(builder, pool);
+    private ManagedExecutor build(PoolDeclaration declaration) {
+        PoolDefinition pool = context.getBean(WeirSettings.class)
+                .pool(declaration.name())
+                .orElseThrow(
+                        () -> declaration.beanName().refuse("its properties were removed after its bean was defined"));
+        PoolBuilder builder = ManagedExecutor.builder(pool.name());
+        pool.applyTo(builder);
+        context.getBeanProvider(TaskListener.class).orderedStream().forEach(builder::listener);
+        context.getBean(PoolContexts.class).applyTo(builder, pool);
         if (pool.rejectionHandler() != null) {
-            builder.rejectionHandler(pool.rejectionHandler().resolve(beans, RejectionHandler.class));
+            builder.rejectionHandler(pool.rejectionHandler().resolve(context, RejectionHandler.class));
         }
         if (pool.threadFactory() != null) {
-            builder.threadFactory(pool.threadFactory().resolve(beans, ThreadFactory.class));
+            builder.threadFactory(pool.threadFactory().resolve(context, ThreadFactory.class));
         }
-        return builder.build();
+        context.getBeanProvider(PoolCustomizer.class)
+                .orderedStream()
+                .forEach(customizer -> customizer.customize(pool.name(), builder));
+        ManagedExecutor built = builder.build();
+        if (built instanceof ManagedScheduledExecutor != declaration.scheduled()) {
+            built.shutdownNow();
+            throw pool.beanName()
+                    .refuse("a PoolCustomizer changed its type, which its bean cannot follow; set the type key");
+        }
+        return built;
+    }
+
+    private ConfigurableEnvironment environment() {
+        return (ConfigurableEnvironment) context.getEnvironment();
     }
 }

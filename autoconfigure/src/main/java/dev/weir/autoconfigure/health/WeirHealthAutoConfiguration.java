@@ -16,13 +16,13 @@ import org.springframework.context.annotation.Configuration;
 /** Adds the health indicator {@code executors}. Boot 4 moved health to other packages, its condition included. */
 @AutoConfiguration(after = WeirAutoConfiguration.class)
 @Conditional(OnEnabledIndicator.class)
+@ConditionalOnBean(ExecutorRegistry.class)
 public final class WeirHealthAutoConfiguration {
 
     private static final String BEAN_NAME = "executorsHealthIndicator";
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
-    @ConditionalOnBean(ExecutorRegistry.class)
     static class Boot4 {
 
         @Bean(BEAN_NAME)
@@ -39,7 +39,6 @@ public final class WeirHealthAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = Boot3HealthIndicator.INTERFACE)
-    @ConditionalOnBean(ExecutorRegistry.class)
     static class Boot3 {
 
         @Bean(BEAN_NAME)

@@ -39,7 +39,7 @@ public final class BeanName {
     /** An error about this name, given the end of its sentence. */
     public InvalidConfigurationException refuse(String problem) {
         String sentence = subject + " is " + Spelling.quote(name) + ", but " + problem;
-        return new InvalidConfigurationException(List.of(InvalidConfigurationException.describe(sentence, property)));
+        return new InvalidConfigurationException(List.of(property.describe(sentence)));
     }
 
     @Override

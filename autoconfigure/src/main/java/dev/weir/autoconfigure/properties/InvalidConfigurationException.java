@@ -10,10 +10,4 @@ public final class InvalidConfigurationException extends RuntimeException {
     InvalidConfigurationException(Collection<String> problems) {
         super(String.join(System.lineSeparator().repeat(2), problems));
     }
-
-    /** One problem's paragraph. */
-    static String describe(String problem, Property property) {
-        return "%s%n    Property: %s%n    Value: %s%n    Origin: %s"
-                .formatted(problem, property.name(), Spelling.quote(property.text()), property.origin());
-    }
 }

@@ -1,36 +1,48 @@
 package dev.weir.autoconfigure.properties;
 
 import dev.weir.PoolSetting;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.springframework.core.ResolvableType;
 
 /** The keys that there are, found in any letter case and with any separators, and advice for one that is mistyped. */
 public final class Keys {
 
-    static final String POOLS = "pools";
-    static final String DEFAULTS = "defaults";
-    static final String DEFAULT_POOL = "default-pool";
-    static final String SHUTDOWN_TIMEOUT = "shutdown-timeout";
-    static final String SHOW_DETAILS = "endpoint.show-details";
-    static final String REJECTION_HANDLER = "rejection-handler";
-    static final String THREAD_FACTORY = "thread-factory";
-    static final String PROPAGATE_CONTEXT = "propagate-context";
-    static final String TASK_DECORATORS = "task-decorators";
+    /** The keys of each properties record, with those of the records inside it, by their folded names. */
+    private static final ClassValue<Map<String, Key>> BY_RECORD = new ClassValue<>() {
+        @Override
+        protected Map<String, Key> computeValue(Class<?> record) {
+            List<Key> keys = new ArrayList<>();
+            for (RecordComponent component : record.getRecordComponents()) {
+                String name = Spelling.hyphenated(component.getName());
+                keys.add(new Key(name, ResolvableType.forType(component.getGenericType())));
+                if (component.getType().isRecord()) {
+                    get(component.getType())
+                            .values()
+                            .forEach(key -> keys.add(new Key(name + "." + key.name(), key.type())));
+                }
+            }
+            Map<String, Key> byFold = new LinkedHashMap<>();
+            keys.forEach(key -> byFold.put(Spelling.fold(key.name()), key));
+            return byFold;
+        }
+    };
 
-    private static final List<String> SETTINGS =
-            Arrays.stream(PoolSetting.values()).map(PoolSetting::key).toList();
-
-    static final List<String> AT_ROOT = List.of(DEFAULT_POOL, SHUTDOWN_TIMEOUT, SHOW_DETAILS);
-    static final List<String> IN_POOL = Stream.concat(
-                    SETTINGS.stream(), Stream.of(REJECTION_HANDLER, THREAD_FACTORY, PROPAGATE_CONTEXT, TASK_DECORATORS))
+    static final List<String> IN_POOL = BY_RECORD.get(WeirProperties.Pool.class).values().stream()
+            .map(Key::name)
             .toList();
-
-    private static final Function<String, Optional<String>> ROOT_INDEX = Spelling.index(AT_ROOT);
-    private static final Function<String, Optional<String>> POOL_INDEX = Spelling.index(IN_POOL);
+    static final List<String> AT_ROOT = BY_RECORD.get(WeirProperties.class).values().stream()
+            .filter(key -> !key.isHeading() && !key.name().startsWith("defaults."))
+            .map(Key::name)
+            .toList();
+    static final Map<String, PoolSetting> SETTINGS =
+            Arrays.stream(PoolSetting.values()).collect(Collectors.toMap(PoolSetting::key, setting -> setting));
 
     /** What the JDK, Spring and dynamic-tp call our keys. These are pointed out, not accepted. */
     private static final Map<String, PoolSetting> OTHER_NAMES = Map.ofEntries(
@@ -62,23 +74,18 @@ public final class Keys {
      * @throws IllegalArgumentException if there is none; the message suggests the nearest
      */
     public static PoolSetting setting(String text) {
-        String folded = Spelling.fold(text);
-        return Arrays.stream(PoolSetting.values())
-                .filter(setting -> Spelling.fold(setting.key()).equals(folded))
-                .findFirst()
-                .orElseThrow(() -> unknown(text, SETTINGS));
+        return in(WeirProperties.Pool.class, text)
+                .map(key -> SETTINGS.get(key.name()))
+                .orElseThrow(() -> unknown(
+                        text, IN_POOL.stream().filter(SETTINGS::containsKey).toList()));
     }
 
-    static Optional<String> atRoot(String text) {
-        return ROOT_INDEX.apply(text);
-    }
-
-    static Optional<String> inPool(String text) {
-        return POOL_INDEX.apply(text);
+    static Optional<Key> in(Class<?> record, String text) {
+        return Optional.ofNullable(BY_RECORD.get(record).get(Spelling.fold(text)));
     }
 
     static boolean isPoolKey(String text) {
-        return inPool(text).isPresent();
+        return in(WeirProperties.Pool.class, text).isPresent();
     }
 
     static Optional<String> likelyMeant(String text, List<String> keys) {

@@ -16,7 +16,7 @@ final class PoolName {
     private record Mention(String spelling, Property property) {
 
         boolean inFile() {
-            return !VariableName.isVariable(property);
+            return !property.isVariable();
         }
 
         /** One file with both {@code io-11} and {@code io-1-1} means two pools, which no variable could tell apart. */

@@ -1,80 +1,37 @@
 package dev.weir.autoconfigure.properties;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.PropertySourceOrigin;
-import org.springframework.core.env.CompositePropertySource;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 
-/**
- * One line of configuration, as it was typed. Boot's binder is not used, because it drops or merges names before
- * anything can check them.
- */
-record Property(String name, String text, PropertySource<?> source) {
+/** One line of configuration, as it was typed. The binder carries it as the origin of the value. */
+record Property(String name, String text, PropertySource<?> source) implements Origin {
 
-    private static final Pattern LIST_ITEM = Pattern.compile("(?i)(.*task[-_. ]*decorators)[\\[_](\\d{1,4})[]_]?");
-
-    /** The properties with such names, those that take precedence first. */
-    static List<Property> allIn(ConfigurableEnvironment environment, Predicate<String> names) {
-        List<Property> found = new ArrayList<>();
-        collect(environment.getPropertySources(), names, found);
-        return found;
+    /** Nothing, and YAML's {@code {}}, are empty text. */
+    static Property of(PropertySource<?> source, String name, @Nullable Object value) {
+        return new Property(name, value == null || Map.of().equals(value) ? "" : value.toString(), source);
     }
 
-    /** The file and line, or the environment variable. */
-    String origin() {
-        return PropertySourceOrigin.get(source, name).toString();
+    /** Whether the name has an environment variable's form, in which one separator serves both words and levels. */
+    boolean isVariable() {
+        return name.regionMatches(true, 0, "weir_", 0, "weir_".length());
     }
 
     boolean hasSameSourceAs(Property other) {
         return source.equals(other.source);
     }
 
-    Property withText(String newText) {
-        return new Property(name, newText, source);
+    /** A problem's paragraph in a report. */
+    String describe(String problem) {
+        return "%s%n    Property: %s%n    Value: %s%n    Origin: %s"
+                .formatted(problem, name, Spelling.quote(text), this);
     }
 
-    /** The name without a list's index. */
-    String path() {
-        return LIST_ITEM.matcher(name.strip()).replaceFirst("$1");
-    }
-
-    private static String items(EnumerablePropertySource<?> source, String list) {
-        Map<Integer, String> items = new TreeMap<>();
-        for (String name : source.getPropertyNames()) {
-            Matcher item = LIST_ITEM.matcher(name);
-            if (item.matches() && item.group(1).equals(list)) {
-                items.put(Integer.valueOf(item.group(2)), String.valueOf(source.getProperty(name)));
-            }
-        }
-        return String.join(",", items.values());
-    }
-
-    private static void collect(Iterable<PropertySource<?>> sources, Predicate<String> names, List<Property> found) {
-        for (PropertySource<?> source : sources) {
-            if (source instanceof CompositePropertySource composite) {
-                collect(composite.getPropertySources(), names, found);
-            } else if (source instanceof EnumerablePropertySource<?> enumerable) {
-                for (String name : enumerable.getPropertyNames()) {
-                    Matcher item = LIST_ITEM.matcher(name);
-                    if (names.test(name) && item.matches()) {
-                        if (item.group(2).equals("0")) {
-                            found.add(new Property(name, items(enumerable, item.group(1)), source));
-                        }
-                    } else if (names.test(name)) {
-                        Object value = source.getProperty(name);
-                        boolean empty = value == null || Map.of().equals(value);
-                        found.add(new Property(name, empty ? "" : String.valueOf(value), source));
-                    }
-                }
-            }
-        }
+    /** The file and line, or the environment variable. */
+    @Override
+    public String toString() {
+        return PropertySourceOrigin.get(source, name).toString();
     }
 }

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,7 @@ public final class SettingText {
         if (setting.isOptional() && NO_LIMIT.contains(clean(text).toLowerCase(Locale.ROOT))) {
             return null;
         }
-        return read(setting.key(), text, trimmed -> value(setting.valueType(), trimmed));
+        return parse(setting.key(), setting.valueType(), text);
     }
 
     /** A value as YAML spells it. {@link #parse} reads it back. */
@@ -52,13 +51,13 @@ public final class SettingText {
         return value == null ? "none" : value.toString();
     }
 
-    /** Applies a parser whose exceptions hold only the end of a sentence, and gives them the beginning. */
-    static <T> T read(String key, String text, Function<String, T> parser) {
+    /** A value of this type, for any key. */
+    static Object parse(String key, Class<?> type, String text) {
         try {
-            if (text.length() > LONGEST_VALUE) {
+            if (text.length() > LONGEST_VALUE && type != String.class && type != List.class) {
                 throw new IllegalArgumentException("must be at most " + LONGEST_VALUE + " characters long");
             }
-            return parser.apply(clean(text));
+            return value(type, clean(text));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(key + " is " + Spelling.quote(text) + ", but " + e.getMessage(), e);
         }
@@ -78,34 +77,32 @@ public final class SettingText {
         if (type == Duration.class) {
             return DurationText.parse(text);
         }
-        if (type == Boolean.class) {
+        if (type == Boolean.class || type == boolean.class) {
             return flag(text);
+        }
+        if (type == List.class) {
+            return list(text);
         }
         return type.isEnum() ? choice(type, text) : text;
     }
 
-    static boolean flag(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0" -> false;
-            default -> throw new IllegalArgumentException("must be true or false");
-        };
+    static boolean isFalse(String text) {
+        return clean(text).matches("(?i)false|no|off|0");
     }
 
-    /** Bean names, or the one word {@code all} or {@code none}. */
-    static List<String> beanNames(String text) {
-        List<String> names = Arrays.stream(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
+    private static boolean flag(String text) {
+        if (!isFalse(text) && !text.matches("(?i)true|yes|on|1")) {
+            throw new IllegalArgumentException("must be true or false");
+        }
+        return !isFalse(text);
+    }
+
+    /** A properties file passes on the brackets of {@code [a, b]}. */
+    private static List<String> list(String text) {
+        return Arrays.stream(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
                 .map(SettingText::clean)
-                .filter(name -> !name.isEmpty())
-                .map(name -> name.matches("(?i)all|none") ? name.toLowerCase(Locale.ROOT) : name)
+                .filter(item -> !item.isEmpty())
                 .toList();
-        if (names.size() > 1 && (names.contains("all") || names.contains("none"))) {
-            throw new IllegalArgumentException("all and none stand alone; write one of them, or only names of beans");
-        }
-        if (Set.copyOf(names).size() < names.size()) {
-            throw new IllegalArgumentException("it names a bean twice");
-        }
-        return names.isEmpty() ? List.of("none") : names;
     }
 
     private static Enum<?> choice(Class<?> type, String text) {

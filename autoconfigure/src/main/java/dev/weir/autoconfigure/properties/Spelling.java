@@ -2,11 +2,8 @@ package dev.weir.autoconfigure.properties;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -31,18 +28,13 @@ final class Spelling {
         return folded.toString();
     }
 
+    static boolean same(String one, String other) {
+        return fold(one).equals(fold(other));
+    }
+
     /** {@code productDetail} and {@code PRODUCT_DETAIL} as {@code product-detail}. */
     static String hyphenated(String word) {
         return WORD_BREAK.matcher(word).replaceAll("-").toLowerCase(Locale.ROOT);
-    }
-
-    /** Finds the candidate that a word is a spelling of. */
-    static Function<String, Optional<String>> index(Collection<String> candidates) {
-        Map<String, String> byFold = new HashMap<>();
-        for (String candidate : candidates) {
-            byFold.put(fold(candidate), candidate);
-        }
-        return word -> Optional.ofNullable(byFold.get(fold(word)));
     }
 
     /** The candidate that {@code word} is most likely a slip for, if any is close. */

@@ -7,27 +7,39 @@ import dev.weir.ThreadKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * Describes the keys to IDEs, which complete those of a map's values from a class. Nothing is bound to it: {@link
- * WeirSettings} is what the application reads.
+ * The properties under {@code weir}, as they were given. Each component is a key: the names that are accepted, the advice
+ * for a mistyped one and the IDE's metadata all follow from these records. {@link WeirSettings} has the pools with their
+ * defaults applied.
  *
+ * @param enabled Whether Weir's auto-configuration applies. Without it no pool is a bean.
  * @param pools Thread pools, by name. Each is a bean of that name.
  * @param defaults Keys for every pool that does not set them itself.
  * @param defaultPool Pool that runs plain @Async methods and Spring MVC's asynchronous requests.
  * @param shutdownTimeout How long all pools together may take to finish their tasks at shutdown.
  */
 @ConfigurationProperties("weir")
-record WeirProperties(
-        Map<String, Pool> pools,
-        Pool defaults,
-        String defaultPool,
-        @DefaultValue("20s") Duration shutdownTimeout) {
+public record WeirProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue Map<String, Pool> pools,
+        @DefaultValue Pool defaults,
+        @Nullable String defaultPool,
+        @DefaultValue("20s") Duration shutdownTimeout,
+        @DefaultValue Endpoint endpoint) {
 
     /**
-     * One pool's keys.
+     * The actuator endpoint's keys.
+     *
+     * @param showDetails Whether the endpoint and the dashboard show stack frames and exception messages, which can hold private data.
+     */
+    public record Endpoint(@DefaultValue("false") boolean showDetails) {}
+
+    /**
+     * One pool's keys. Those that are not set are null.
      *
      * @param type Kind of pool.
      * @param threads What tasks run on. Virtual threads need JDK 21.
@@ -50,25 +62,25 @@ record WeirProperties(
      * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
      * @param taskDecorators Names of TaskDecorator beans, outermost first; or all, or none.
      */
-    record Pool(
-            @DefaultValue("standard") PoolType type,
-            @DefaultValue("platform") ThreadKind threads,
-            String coreSize,
-            String maxSize,
-            @DefaultValue("60s") Duration keepAlive,
-            @DefaultValue("1000") int queueCapacity,
-            @DefaultValue("abort") RejectionPolicy rejectionPolicy,
-            @DefaultValue("30s") Duration blockTimeout,
-            @DefaultValue("queue-first") Growth growth,
-            @DefaultValue("false") boolean allowCoreThreadTimeout,
-            @DefaultValue("false") boolean prestart,
-            String threadNamePrefix,
-            Duration queueTimeout,
-            Duration runTimeout,
-            @DefaultValue("false") boolean stopPeriodicOnFailure,
-            Duration downAfterStall,
-            String rejectionHandler,
-            String threadFactory,
-            Boolean propagateContext,
-            List<String> taskDecorators) {}
+    public record Pool(
+            @Nullable PoolType type,
+            @Nullable ThreadKind threads,
+            @Nullable String coreSize,
+            @Nullable String maxSize,
+            @Nullable Duration keepAlive,
+            @Nullable Integer queueCapacity,
+            @Nullable RejectionPolicy rejectionPolicy,
+            @Nullable Duration blockTimeout,
+            @Nullable Growth growth,
+            @Nullable Boolean allowCoreThreadTimeout,
+            @Nullable Boolean prestart,
+            @Nullable String threadNamePrefix,
+            @Nullable Duration queueTimeout,
+            @Nullable Duration runTimeout,
+            @Nullable Boolean stopPeriodicOnFailure,
+            @Nullable Duration downAfterStall,
+            @Nullable String rejectionHandler,
+            @Nullable String threadFactory,
+            @Nullable Boolean propagateContext,
+            @Nullable List<String> taskDecorators) {}
 }

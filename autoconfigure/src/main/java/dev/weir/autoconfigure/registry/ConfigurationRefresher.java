@@ -5,8 +5,10 @@ import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
 import dev.weir.autoconfigure.properties.InvalidConfigurationException;
 import dev.weir.autoconfigure.properties.PoolDefinition;
+import dev.weir.autoconfigure.properties.SettingText;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,9 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
     private final ExecutorRegistry registry;
     private final ConfigurableEnvironment environment;
     private final WeirSettings atStart;
+
+    /** Each pool's configured settings before the first refresh. Guarded by this. */
+    private final Map<String, PoolSettings> asBuilt = new HashMap<>();
 
     public ConfigurationRefresher(
             ExecutorRegistry registry, ConfigurableEnvironment environment, WeirSettings atStart) {
@@ -55,13 +60,33 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         Map<String, PoolSettings> settings = new LinkedHashMap<>();
         for (PoolDefinition running : atStart.pools()) {
             now.pool(running.name())
-                    .map(PoolDefinition::settings)
-                    .filter(next -> next.type() == running.settings().type()
-                            && next.threads() == running.settings().threads())
+                    .filter(next -> next.settings().type() == running.settings().type()
+                            && next.settings().threads() == running.settings().threads())
                     .filter(next -> registry.find(running.name()).isPresent())
-                    .ifPresent(next -> settings.put(running.name(), next));
+                    .ifPresent(next -> settings.put(running.name(), withCustomizedKeys(running, next)));
         }
         return settings;
+    }
+
+    /** A key that a customizer changed keeps that value, as it would after a restart. */
+    private PoolSettings withCustomizedKeys(PoolDefinition running, PoolDefinition next) {
+        PoolSettings built = asBuilt.computeIfAbsent(running.name(), registry::configured);
+        List<PoolSetting> customized = built.differingFrom(running.settings()).stream()
+                .filter(key -> key.appliesTo(built.type(), built.threads()))
+                .toList();
+        for (PoolSetting key : next.settings().differingFrom(running.settings())) {
+            if (customized.contains(key)) {
+                log.warn(
+                        "Pool '{}' keeps its {} of {}, which is set in code",
+                        running.name(),
+                        key.key(),
+                        SettingText.format(key.valueIn(built)));
+            }
+        }
+        return PoolSettings.of(running.name(), builder -> {
+            next.applyTo(builder);
+            customized.forEach(key -> builder.set(key, key.valueIn(built)));
+        });
     }
 
     private List<String> changesThatNeedARestart(WeirSettings now) {
@@ -76,6 +101,9 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         now.pools().stream()
                 .filter(pool -> atStart.pool(pool.name()).isEmpty())
                 .forEach(pool -> changes.add("weir.pools." + pool.name() + " (new)"));
+        if (!now.properties().enabled()) {
+            changes.add("weir.enabled");
+        }
         if (!Objects.equals(now.defaultPool(), atStart.defaultPool())) {
             changes.add("weir.default-pool");
         }
@@ -95,18 +123,7 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
                 keys.add(key.key());
             }
         }
-        if (!Objects.equals(next.rejectionHandler(), running.rejectionHandler())) {
-            keys.add("rejection-handler");
-        }
-        if (!Objects.equals(next.threadFactory(), running.threadFactory())) {
-            keys.add("thread-factory");
-        }
-        if (!Objects.equals(next.propagateContext(), running.propagateContext())) {
-            keys.add("propagate-context");
-        }
-        if (!Objects.equals(next.taskDecorators(), running.taskDecorators())) {
-            keys.add("task-decorators");
-        }
+        keys.addAll(next.otherKeysDifferingFrom(running));
         return keys;
     }
 }

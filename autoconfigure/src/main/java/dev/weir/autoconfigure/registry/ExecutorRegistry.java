@@ -4,6 +4,7 @@ import dev.weir.InvalidSettingException;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +27,27 @@ public final class ExecutorRegistry {
     /** Guarded by itself, together with additions to {@link #entries}, so each observer meets each pool once. */
     private final List<Consumer<ManagedExecutor>> observers = new ArrayList<>();
 
+    private final Runnable createPending;
+
     private record Entry(ManagedExecutor pool, PoolSettings configured) {}
+
+    /** @param createPending registers the pools that are still to come, so that none is missed during start-up */
+    public ExecutorRegistry(Runnable createPending) {
+        this.createPending = createPending;
+    }
 
     /** Every pool, by name. */
     public List<ManagedExecutor> all() {
-        return entries.values().stream().map(Entry::pool).toList();
+        createPending.run();
+        return present();
     }
 
     /** The pool with exactly this name. */
     public Optional<ManagedExecutor> find(String name) {
-        return Optional.ofNullable(entries.get(name)).map(Entry::pool);
+        return Optional.ofNullable(lookUp(name)).map(Entry::pool);
     }
 
-    /** What the configuration says now; for a pool built in code, the settings that it was registered with. */
+    /** What the configuration and the customizers say now; for a pool built in code, the settings that it was registered with. */
     public PoolSettings configured(String name) {
         return entry(name).configured();
     }
@@ -84,12 +94,22 @@ public final class ExecutorRegistry {
         });
     }
 
+    /**
+     * Waits until all the pools are idle at the same moment, so that a test can check what their tasks did. A scheduled
+     * task that is not yet due is not waited for.
+     *
+     * @throws TimeoutException if they are not; the message names the busy pools
+     */
+    public void awaitIdle(Duration timeout) throws InterruptedException, TimeoutException {
+        new IdleWait(all()).await(timeout);
+    }
+
     /** Calls the observer once with each pool, present and to come. */
     public void onPool(Consumer<ManagedExecutor> observer) {
         List<ManagedExecutor> present;
         synchronized (observers) {
             observers.add(observer);
-            present = all();
+            present = present();
         }
         present.forEach(observer);
     }
@@ -131,8 +151,19 @@ public final class ExecutorRegistry {
         return one.settings() == other.settings();
     }
 
+    private List<ManagedExecutor> present() {
+        return entries.values().stream().map(Entry::pool).toList();
+    }
+
+    private @Nullable Entry lookUp(String name) {
+        if (!entries.containsKey(name)) {
+            createPending.run();
+        }
+        return entries.get(name);
+    }
+
     private Entry entry(String name) {
-        Entry entry = entries.get(name);
+        Entry entry = lookUp(name);
         if (entry == null) {
             throw new NoSuchElementException("No pool is named '" + name + "'; there are " + entries.keySet());
         }

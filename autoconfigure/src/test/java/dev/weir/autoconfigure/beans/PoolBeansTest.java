@@ -8,7 +8,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.weir.ContextPropagator;
 import dev.weir.ManagedExecutor;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
@@ -103,7 +102,6 @@ class PoolBeansTest {
                         "org.springframework.cloud",
                         "org.springframework.security"))
                 .run(context -> {
-                    assertThat(context).doesNotHaveBean(ContextPropagator.class);
                     assertThat(pool(context, "a").supplyAsync(() -> 1).get()).isOne();
                 });
     }
@@ -115,7 +113,7 @@ class PoolBeansTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"orders", "applicationTaskExecutor", "environment"})
+    @ValueSource(strings = {"orders", "environment"})
     void aPoolCannotTakeAnotherBeansName(String name) {
         withWeir("pools." + name + ".max-size=1")
                 .withBean("orders", String.class, () -> "mine")

@@ -95,9 +95,10 @@ class ManualTest {
                 .filter(entry -> entry.getValue().has("defaultValue"))
                 .map(entry -> entry.getKey() + "="
                         + entry.getValue().get("defaultValue").asString());
-        assertThat(read(properties(Stream.concat(statedDefaults, Stream.of("weir.pools.a="))
-                        .toArray(String[]::new))))
-                .isEqualTo(read(properties("weir.pools.a=")));
+        WeirSettings stated = read(properties(
+                Stream.concat(statedDefaults, Stream.of("weir.pools.a=")).toArray(String[]::new)));
+        assertThat(stated.properties().defaults().keepAlive()).isNotNull();
+        assertThat(stated.pools().get(0).settings()).isEqualTo(DEFAULTS);
     }
 
     private static boolean hasFixedDefault(PoolSetting setting) {

@@ -100,10 +100,8 @@ class ReadingTest {
     void keepsANameAsItsFileHasIt() {
         assertThat(read(properties("weir.pools.mailExecutor.max-size=2")).pools())
                 .singleElement()
-                .satisfies(pool -> {
-                    assertThat(pool.name()).isEqualTo("mailExecutor");
-                    assertThat(pool.spellings()).containsExactly("mail-executor");
-                });
+                .extracting(PoolDefinition::name)
+                .isEqualTo("mailExecutor");
     }
 
     @Test

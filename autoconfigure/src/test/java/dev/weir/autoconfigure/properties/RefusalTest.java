@@ -48,6 +48,8 @@ class RefusalTest {
             {a: {task-decorators: [all, audit]}}    | all and none stand alone
             {a: {task-decorators: [audit, audit]}}  | names a bean twice
             {a: {propagate-context: always}}        | Pool 'a': propagate-context is 'always', but must be true or false
+            {a: {"task-decorators[1]": audit}}      | an earlier item of this list is missing
+            {a: {task-decorators: [x, "${unset}"]}} | Could not resolve placeholder 'unset'
             {a.b: {max-size: 2}}                    | 'a.b' cannot name a pool; use a hyphen for the dot
             {"[a.b]": {max-size: 2}}                | 'a.b' cannot name a pool
             {a/b: {max-size: 2}}                    | 'a/b' cannot name a pool

@@ -1,0 +1,18 @@
+package dev.weir.autoconfigure;
+
+import dev.weir.autoconfigure.properties.WeirSettings;
+import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
+import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/** Matches unless {@code weir.enabled} is false. Boot's conditions know one word for each value, and Weir's keys more. */
+final class OnWeirEnabled extends SpringBootCondition {
+
+    @Override
+    public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
+        return WeirSettings.isEnabled(context.getEnvironment())
+                ? ConditionOutcome.match("weir.enabled is not false")
+                : ConditionOutcome.noMatch("weir.enabled is false");
+    }
+}
