@@ -67,6 +67,7 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
                     .filter(spelling -> !context.containsBean(spelling))
                     .forEach(spelling -> registry.registerAlias(pool.name(), spelling));
         }
+        RoleReservations.aliasExecutor(declared, registry);
     }
 
     /** Where overriding is allowed, an executor of the application's takes the pool's place, as in a test. */

@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.beans;
 
 import dev.weir.autoconfigure.properties.PoolDeclaration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -18,10 +19,12 @@ import org.springframework.scheduling.TaskScheduler;
 public final class RoleReservations implements ImportBeanDefinitionRegistrar {
 
     static final String SCHEDULER = "taskScheduler";
+    private static final String SPRINGS_EXECUTOR = "taskExecutor";
+    private static final String BOOTS_EXECUTOR = "applicationTaskExecutor";
 
     /** The scheduler is not reserved as an executor too, or Boot's executor would back off with its scheduler. */
-    private static final Map<String, Class<?>> ROLES = Map.of(
-            "taskExecutor", Executor.class, "applicationTaskExecutor", Executor.class, SCHEDULER, TaskScheduler.class);
+    private static final Map<String, Class<?>> ROLES =
+            Map.of(SPRINGS_EXECUTOR, Executor.class, BOOTS_EXECUTOR, Executor.class, SCHEDULER, TaskScheduler.class);
 
     private static final String RESERVED = RoleReservations.class.getName();
 
@@ -45,6 +48,18 @@ public final class RoleReservations implements ImportBeanDefinitionRegistrar {
 
     static boolean hasRole(PoolDeclaration pool) {
         return pool.name().equals(SCHEDULER) ? pool.scheduled() : ROLES.containsKey(pool.name());
+    }
+
+    /**
+     * Among several executors, and a scheduler is one, Spring takes only {@code taskExecutor} for plain {@code @Async}.
+     * The configurer that points it to {@code applicationTaskExecutor} has backed off with Boot's executor.
+     */
+    static void aliasExecutor(List<PoolDeclaration> pools, BeanDefinitionRegistry registry) {
+        if (pools.stream().anyMatch(pool -> pool.name().equals(BOOTS_EXECUTOR))
+                && !registry.containsBeanDefinition(SPRINGS_EXECUTOR)
+                && !registry.isAlias(SPRINGS_EXECUTOR)) {
+            registry.registerAlias(BOOTS_EXECUTOR, SPRINGS_EXECUTOR);
+        }
     }
 
     static void release(BeanDefinitionRegistry registry) {

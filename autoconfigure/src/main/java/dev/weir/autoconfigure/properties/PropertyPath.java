@@ -64,10 +64,12 @@ record PropertyPath(@Nullable String pool, String rest) {
         }
         boolean inPool = keys.size() > 2 && keys.get(1).name().equals("pools");
         String pool = inPool ? checked(keys.get(2).name()) : null;
-        boolean heading = keys.get(keys.size() - 1).isHeading();
-        if (heading && !property.text().isBlank()) {
+        if (keys.get(keys.size() - 1).isHeading()) {
+            if (property.text().isBlank()) {
+                return Optional.ofNullable(pool).map(declared -> new PropertyPath(declared, ""));
+            }
             throw refusal(
-                    pool == null
+                    pool == null || keys.size() > 3
                             ? "this is a heading and takes no value; put keys under it"
                             : Spelling.quote(pool)
                                     + " stands where a pool's name belongs, but has a value; indent keys under the name of their pool");
@@ -77,7 +79,7 @@ record PropertyPath(@Nullable String pool, String rest) {
             rest.append((keys.get(i - 1).type().toClass().isRecord() ? ".%s" : "[%s]")
                     .formatted(keys.get(i).name()));
         }
-        return heading && !inPool ? Optional.empty() : Optional.of(new PropertyPath(pool, rest.toString()));
+        return Optional.of(new PropertyPath(pool, rest.toString()));
     }
 
     /** The keys from {@code parent} down to where the words lead, or none. A name in a map is as short as it can be. */

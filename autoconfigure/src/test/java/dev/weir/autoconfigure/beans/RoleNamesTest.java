@@ -63,6 +63,15 @@ class RoleNamesTest {
                 });
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"taskExecutor", "applicationTaskExecutor"})
+    void plainAsyncRunsOnThePoolBesideAScheduler(String name) {
+        withWeir("pools." + name + ".max-size=1", "pools.taskScheduler.type=scheduled")
+                .withUserConfiguration(Mail.class, Sweeper.class)
+                .run(context ->
+                        assertThat(context.getBean(Mail.class).send().get()).startsWith(name + "-"));
+    }
+
     @Test
     void aTaskSchedulerThatCannotScheduleIsToldWhatItLacks() {
         withWeir("pools.taskScheduler.max-size=1")

@@ -104,6 +104,17 @@ class ReadingTest {
                 .isEqualTo("mailExecutor");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\u8ba2\u5355", "gr\u00f6\u00dfe", "007", "endpoint"})
+    void keepsAnUnusualName(String name) {
+        assertThat(read(yaml("weir.pools:\n  '" + name + "': {max-size: 5}\n  other:"))
+                        .pool(name))
+                .hasValueSatisfying(pool -> {
+                    assertThat(pool.name()).isEqualTo(name);
+                    assertThat(pool.settings().maxSize()).isEqualTo(5);
+                });
+    }
+
     @Test
     void aNameAloneDeclaresAPool() {
         assertThat(read(yaml("weir:\n  defaults:\n  pools:\n    bare:\n    empty: {}\n    2027:\n      max-size: 1\n"))
