@@ -1,23 +1,31 @@
 package dev.weir;
 
 /**
- * Carries thread-bound context from the code that submits a task to the thread that runs it. The MDC needs none: every
- * pool carries it.
+ * Carries thread-bound context from the code that submits a task to the thread that runs it, as Spring's
+ * {@code TaskDecorator} does. The MDC needs none: every pool carries it.
  *
  * <p>Both methods capture on the calling thread. What they return installs the context, runs the task once on the same
- * thread, and restores what that thread had.
+ * thread, and then restores or clears. It sees the exception of an {@code execute} task; a future catches any other.
  */
 @FunctionalInterface
 public interface ContextPropagator {
 
-    /** Called where a task is submitted, or where a stage of a pool's future is declared. */
+    /**
+     * Called where a task is submitted, or where a stage of a pool's future is declared.
+     *
+     * @param task stands for the work
+     * @return what the pool runs in its place
+     */
     Runnable wrap(Runnable task);
 
     /**
      * Called for a dependent stage of a future that no pool made. Whichever thread completes the source hands such a
-     * stage over, and that thread may be serving another user. Carry tracing here, and never a login.
+     * stage over, so it gets that thread's context. If requests share the source, that may be another user's.
+     *
+     * @param task stands for the stage
+     * @return what the pool runs in its place; by default the same as {@link #wrap}
      */
     default Runnable wrapForeignStage(Runnable task) {
-        return task;
+        return wrap(task);
     }
 }

@@ -38,7 +38,9 @@ public record Finding(
         /** The pool is full and turns tasks away. */
         SATURATED,
         /** Tasks wait long while {@code queue-first} holds the pool below its maximum. */
-        MAX_UNUSED;
+        MAX_UNUSED,
+        /** On this JVM the pool cannot see into the JDK's own futures, so their failures are not logged. */
+        UNSUPPORTED_JVM;
 
         /** Whether no work gets done while it lasts. */
         public boolean stopsThePool() {

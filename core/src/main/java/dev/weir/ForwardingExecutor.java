@@ -1,11 +1,15 @@
 package dev.weir;
 
+import dev.weir.internal.future.CompletionServiceTask;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -13,10 +17,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The base for adapters that add a framework's interfaces to a pool. Weir's futures see through it: a stage that names
- * the adapter as its executor goes straight to the pool, and keeps cancellation and deadlock rescue.
+ * The base for adapters that add a framework's interfaces to a pool. A stage that names the adapter as its executor goes
+ * through the adapter's {@code execute}, and keeps cancellation and deadlock rescue.
  */
-public abstract class ForwardingExecutor implements ManagedExecutor {
+public abstract class ForwardingExecutor extends AbstractExecutorService implements ManagedExecutor {
 
     private final ManagedExecutor delegate;
 
@@ -25,7 +29,7 @@ public abstract class ForwardingExecutor implements ManagedExecutor {
     }
 
     /** The pool behind this adapter. */
-    public final ManagedExecutor delegate() {
+    public ManagedExecutor delegate() {
         return delegate;
     }
 
@@ -37,6 +41,18 @@ public abstract class ForwardingExecutor implements ManagedExecutor {
     @Override
     public void execute(Runnable task) {
         delegate.execute(task);
+    }
+
+    /** Lets the pool see the futures of an {@code ExecutorCompletionService}. */
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
+        return CompletionServiceTask.create(task, task);
+    }
+
+    /** As {@link #newTaskFor(Callable)}. */
+    @Override
+    protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+        return CompletionServiceTask.create(Executors.callable(task, result), task);
     }
 
     @Override

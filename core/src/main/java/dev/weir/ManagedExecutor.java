@@ -80,6 +80,6 @@ public interface ManagedExecutor extends ExecutorService {
     /** Tells the listener of each finding that is raised or cleared from now on. */
     void addFindingListener(FindingListener listener);
 
-    /** Whether the pool holds no task, and no worker is still completing the future of one. */
+    /** Whether the pool holds no task, and none of its threads is still completing the future of one. */
     boolean isQuiet();
 }

@@ -22,8 +22,8 @@ public interface ManagedScheduledExecutor extends ManagedExecutor, ScheduledExec
     ScheduledFuture<?> scheduleRepeatedly(Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay);
 
     /**
-     * Prepares for a shutdown while the pool still accepts work. From now on periodic tasks are cancelled, and tasks
-     * that would not be due within the grace period are abandoned.
+     * Prepares for a shutdown while the pool still accepts work. From now on periodic tasks are cancelled, and new
+     * delayed tasks are abandoned. So are those that would not be due within the grace period.
      */
     void windDown(Duration grace);
 }

@@ -66,10 +66,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
             throw new IllegalArgumentException(
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");
         }
-        List<ContextPropagator> all = new ArrayList<>();
-        threadContexts.forEach(context -> all.add(context::carry));
-        all.addAll(propagators);
-        return Assembly.build(name, settings, threadFactory, rejectionHandler, listeners, all);
+        return Assembly.build(name, settings, threadFactory, rejectionHandler, listeners, threadContexts, propagators);
     }
 
     /** Builds the pool as one of {@link PoolType#SCHEDULED}. */

@@ -12,4 +12,13 @@ public interface TaskListener {
 
     /** Given what the task threw, unwrapped, however the task came in; or null. */
     default void afterTask(TaskInfo task, @Nullable Throwable failure) {}
+
+    /**
+     * Called in place of the other two for each task that never ran. The thread has the task's MDC, and may be the
+     * submitter's or one of the pool's.
+     *
+     * @param task the pool and the task's name
+     * @param outcome why it did not run: it was cancelled, rejected, discarded, evicted, expired or abandoned
+     */
+    default void dropped(TaskInfo task, Outcome outcome) {}
 }

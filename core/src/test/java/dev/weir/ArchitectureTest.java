@@ -7,6 +7,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.weir.internal.future.CompletionServiceTask;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -21,12 +22,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheBuilderReachesFromTheApiIntoTheInternals() {
+    void onlyTheBuilderAndTheAdapterReachFromTheApiIntoTheInternals() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.weir")
                 .and()
-                .doNotBelongToAnyOf(PoolBuilder.class)
+                .doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.weir.internal..")
@@ -49,13 +50,15 @@ class ArchitectureTest {
         classes()
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.weir..", "java..", "org.slf4j", "org.jspecify..")
+                .resideInAnyPackage("dev.weir..", "java..", "org.slf4j..", "org.jspecify..")
                 .check(CORE);
     }
 
     @Test
     void theCoreIsBuiltOnNoneOfTheJdksPoolParts() {
         noClasses()
+                .that()
+                .doNotBelongToAnyOf(CompletionServiceTask.class) // It runs as any other library's future does.
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

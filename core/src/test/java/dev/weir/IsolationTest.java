@@ -125,15 +125,24 @@ class IsolationTest {
     }
 
     @Test
-    void aStageOfAForeignFutureGetsTheMdcButNeverALogin() {
+    void aStageOfAJdkFutureGetsTheContextOfWhoeverCompletesItsSource() {
         ManagedExecutor pool = pools.pool(builder -> builder.contextPropagator(CARRY_LOGIN));
         var shared = new CompletableFuture<String>();
         var stage = shared.thenApplyAsync(value -> LOGIN.get() + " " + MDC.get("trace"), pool);
-        LOGIN.set("somebody else");
+
+        LOGIN.set("completer");
         MDC.put("trace", "t-1");
         shared.complete("");
 
-        assertThat(stage.join()).isEqualTo("null t-1");
-        assertThat(CompletableFuture.supplyAsync(LOGIN::get, pool).join()).isEqualTo("somebody else");
+        assertThat(stage.join()).isEqualTo("completer t-1");
+    }
+
+    @Test
+    void whatATaskPushesOnAnMdcStackIsGoneForTheNext() throws Exception {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+
+        pool.execute(() -> MDC.pushByKey("step", "first"));
+
+        assertThat(pool.submit(() -> MDC.popByKey("step")).get()).isNull();
     }
 }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.MDC;
 
 /** Every future ends, whatever a full pool does with its task. */
 class RejectionTest {
@@ -292,10 +293,34 @@ class RejectionTest {
     }
 
     @Test
-    void silentDropsAreLoggedAsCounts() {
+    void aDroppedTaskIsLoggedWithItsNameAndMdc() {
         ManagedExecutor pool = pool(RejectionPolicy.DISCARD, 0);
         pools.occupy(pool, 1);
-        pool.execute(NOTHING);
-        eventually(() -> pools.warnings().contains("Pool 'orders': tasks were dropped: 1 discarded"));
+        MDC.put("order", "17");
+
+        pool.named("mail").execute(NOTHING);
+
+        assertThat(pools.errors()).singleElement().satisfies(event -> {
+            assertThat(event.getFormattedMessage()).isEqualTo("Pool 'orders': task 'mail' was discarded");
+            assertThat(event.getMDCPropertyMap()).containsEntry("order", "17");
+            assertThat(event.getThrowableProxy().getMessage()).contains("the pool is full");
+        });
+    }
+
+    @Test
+    void anExecutorThatFallsBackAfterARejectionStillCompletesTheFuture() {
+        ManagedExecutor pool = pool(RejectionPolicy.ABORT, 0);
+        pools.occupy(pool, 1);
+        Executor orHere = task -> {
+            try {
+                pool.execute(task);
+            } catch (RejectedExecutionException e) {
+                task.run();
+            }
+        };
+
+        assertThat(CompletableFuture.supplyAsync(() -> 1, orHere).thenApplyAsync(one -> one + 1, orHere))
+                .isCompletedWithValue(2);
+        assertThat(pool.all().thenApplyAsync(nothing -> 3, orHere)).isCompletedWithValue(3);
     }
 }

@@ -169,14 +169,17 @@ class ScheduledPoolTest {
     void windingDownAbandonsWhatCannotRunInTime() throws Exception {
         ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
         ScheduledFuture<?> series = pool.scheduleAtFixedRate(NOTHING, 1, 1, HOURS);
-        ScheduledFuture<?> late = pool.schedule(NOTHING, 1, HOURS);
+        ScheduledFuture<?> late = pool.schedule(NOTHING, 3, HOURS);
+        ScheduledFuture<?> inTime = pool.schedule(NOTHING, 1, HOURS);
 
-        pool.windDown(Duration.ofMinutes(1));
+        pool.windDown(Duration.ofHours(2));
 
         assertThat(series.isCancelled()).isTrue();
-        assertThatThrownBy(late::get).hasCauseInstanceOf(RejectedExecutionException.class);
-        assertThatThrownBy(pool.schedule(NOTHING, 1, HOURS)::get).hasMessageContaining("would not be due");
-        assertThat(pool.schedule(() -> 1, 1, MILLISECONDS).get()).isEqualTo(1);
+        assertThatThrownBy(late::get).hasMessageContaining("would not be due");
+        assertThatThrownBy(pool.schedule(NOTHING, 1, MILLISECONDS)::get).hasMessageContaining("shutting down");
+        assertThat(pool.submit(() -> 1).get()).isEqualTo(1);
+        assertThat(inTime.isDone()).isFalse();
+        assertThat(pools.errors()).hasSize(2);
     }
 
     @Test

@@ -70,7 +70,7 @@ class TimeLimitsTest {
         callback.awaitArrivals(1);
 
         assertThatThrownBy(pool.runAsync(() -> {})::join).hasMessageContaining("queue-timeout");
-        assertThat(thread).hasValue("weir-courier-orders");
+        assertThat(thread).hasValue("weir-callback-orders");
     }
 
     @ParameterizedTest

@@ -98,15 +98,23 @@ class ShutdownRaceFaultsTest {
 
     @Test
     void thePoolIsNotTerminatedUntilShutdownNowHasFailedEveryFuture() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+        var seenTerminated = new CompletableFuture<Boolean>();
+        var self = new CompletableFuture<ManagedExecutor>();
+        // A decorator runs just before the future is failed, which is the last moment at which to look.
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).contextPropagator(task -> () -> {
+            if (self.isDone()) {
+                Pools.eventually(() -> self.join().snapshot().threads().size() == 0);
+                seenTerminated.complete(self.join().isTerminated());
+            }
+            task.run();
+        }));
         pools.occupy(pool, 1);
-        var seenTerminated = pool.runAsync(() -> {}).handle((value, failure) -> {
-            Pools.eventually(() -> pool.snapshot().threads().size() == 0);
-            return pool.isTerminated();
-        });
+        self.complete(pool);
+        var abandoned = pool.runAsync(() -> {});
 
         pool.shutdownNow();
 
+        assertThat(abandoned).isCompletedExceptionally();
         assertThat(seenTerminated.join()).isFalse();
         Pools.eventually(pool::isTerminated);
     }

@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A pool as the manual describes it, with two lists and no threads. Tasks are numbered in the order of submission. */
 final class Model {
@@ -105,7 +106,7 @@ final class Model {
         } else if (job.result == Result.PENDING) {
             job.result = Result.CANCELLED;
             job.interrupted |= interrupt && job.way != Way.JDK_SUPPLY_ASYNC;
-            job.failureGoesUnseen = interrupt || job.way == Way.JDK_SUPPLY_ASYNC;
+            job.failureGoesUnseen = job.interrupted;
         }
         settle();
     }
@@ -194,7 +195,9 @@ final class Model {
                 jobs.size(),
                 outcomes,
                 callerRuns,
-                outcomes.getOrDefault(Outcome.FAILED, 0L),
+                Stream.of(Outcome.FAILED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.ABANDONED)
+                        .mapToLong(logged -> outcomes.getOrDefault(logged, 0L))
+                        .sum(),
                 jobs.stream()
                         .map(job -> new View.OfTask(job.starts, job.interrupted, job.result))
                         .toList());
@@ -206,7 +209,7 @@ final class Model {
         int starts;
         boolean interrupted;
 
-        /** What an interrupted task throws is expected, and the JDK drops what a cancelled stage throws. */
+        /** What an interrupted task throws is expected. */
         boolean failureGoesUnseen;
 
         Result result;

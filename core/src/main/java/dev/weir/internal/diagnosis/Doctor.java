@@ -31,10 +31,9 @@ public final class Doctor implements Chore {
     private final Deadlocks deadlocks;
     private final List<Symptom> symptoms;
     private final Findings findings;
-    private final DropLog drops;
     private final LoadMeter load;
 
-    /** Whoever sets this owns the state of the symptoms, the findings and the log of drops. */
+    /** Whoever sets this owns the state of the symptoms and the findings. */
     private final AtomicBoolean examining = new AtomicBoolean();
 
     private volatile boolean deadlockIsNews;
@@ -61,7 +60,6 @@ public final class Doctor implements Chore {
                 saturations,
                 new MaxUnused(engine, census));
         findings = new Findings(host.log());
-        drops = new DropLog(host);
         load = new LoadMeter(engine);
     }
 
@@ -98,7 +96,7 @@ public final class Doctor implements Chore {
     }
 
     private boolean hasUnlogged() {
-        return host.log().hasUnlogged() || drops.hasUnlogged();
+        return host.log().hasUnlogged();
     }
 
     /** A task that is seen waiting just once, beside an idle worker, is only on its way to that worker. */
@@ -120,7 +118,7 @@ public final class Doctor implements Chore {
             return;
         }
         try {
-            host.couriers().execute(() -> {
+            host.background().execute(() -> {
                 try {
                     examine(Clock.now());
                 } catch (Throwable failure) {
@@ -146,7 +144,6 @@ public final class Doctor implements Chore {
         deadlockIsNews = false; // Before looking, so that none is noted unseen.
         findings.update(symptoms, now);
         host.log().summarise(now);
-        drops.summarise(now);
     }
 
     /** At termination: logs what is outstanding, and clears the findings. */
@@ -154,9 +151,8 @@ public final class Doctor implements Chore {
         signedOff = true;
         host.log().summarise(Clock.NEVER);
         if (examining.compareAndSet(false, true)) {
-            drops.summarise(Clock.NEVER);
             if (!findings.standing().isEmpty()) {
-                host.couriers().execute(() -> findings.update(List.of(), Clock.now()));
+                host.background().execute(() -> findings.update(List.of(), Clock.now()));
             }
         }
     }

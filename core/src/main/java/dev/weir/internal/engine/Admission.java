@@ -4,9 +4,11 @@ import static dev.weir.internal.engine.Refusals.SHUT_DOWN;
 
 import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,9 @@ public final class Admission {
     private static final String LATE = "it could not start within the queue-timeout";
 
     private static final String DISCARDED = ", so it was discarded";
+
+    /** An evicted future ends on another thread. Waiting for that keeps submitters from running far ahead of it. */
+    private static final long EVICTION_WAIT = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Engine engine;
     private final Door door;
@@ -94,8 +99,10 @@ public final class Admission {
             throw reject(task, reason + ", and the task cannot be discarded");
         }
         engine.vitals().countUnplaced();
-        task.withdraw(Outcome.DISCARDED);
-        task.abort(() -> Refusals.dropped(engine, task, reason.equals(FULL) ? FULL + DISCARDED : LATE + DISCARDED));
+        DroppedTask dropped = task.drop(Outcome.DISCARDED);
+        if (dropped != null) {
+            dropped.end(Refusals.dropped(engine, task, reason.equals(FULL) ? FULL + DISCARDED : LATE + DISCARDED));
+        }
     }
 
     /** Another submitter can take the freed place. Then it evicts nothing itself, so one task still costs one victim. */
@@ -106,14 +113,15 @@ public final class Admission {
             }
             // Above a bound that has shrunk, one eviction makes no room.
             long excess = engine.vitals().held() - engine.tuning().bound();
-            Task victim = excess == 0 ? evictOldest() : null;
+            DroppedTask victim = excess == 0 ? evictOldest() : null;
             try {
                 if (tryAdmit(task)) {
                     return;
                 }
             } finally {
                 if (victim != null) {
-                    victim.abort(() -> Refusals.dropped(engine, victim, FULL + ", so it was evicted for a newer task"));
+                    victim.end(Refusals.dropped(engine, victim.task(), FULL + ", so it was evicted for a newer task"));
+                    victim.awaitFuture(Clock.now() + EVICTION_WAIT);
                 }
             }
             if (victim == null
@@ -125,7 +133,7 @@ public final class Admission {
         discard(task, reason);
     }
 
-    private @Nullable Task evictOldest() {
+    private @Nullable DroppedTask evictOldest() {
         Crew crew = engine.crew();
         while (engine.vitals().runnable() > crew.size()) {
             // The first items belong to workers that are still starting or waking.
@@ -135,8 +143,8 @@ public final class Admission {
             if (item == null) {
                 break;
             }
-            Task victim = engine.asTask(item);
-            if (victim.withdraw(Outcome.EVICTED)) {
+            DroppedTask victim = engine.asTask(item).drop(Outcome.EVICTED);
+            if (victim != null) {
                 return victim;
             }
         }

@@ -44,7 +44,7 @@ public final class Crew {
     boolean balance() {
         for (int workers = size.get(); isShort(workers); workers = size.get()) {
             if (source.callsUserCode() && Timekeeper.isCurrentThread()) {
-                engine.host().couriers().execute(engine::balance);
+                engine.host().background().execute(engine::balance);
                 break;
             }
             if (size.compareAndSet(workers, workers + 1) && !start(workers + 1)) {

@@ -4,7 +4,6 @@ import dev.weir.internal.task.Host;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.Waits;
-import org.jspecify.annotations.Nullable;
 
 /** A route on which a task may be parked before it reaches the engine's queue. */
 public abstract class Detour implements Route {
@@ -31,7 +30,7 @@ public abstract class Detour implements Route {
     }
 
     @Override
-    public @Nullable Task finished(Task task, boolean canTakeOver) {
-        return engine.finished(task, canTakeOver);
+    public void finished(Task task) {
+        engine.finished(task);
     }
 }

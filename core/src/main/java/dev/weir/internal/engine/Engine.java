@@ -6,6 +6,7 @@ import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.stats.Sampler;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Context;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Host;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Runner;
@@ -52,6 +53,7 @@ public final class Engine implements Route {
         this.host = host;
         this.timekeeper = timer;
         this.tuning = Tuning.of(settings);
+        host.propagation().setRunTimeLimited(settings.runTimeout() != null);
         Courtesy courtesy = host.courtesy();
         Patience forTurn = Patience.forTurn(courtesy);
         this.places = new Places(courtesy::stepAside);
@@ -224,6 +226,7 @@ public final class Engine implements Route {
             long now = task.since() == 0 ? 0 : Clock.now();
             if (now == 0 || !expire(task, now)) {
                 next = task.run(runner, now);
+                runner.deferredStages().runAll();
             }
         }
         runner.tidy();
@@ -233,11 +236,14 @@ public final class Engine implements Route {
     /** Ends the task if it has waited past {@code queue-timeout}. */
     public boolean expire(Task task, long now) {
         long limit = tuning.queueTimeout();
-        if (task.since() == 0 || now - task.since() < limit || !task.isDroppable() || !task.withdraw(Outcome.EXPIRED)) {
+        if (task.since() == 0 || now - task.since() < limit || !task.isDroppable()) {
             return false;
         }
-        task.abort(() -> Refusals.dropped(this, task, "it waited past its queue-timeout of " + Clock.format(limit)));
-        return true;
+        DroppedTask expired = task.drop(Outcome.EXPIRED);
+        if (expired != null) {
+            expired.end(Refusals.dropped(this, task, "it waited past its queue-timeout of " + Clock.format(limit)));
+        }
+        return expired != null;
     }
 
     /**
@@ -278,9 +284,8 @@ public final class Engine implements Route {
     }
 
     @Override
-    public @Nullable Task finished(Task task, boolean canTakeOver) {
+    public void finished(Task task) {
         free();
-        return null;
     }
 
     public void free() {
@@ -292,6 +297,7 @@ public final class Engine implements Route {
     /** Applies new settings. Callers take turns. Follow with {@link #adjust}. */
     public void retune(PoolSettings settings) {
         crew.source().resize(settings.maxSize());
+        host.propagation().setRunTimeLimited(settings.runTimeout() != null);
         tuning = Tuning.of(settings);
     }
 

@@ -5,6 +5,7 @@ import dev.weir.internal.time.Chore;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.ForkJoinWorkers;
 import dev.weir.internal.time.Timekeeper;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class ForkJoinThreads implements ThreadSource {
 
     private static final long SECOND_LOOK = TimeUnit.MILLISECONDS.toNanos(5);
+
+    /** An agent gives what is submitted to a ForkJoinPool its submitter's context, and a worker would keep that for all. */
+    private static final boolean HAS_AGENT = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .anyMatch(argument -> argument.startsWith("-javaagent:"));
 
     private final Lender pool;
     private final Timekeeper timer;
@@ -43,8 +48,8 @@ public final class ForkJoinThreads implements ThreadSource {
 
     @Override
     public void start(Runnable worker) {
-        if (ownsCurrentThread()) {
-            // From here the worker would be forked, and a join could then run it in the middle of another task.
+        // From one of the pool's threads the worker would be forked, and a join could run it inside another task.
+        if (ownsCurrentThread() || HAS_AGENT) {
             outsider.execute(() -> submit(worker));
         } else {
             submit(worker);

@@ -3,6 +3,7 @@ package dev.weir.internal.engine;
 import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -44,8 +45,15 @@ final class Referral implements RejectionHandler.RejectedTask {
             }
             throw thrown;
         }
-        if (decided.compareAndSet(false, true) && task.withdraw(Outcome.DISCARDED)) {
-            task.abort(() -> Refusals.dropped(engine, task, reason + ", and the rejection handler discarded it"));
+        if (decided.compareAndSet(false, true)) {
+            discard(Refusals.dropped(engine, task, reason + ", and the rejection handler discarded it"));
+        }
+    }
+
+    private void discard(Throwable cause) {
+        DroppedTask dropped = task.drop(Outcome.DISCARDED);
+        if (dropped != null) {
+            dropped.end(cause);
         }
     }
 
@@ -102,9 +110,7 @@ final class Referral implements RejectionHandler.RejectedTask {
 
         @Override
         public boolean completeExceptionally(Throwable cause) {
-            if (task.withdraw(Outcome.DISCARDED)) {
-                task.abort(() -> cause);
-            }
+            discard(cause);
             return super.completeExceptionally(cause);
         }
     }

@@ -2,6 +2,7 @@ package dev.weir.internal.engine;
 
 import dev.weir.Outcome;
 import dev.weir.PoolSnapshot.State;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,7 +69,7 @@ public final class RunState {
         engine.visitParked(parked::add);
         // Last first, so that a task's end never lets the next one of its key start.
         Collections.reverse(parked);
-        List<Task> abandoned = new ArrayList<>();
+        List<DroppedTask> abandoned = new ArrayList<>();
         List<Runnable> unstarted = new ArrayList<>();
         parked.forEach(task -> abandon(task, abandoned, unstarted));
         Collections.reverse(unstarted);
@@ -83,14 +84,16 @@ public final class RunState {
         // Only now, or the interrupted workers would race us for the queue. A worker that enlists later sees the flag.
         stopping = true;
         engine.crew().runners().forEach(runner -> runner.thread().interrupt());
-        abandoned.forEach(task -> task.abort(() -> Refusals.dropped(engine, task, "the pool was stopped")));
+        abandoned.forEach(dropped -> dropped.end(Refusals.dropped(engine, dropped.task(), "the pool was stopped")));
+        DroppedTask.awaitFutures(abandoned);
         return unstarted;
     }
 
-    private static void abandon(Task task, List<Task> abandoned, List<Runnable> unstarted) {
+    private static void abandon(Task task, List<DroppedTask> abandoned, List<Runnable> unstarted) {
         Runnable listed = task.asRunnable();
-        if (task.withdraw(Outcome.ABANDONED)) {
-            abandoned.add(task);
+        DroppedTask dropped = task.drop(Outcome.ABANDONED);
+        if (dropped != null) {
+            abandoned.add(dropped);
             unstarted.add(listed);
         }
     }

@@ -1,7 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.Outcome;
-import dev.weir.internal.task.Context;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,16 +28,16 @@ final class Shedder {
         RejectedExecutionException forCaller = null;
         for (Object item = engine.queue().poll(); item != null; item = nextIfStillHopeless()) {
             Task task = engine.asTask(item);
-            if (!withdraw(task)) {
+            DroppedTask dropped = drop(task);
+            if (dropped == null) {
                 continue;
             }
             var reason = Refusals.rejected(engine, task, "no thread could be started");
             if (item == own && forCaller == null) {
                 forCaller = reason;
-                task.refused(reason);
+                dropped.refuse(reason);
             } else {
-                engine.host().log().taskFailed(task.label().name(), Context.EMPTY, reason);
-                task.abort(() -> reason);
+                dropped.end(reason);
             }
         }
         if (forCaller != null) {
@@ -49,10 +49,10 @@ final class Shedder {
         return engine.crew().balance() ? null : engine.queue().poll();
     }
 
-    private boolean withdraw(Task task) {
+    private @Nullable DroppedTask drop(Task task) {
         withdrawing.add(Thread.currentThread());
         try {
-            return task.withdraw(Outcome.REJECTED);
+            return task.drop(Outcome.REJECTED);
         } finally {
             withdrawing.remove(Thread.currentThread());
         }

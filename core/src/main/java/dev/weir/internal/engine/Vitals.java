@@ -58,7 +58,10 @@ public final class Vitals {
         Places places = engine.places();
         long claimed = places.claimed();
         // In this order: a worker is busy from before its task's place is freed until after it has claimed any others.
-        return places.freed() == claimed && engine.crew().busy() == 0 && places.claimed() == claimed;
+        return places.freed() == claimed
+                && engine.crew().busy() == 0
+                && engine.host().callbacks().isIdle()
+                && places.claimed() == claimed;
     }
 
     /** For messages. */

@@ -4,71 +4,46 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code Future} given to {@code execute}. It catches its own exception, so it is asked for that afterwards. */
-final class ForeignFuture extends Task {
+/** A {@code Runnable} given to {@code execute} that is a future, or wraps one. That catches the exception, so it is asked. */
+class ForeignFuture extends Task {
 
     private final Future<?> future;
 
-    /** The future is also a {@code Runnable}. */
-    ForeignFuture(Route route, Label label, Context context, Future<?> future) {
-        super(route, label, context, future);
+    ForeignFuture(Route route, Label label, Context context, Runnable action, Future<?> future) {
+        super(route, label, context, action);
         this.future = future;
     }
 
     @Override
-    protected @Nullable Object compute(Object payload) throws Throwable {
+    protected final @Nullable Object compute(Object payload) throws Throwable {
         ((Runnable) payload).run();
-        // Some futures refuse even a get that need not wait, on an interrupted thread.
-        boolean interrupted = Thread.interrupted();
-        try {
-            return future.isDone() ? future.get() : null;
-        } catch (ExecutionException e) {
-            throw Objects.requireNonNullElse(e.getCause(), e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        Futures.rethrowFailure(future);
+        return null;
     }
 
-    /** The future may never have been run, if a context propagator threw. */
+    /** The future may never have been run, if a wrapper or a context propagator threw. */
     @Override
-    protected void fail(Throwable thrown) {
+    protected final void fail(Throwable thrown) {
         if (!future.isDone()) {
-            end(thrown);
+            abort(thrown);
         }
     }
 
     @Override
-    public void abort(Supplier<? extends Throwable> reason) {
-        Throwable cause = reason.get();
-        route().host().couriers().runSafely(() -> end(cause));
+    protected void abort(Throwable reason) {
+        Futures.fail(future, reason, this);
     }
 
     @Override
-    public boolean endsOwnFuture() {
+    protected final Future<?> future() {
+        return future;
+    }
+
+    @Override
+    public final boolean endsOwnFuture() {
         return true;
-    }
-
-    private void end(Throwable cause) {
-        try {
-            if (future instanceof CompletableFuture<?> completable) {
-                completable.completeExceptionally(cause);
-            } else if (future instanceof ForkJoinTask<?> forkJoinTask) {
-                forkJoinTask.completeExceptionally(cause);
-            } else {
-                future.cancel(false); // The only end that the interface allows from outside.
-            }
-        } catch (Throwable failure) {
-            route().host().log().troubleWith("ending the future of task '" + label().name() + "'", failure);
-        }
     }
 }

@@ -33,10 +33,8 @@ final class Group implements Origin, BiFunction<@Nullable Object, @Nullable Thro
         for (CompletableFuture<?> part : parts) {
             if (part.isDone() && !part.isCompletedExceptionally()) {
                 succeeded++;
-            } else if (part instanceof PoolFuture<?> ours) {
-                ((PoolFuture<@Nullable Object>) ours).handlePlainly(group);
             } else {
-                part.handle(group);
+                Futures.handle((CompletableFuture<@Nullable Object>) part, group);
             }
         }
         group.countDown(succeeded);

@@ -2,7 +2,6 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.task.Awaitable;
 import dev.weir.internal.task.Awaitable.Needs;
-import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Failures;
 import dev.weir.internal.time.Clock;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ final class Invocations {
         int unfinished = work.size();
         try {
             while (tasks.size() < work.size() && remaining(deadline) > 0) {
-                Submitted<T> task = lane.prepare(work.get(tasks.size()), true);
+                Submitted<T> task = lane.prepare(work.get(tasks.size()));
                 lane.offer(task);
                 tasks.add(task);
             }
@@ -39,7 +38,7 @@ final class Invocations {
             }
             List<Future<T>> futures = new ArrayList<>(tasks);
             for (Callable<T> tooLate : work.subList(tasks.size(), work.size())) {
-                Submitted<T> unoffered = lane.prepare(tooLate, true);
+                Submitted<T> unoffered = lane.prepare(tooLate);
                 unoffered.cancelUnoffered();
                 futures.add(unoffered);
             }
@@ -67,8 +66,7 @@ final class Invocations {
         try {
             for (int i = 0; i < candidates.size() && !first.isDone(); i++) {
                 Callable<T> callable = candidates.get(i);
-                var task = new AsyncTask<T>(
-                        lane, lane.labelOf(callable), Context.capture(lane.host()), callable, AsyncTask.Shape.CALLABLE);
+                var task = new AsyncTask<T>(lane, callable, AsyncTask.Shape.CALLABLE);
                 lane.offer(task);
                 attempts.add(task.future);
                 task.future.handlePlainly((value, failure) -> {

@@ -2,20 +2,20 @@ package dev.weir.internal.future;
 
 import dev.weir.Outcome;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Failures;
+import dev.weir.internal.task.Host;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the JDK hands over for {@code CompletableFuture.supplyAsync(fn, pool)} or {@code thenApplyAsync(fn, pool)}. It
- * catches its own exception and completes its own future, so the outcome is read from that future afterwards.
+ * One of the JDK's {@link CompletionNodes} that the pool has to run whole: a dependent stage, or a node inside a wrapper.
+ * It catches its own exception and completes its own future, so the outcome is read from that future afterwards.
  */
 final class JdkStage extends Task {
 
@@ -26,24 +26,33 @@ final class JdkStage extends Task {
     private final @Nullable CompletableFuture<?> future;
 
     private final List<CompletableFuture<?>> sources;
+    private final Class<?> nodeType;
     private final boolean dependent;
 
-    private JdkStage(Route route, Label label, Runnable node, List<CompletableFuture<?>> futures, boolean dependent) {
-        super(route, label, Context.capture(route.host(), dependent), node);
-        this.future = futures.isEmpty() ? null : futures.get(0);
-        this.sources = futures.size() > 1 ? futures.subList(1, futures.size()) : List.of();
-        this.dependent = dependent;
+    private JdkStage(Route route, Label label, Runnable action, Object node, CompletionFields fields) {
+        super(route, label, route.host().propagation().captureForCallbacks(CompletionNodes.isDependent(node)), action);
+        this.future = fields.dependent;
+        this.sources = fields.source == null
+                ? List.of()
+                : fields.secondSource == null ? List.of(fields.source) : List.of(fields.source, fields.secondSource);
+        this.nodeType = node.getClass();
+        this.dependent = CompletionNodes.isDependent(node);
     }
 
-    static JdkStage of(Route route, Label label, Runnable node) {
-        return new JdkStage(route, label, node, StageInspector.futuresOf(node), StageInspector.isDependent(node));
-    }
-
-    /** Frees the place if the future is cancelled or times out before the task starts. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    void leaveWhenUnwanted() {
-        if (future != null && isWaiting()) {
-            future.handle((value, failure) -> withdraw(Outcome.CANCELLED));
+    /** Offers the action, which is the node or wraps it. Its place is freed if its future ends before it starts. */
+    static void offer(Lane lane, Runnable action, Object node) {
+        CompletionFields fields = CompletionNodes.read(node);
+        CompletableFuture<?> future = fields.dependent;
+        Object function = fields.function;
+        Label label = lane.labelOf(function != null ? function : action);
+        // A subclass may override complete, which the JDK's node does not call.
+        boolean plain = future != null && future.getClass() == CompletableFuture.class;
+        Task task = action == node && future != null && plain && function != null && !CompletionNodes.isDependent(node)
+                ? new JdkTask(lane.route(), label, function, CompletionNodes.isSupplier(node), future)
+                : new JdkStage(lane.route(), label, action, node, fields);
+        lane.offer(task);
+        if (future != null && task.isWaiting()) {
+            Futures.whenDone(future, () -> task.withdraw(Outcome.CANCELLED));
         }
     }
 
@@ -60,7 +69,7 @@ final class JdkStage extends Task {
         if (!(failure instanceof CompletionException)) {
             throw new CancellationException(); // The JDK wraps what a stage throws, so this came from outside.
         }
-        if (!isFromASource(failure) && !isFromAComposedFuture(failure, payload)) {
+        if (!isFromASource(failure) && !isFromAComposedFuture(failure)) {
             throw failure;
         }
         // This is where the JDK puts the exception of a whenComplete action whose source had failed.
@@ -77,8 +86,8 @@ final class JdkStage extends Task {
     }
 
     /** Only where the wrapper was made tells a function that threw from one that returned a failed future. */
-    private static boolean isFromAComposedFuture(Throwable wrapper, Object node) {
-        String type = node.getClass().getName();
+    private boolean isFromAComposedFuture(Throwable wrapper) {
+        String type = nodeType.getName();
         if (!type.contains("Compose")) {
             return false;
         }
@@ -97,12 +106,10 @@ final class JdkStage extends Task {
         if (!readable.isCompletedExceptionally()) {
             return null;
         }
-        return readable instanceof PoolFuture<?> ours
-                ? ours.handlePlainly((value, failure) -> failure).join()
-                : readable.handle((value, failure) -> failure).join();
+        return Futures.handle(readable, (value, failure) -> failure).join();
     }
 
-    /** The node may never have been run, if a context propagator threw. */
+    /** The node may never have been run, if a wrapper or a context propagator threw. */
     @Override
     protected void fail(Throwable thrown) {
         if (future != null && isDroppable() && !future.isDone()) {
@@ -111,24 +118,27 @@ final class JdkStage extends Task {
     }
 
     @Override
-    public void abort(Supplier<? extends Throwable> reason) {
-        Throwable cause = reason.get();
-        route().host().couriers().runSafely(() -> fail(cause));
+    protected void abort(Throwable reason) {
+        fail(reason);
     }
 
-    /** Behind a {@code delayedExecutor} the submitter is a timer, which drops what is thrown at it. */
+    @Override
+    protected @Nullable Future<?> future() {
+        return future;
+    }
+
     @Override
     public void refused(Throwable reason) {
-        abort(() -> reason);
+        if (!CompletionNodes.isHandingOver()) {
+            abort(reason);
+        }
     }
 
     /** A node hands over its successor before it returns, so a long chain run by its callers would overflow the stack. */
     @Override
     public void runOnCaller() {
-        if (dependent) {
-            route().host().couriers().runSafely(this::runAsGuest);
-        } else {
-            runAsGuest();
+        if (!Host.tryRunNested(this::runAsGuest)) {
+            route().host().callbacks().execute(this::runAsGuest);
         }
     }
 

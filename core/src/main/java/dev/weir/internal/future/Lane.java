@@ -7,31 +7,36 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Host;
+import dev.weir.internal.task.Propagation;
 import dev.weir.internal.task.Route;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every way in. Each makes the right kind of {@link Task}, with this lane's route and name, and offers it. */
-public abstract class Lane implements ManagedExecutor {
+public abstract class Lane extends AbstractExecutorService implements ManagedExecutor {
 
     private final Route route;
     private final Host host;
+    private final Propagation propagation;
     private final @Nullable Label name;
 
     protected Lane(Route route, @Nullable Label name) {
         this.route = route;
         this.host = route.host();
+        this.propagation = host.propagation();
         this.name = name;
     }
 
@@ -47,45 +52,70 @@ public abstract class Lane implements ManagedExecutor {
     @Override
     public final void execute(Runnable action) {
         requireNonNull(action, "task");
-        if (action instanceof Future<?> future) {
+        Future<?> future = Wrappers.futureIn(action);
+        if (future != null) {
             executeFuture(action, future);
             return;
         }
-        Context context = Context.capture(host);
+        Context context = propagation.capture();
         if (context != Context.EMPTY || name != null || !offerBare(action)) {
             offer(new Command(route, labelOf(action), context, action));
         }
     }
 
     private void executeFuture(Runnable action, Future<?> future) {
-        // A stage is itself a Future, but cancelling that one ends nothing.
-        if (StageInspector.isStage(action)) {
-            var stage = JdkStage.of(route, labelOf(action), action);
-            offer(stage);
-            stage.leaveWhenUnwanted();
+        // A node is itself a Future, but cancelling that one ends nothing.
+        if (CompletionNodes.isNode(future)) {
+            JdkStage.offer(this, action, future);
+        } else if (future instanceof StageHandoff<?> stage) {
+            stage.offerTo(this, action);
         } else {
-            offer(new ForeignFuture(route, labelOf(action), Context.capture(host), future));
+            Task task = CompletionServiceTask.adopt(this, action, future);
+            offer(
+                    task != null
+                            ? task
+                            : new ForeignFuture(
+                                    route, labelOf(action), propagation.captureForCallbacks(false), action, future));
         }
+    }
+
+    /** Only {@code ExecutorCompletionService} asks. */
+    @Override
+    protected final <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> callable) {
+        return CompletionServiceTask.create(callable, callable);
+    }
+
+    @Override
+    protected final <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable action, T result) {
+        return CompletionServiceTask.create(Executors.callable(action, result), action);
     }
 
     @Override
     public final Future<?> submit(Runnable action) {
-        return offered(prepare(action, false));
+        return offered(prepare(action, action, false));
     }
 
     @Override
     public final <T extends @Nullable Object> Future<T> submit(Runnable action, T result) {
-        Callable<T> callable = Executors.callable(action, result);
-        return offered(new Submitted<>(route, labelOf(action), Context.capture(host), callable, true));
+        return offered(prepare(action, Executors.callable(action, result), true));
     }
 
     @Override
     public final <T extends @Nullable Object> Future<T> submit(Callable<T> callable) {
-        return offered(prepare(callable, true));
+        return offered(prepare(callable));
     }
 
-    final <T extends @Nullable Object> Submitted<T> prepare(Object payload, boolean callable) {
-        return new Submitted<>(route, labelOf(payload), Context.capture(host), payload, callable);
+    final <T extends @Nullable Object> Submitted<T> prepare(Callable<T> callable) {
+        return new Submitted<>(route, labelOf(callable), propagation.capture(), callable, true);
+    }
+
+    private <T extends @Nullable Object> Submitted<T> prepare(Runnable action, Object payload, boolean callable) {
+        Label label = labelOf(action);
+        Future<?> inner = Wrappers.futureIn(action);
+        return inner == null
+                ? new Submitted<>(route, label, propagation.capture(), payload, callable)
+                : new SubmittedWrapper<>(
+                        route, label, propagation.captureForCallbacks(false), payload, callable, inner);
     }
 
     private <T extends @Nullable Object> Future<T> offered(Submitted<T> task) {
@@ -104,7 +134,7 @@ public abstract class Lane implements ManagedExecutor {
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, AsyncTask.Shape shape) {
-        var task = new AsyncTask<T>(this, labelOf(payload), Context.capture(host), payload, shape);
+        var task = new AsyncTask<T>(this, payload, shape);
         offer(task);
         return task.future;
     }

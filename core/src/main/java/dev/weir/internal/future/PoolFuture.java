@@ -1,10 +1,14 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.queue.Handles;
 import dev.weir.internal.task.Awaitable;
 import dev.weir.internal.time.Clock;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> implements Awaitable {
 
+    private static final VarHandle WAITERS = Handles.field(MethodHandles.lookup(), "waiters", CountDownLatch.class);
+
     /** Set before the future is handed to the user, and dropped once a waiter has seen it done. */
     @Nullable
     Origin origin;
+
+    /** Made by the first thread that has to park. The JDK's own wait would have that thread run other people's stages. */
+    private volatile @Nullable CountDownLatch waiters;
 
     PoolFuture(Lane pool, @Nullable Origin origin) {
         super(pool);
@@ -27,11 +36,21 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
 
     @SuppressWarnings("NullAway")
     void settle(@Nullable T value) {
+        releaseWaiters();
         super.complete(value);
     }
 
     void settleExceptionally(Throwable failure) {
+        releaseWaiters();
         super.completeExceptionally(failure);
+    }
+
+    /** Call once the future is done or about to be. Otherwise a callback that blocks could keep the waiters asleep. */
+    void releaseWaiters() {
+        CountDownLatch latch = waiters;
+        if (latch != null) {
+            latch.countDown();
+        }
     }
 
     @Override
@@ -60,6 +79,7 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
                 Thread.yield(); // The task is already counted with its own result, so that one has to win.
             }
         }
+        releaseWaiters();
     }
 
     @Override
@@ -103,16 +123,31 @@ final class PoolFuture<T extends @Nullable Object> extends StagedFuture<T> imple
 
     @Override
     public boolean block(long nanos) throws InterruptedException {
-        try {
-            if (nanos == Clock.NEVER) {
-                super.get();
-            } else {
-                super.get(nanos, TimeUnit.NANOSECONDS);
-            }
-            return true;
-        } catch (ExecutionException | CancellationException | TimeoutException e) {
-            return isDone();
+        if (waiters == null && WAITERS.compareAndSet(this, null, new CountDownLatch(1))) {
+            Futures.whenDone(this, this::releaseWaiters);
         }
+        CountDownLatch latch = Objects.requireNonNull(waiters);
+        // So that a ForkJoinPool, such as the common one, can make up for this thread.
+        ForkJoinPool.managedBlock(new ForkJoinPool.ManagedBlocker() {
+            @Override
+            public boolean block() throws InterruptedException {
+                if (nanos == Clock.NEVER) {
+                    latch.await();
+                } else if (!latch.await(nanos, TimeUnit.NANOSECONDS)) {
+                    return true;
+                }
+                while (!isDone()) {
+                    Thread.yield();
+                }
+                return true;
+            }
+
+            @Override
+            public boolean isReleasable() {
+                return isDone();
+            }
+        });
+        return isDone();
     }
 
     @Override

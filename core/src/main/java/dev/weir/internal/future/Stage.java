@@ -3,7 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.ForwardingExecutor;
 import dev.weir.internal.task.Awaitable.Needs;
 import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Failures;
+import dev.weir.internal.task.Host;
 import dev.weir.internal.task.Task;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -13,11 +13,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dependent stage from its declaration, where it takes its context, until its source completes. Then it either runs on
- * the spot or is launched as a task.
+ * A dependent stage from its declaration, where it takes its context, until its source completes. Then it becomes a
+ * {@link StageCall}, which runs inline or as a task.
  *
- * <p>Launching races with giving up. Each writes its own field and then reads the other's, so at least one of them
- * stops the task.
+ * <p>Offering the task races with giving up. Each writes its own field and then reads the other's, so at least one of
+ * them stops the task.
  */
 final class Stage implements Origin {
 
@@ -25,7 +25,12 @@ final class Stage implements Origin {
     private static final int CANCEL = 1;
     private static final int INTERRUPT = 2;
 
-    private final Executor executor;
+    private final Lane pool;
+    private final @Nullable Executor executor;
+
+    /** The pool that the executor is or forwards to, if that is known. */
+    private final @Nullable Lane target;
+
     private @Nullable Thread declarer = Thread.currentThread();
     private Context context;
     private @Nullable Object function;
@@ -39,75 +44,84 @@ final class Stage implements Origin {
     private volatile @Nullable Task task;
     private volatile int givenUp;
 
-    /** A stage that is never launched names its future's pool as the executor. */
-    Stage(Lane pool, Executor executor, Object function, Object sources) {
-        Executor target = Objects.requireNonNull(executor, "executor");
-        while (target instanceof ForwardingExecutor adapter) {
-            target = adapter.delegate();
-        }
-        this.executor = target;
+    /** With no executor the stage is inline. {@code sources} is {@link Needs#NOTHING} if it is due already. */
+    Stage(Lane pool, @Nullable Executor executor, Object function, Object sources) {
+        this.pool = pool;
+        this.executor = executor;
         this.function = Objects.requireNonNull(function, "function");
-        this.context = Context.capture((target instanceof Lane lane ? lane : pool).host());
         this.awaited = sources;
-    }
-
-    /** Runs the body on this thread. */
-    <U extends @Nullable Object> U call(Supplier<U> body) {
-        Context declared = takeContext();
-        // Inside its own declaration the thread has the context already, and a decorator that clears up would wipe it.
-        return Thread.currentThread().equals(declarer) ? body.get() : declared.call(body);
-    }
-
-    /** Lets go of what a stage that will never run would keep alive. */
-    <U extends @Nullable Object> U skip(U value) {
-        takeContext();
-        return value;
+        Executor behind = executor;
+        while (behind instanceof ForwardingExecutor adapter) {
+            behind = adapter.delegate();
+        }
+        this.target = behind instanceof Lane lane ? lane : null;
+        if (target != null) {
+            context = target.host().propagation().captureForCallbacks(false);
+        } else {
+            context = sources == Needs.NOTHING
+                    ? Context.EMPTY
+                    : pool.host().propagation().capture();
+        }
     }
 
     void declared() {
         declarer = null;
     }
 
-    /** Runs the body on the executor. If that refuses by throwing, the JDK fails the stage's future. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened.
+    /** Runs the body where it belongs. If an executor refuses by throwing, the JDK fails the stage's future. */
     <U extends @Nullable Object> CompletableFuture<U> launch(Supplier<U> body) {
-        // Whoever gave up is ending the stage's future. One that never completes cannot overtake that.
-        if (givenUp != WANTED) {
-            return new CompletableFuture<>();
+        return launchAfter(null, body);
+    }
+
+    /** As {@link #launch}, for a body that is given its source's failure. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened.
+    <U extends @Nullable Object> CompletableFuture<U> launchAfter(@Nullable Throwable input, Supplier<U> body) {
+        Object named = Objects.requireNonNull(function);
+        Context declared = release();
+        boolean declaring = Thread.currentThread().equals(declarer);
+        if (executor != null && target == null) {
+            // Another library's executor may capture what its caller has, so it is called in the declarer's context.
+            StageCall<CompletableFuture<U>> sending =
+                    newCall(declared, named, () -> send(named, body, input), null, declaring);
+            sending.runInline();
+            return Futures.flatten(sending.result());
         }
-        if (!(executor instanceof Lane lane)) {
-            Context declared = takeContext();
-            Supplier<CompletableFuture<U>> ifStillWanted = () -> givenUp == WANTED
-                    ? CompletableFuture.completedFuture(declared.call(body))
-                    : new CompletableFuture<>();
-            return CompletableFuture.supplyAsync(ifStillWanted, executor).thenCompose(result -> result);
+        StageCall<U> call = newCall(declared, named, body, input, declaring);
+        if (executor == null) {
+            call.runInline();
+        } else if (isWanted() && executor instanceof Lane lane) {
+            offer(lane, new StageTask<>(lane, call));
+        } else if (isWanted()) {
+            StageHandoff.send(call, executor);
         }
-        var label = lane.labelOf(Objects.requireNonNull(function));
-        var launched = new AsyncTask<U>(lane, label, takeContext(), body, AsyncTask.Shape.STAGE);
+        return call.result();
+    }
+
+    private <U extends @Nullable Object> CompletableFuture<U> send(
+            Object named, Supplier<U> body, @Nullable Throwable input) {
+        StageCall<U> call = newCall(pool.host().propagation().captureForCallbacks(false), named, body, input, true);
+        StageHandoff.send(call, Objects.requireNonNull(executor));
+        return call.result();
+    }
+
+    private <U extends @Nullable Object> StageCall<U> newCall(
+            Context own, Object named, Supplier<U> body, @Nullable Throwable input, boolean threadHasContext) {
+        Host host = (target != null ? target : pool).host();
+        return new StageCall<>(this, host, own, named, body, input, threadHasContext, new PoolFuture<>(pool, null));
+    }
+
+    void offer(Lane lane, Task launched) {
         lane.offer(launched);
         task = launched;
         if (givenUp != WANTED) {
             launched.giveUp(givenUp == INTERRUPT);
         }
-        return launched.future;
     }
 
-    /** As {@link #launch}, for a body that is given its source's failure and may only throw it again. */
-    @SuppressWarnings("unchecked")
-    <U extends @Nullable Object> CompletableFuture<U> launchAfter(@Nullable Throwable input, Supplier<U> body) {
-        if (input == null || !(executor instanceof Lane)) {
-            return launch(body);
-        }
-        return (CompletableFuture<U>) this.<@Nullable Object>launch(() -> {
-            try {
-                return body.get();
-            } catch (Throwable thrown) {
-                if (Failures.unwrap(thrown).equals(Failures.unwrap(input))) {
-                    return new AsyncTask.PassedOn(thrown);
-                }
-                throw thrown;
-            }
-        });
+    /** Passes a value on for a stage that will never run. */
+    <U extends @Nullable Object> CompletableFuture<U> skip(U value) {
+        release();
+        return CompletableFuture.completedFuture(value);
     }
 
     /** Notes the future that a compose stage goes on to wait for. */
@@ -116,12 +130,20 @@ final class Stage implements Origin {
         return composed;
     }
 
-    private Context takeContext() {
+    /** Lets go of what the declaration holds. The source's waiters go first, since this stage may block. */
+    private Context release() {
+        if (awaited instanceof PoolFuture<?> source) {
+            source.releaseWaiters();
+        }
         Context declared = context;
         context = Context.EMPTY;
         function = null;
         awaited = Needs.NOTHING;
         return declared;
+    }
+
+    boolean isWanted() {
+        return givenUp == WANTED;
     }
 
     @Override

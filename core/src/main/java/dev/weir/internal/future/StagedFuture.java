@@ -1,5 +1,7 @@
 package dev.weir.internal.future;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.internal.task.Awaitable.Needs;
 import dev.weir.internal.task.Failures;
 import java.util.List;
@@ -10,17 +12,18 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a {@link Stage} behind every way to declare one.
  *
- * <p>An async stage is the JDK's plain stage composed with a task of ours. So the JDK still decides when a stage is due
- * and passes failures down a chain without recursion, while the pool sees a task that it can log, cancel and fail.
+ * <p>Each is the JDK's plain stage composed with a call of ours. So the JDK still decides when a stage is due and passes
+ * failures down a chain without recursion, while the pool decides where it runs, and can log, cancel and fail it.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Every nested future is flattened.
 abstract sealed class StagedFuture<T extends @Nullable Object> extends CompletableFuture<T> permits PoolFuture {
+
+    private static final @Nullable Executor INLINE = null;
 
     final Lane pool;
 
@@ -45,8 +48,7 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> thenApply(Function<? super T, ? extends U> fn) {
-        var stage = new Stage(pool, pool, fn, source());
-        return bind(stage, super.thenApply(value -> stage.call(() -> fn.apply(value))));
+        return afterSuccess(fn, INLINE, fn);
     }
 
     @Override
@@ -57,14 +59,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> thenApplyAsync(
             Function<? super T, ? extends U> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
-        return bind(stage, super.thenCompose(value -> stage.<U>launch(() -> fn.apply(value))));
+        return afterSuccess(fn, requireNonNull(executor), fn);
     }
 
     @Override
     public CompletableFuture<@Nullable Void> thenAccept(Consumer<? super T> action) {
-        var stage = new Stage(pool, pool, action, source());
-        return bind(stage, super.thenApply(value -> stage.call(done(() -> action.accept(value)))));
+        return afterSuccess(action, INLINE, accepting(action));
     }
 
     @Override
@@ -74,14 +74,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     @Override
     public CompletableFuture<@Nullable Void> thenAcceptAsync(Consumer<? super T> action, Executor executor) {
-        var stage = new Stage(pool, executor, action, source());
-        return bind(stage, super.thenCompose(value -> stage.launch(done(() -> action.accept(value)))));
+        return afterSuccess(action, requireNonNull(executor), accepting(action));
     }
 
     @Override
     public CompletableFuture<@Nullable Void> thenRun(Runnable action) {
-        var stage = new Stage(pool, pool, action, source());
-        return bind(stage, super.thenApply(value -> stage.call(done(action))));
+        return afterSuccess(action, INLINE, accepting(value -> action.run()));
     }
 
     @Override
@@ -91,15 +89,13 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     @Override
     public CompletableFuture<@Nullable Void> thenRunAsync(Runnable action, Executor executor) {
-        var stage = new Stage(pool, executor, action, source());
-        return bind(stage, super.thenCompose(value -> stage.launch(done(action))));
+        return afterSuccess(action, requireNonNull(executor), accepting(value -> action.run()));
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> thenCompose(
             Function<? super T, ? extends CompletionStage<U>> fn) {
-        var stage = new Stage(pool, pool, fn, source());
-        return bind(stage, super.thenCompose(value -> stage.call(() -> stage.follow(fn.apply(value)))));
+        return composeAfterSuccess(fn, INLINE);
     }
 
     @Override
@@ -111,15 +107,13 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> thenComposeAsync(
             Function<? super T, ? extends CompletionStage<U>> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
-        return bind(stage, flatten(super.thenCompose(value -> stage.launch(() -> stage.follow(fn.apply(value))))));
+        return composeAfterSuccess(fn, requireNonNull(executor));
     }
 
     @Override
     public <U extends @Nullable Object, V extends @Nullable Object> CompletableFuture<V> thenCombine(
             CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> fn) {
-        var stage = new Stage(pool, pool, fn, both(other));
-        return bind(stage, super.thenCombine(other, (a, b) -> stage.call(() -> fn.apply(a, b))));
+        return afterBoth(other, fn, INLINE, fn);
     }
 
     @Override
@@ -131,15 +125,13 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object, V extends @Nullable Object> CompletableFuture<V> thenCombineAsync(
             CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, both(other));
-        return bind(stage, flatten(super.thenCombine(other, (a, b) -> stage.<V>launch(() -> fn.apply(a, b)))));
+        return afterBoth(other, fn, requireNonNull(executor), fn);
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<@Nullable Void> thenAcceptBoth(
             CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
-        var stage = new Stage(pool, pool, action, both(other));
-        return bind(stage, super.thenCombine(other, (a, b) -> stage.call(done(() -> action.accept(a, b)))));
+        return afterBoth(other, action, INLINE, acceptingBoth(action));
     }
 
     @Override
@@ -151,14 +143,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object> CompletableFuture<@Nullable Void> thenAcceptBothAsync(
             CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action, Executor executor) {
-        var stage = new Stage(pool, executor, action, both(other));
-        return bind(stage, flatten(super.thenCombine(other, (a, b) -> stage.launch(done(() -> action.accept(a, b))))));
+        return afterBoth(other, action, requireNonNull(executor), acceptingBoth(action));
     }
 
     @Override
     public CompletableFuture<@Nullable Void> runAfterBoth(CompletionStage<?> other, Runnable action) {
-        var stage = new Stage(pool, pool, action, both(other));
-        return bind(stage, super.thenCombine(other, (a, b) -> stage.call(done(action))));
+        return afterBoth(other, action, INLINE, acceptingBoth((a, b) -> action.run()));
     }
 
     @Override
@@ -169,15 +159,13 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public CompletableFuture<@Nullable Void> runAfterBothAsync(
             CompletionStage<?> other, Runnable action, Executor executor) {
-        var stage = new Stage(pool, executor, action, both(other));
-        return bind(stage, flatten(super.thenCombine(other, (a, b) -> stage.launch(done(action)))));
+        return afterBoth(other, action, requireNonNull(executor), acceptingBoth((a, b) -> action.run()));
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> applyToEither(
             CompletionStage<? extends T> other, Function<? super T, U> fn) {
-        var stage = new Stage(pool, pool, fn, either(other));
-        return bind(stage, super.applyToEither(other, value -> stage.call(() -> fn.apply(value))));
+        return afterEither(other, fn, INLINE, fn);
     }
 
     @Override
@@ -189,15 +177,13 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> applyToEitherAsync(
             CompletionStage<? extends T> other, Function<? super T, U> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, either(other));
-        return bind(stage, flatten(super.applyToEither(other, value -> stage.launch(() -> fn.apply(value)))));
+        return afterEither(other, fn, requireNonNull(executor), fn);
     }
 
     @Override
     public CompletableFuture<@Nullable Void> acceptEither(
             CompletionStage<? extends T> other, Consumer<? super T> action) {
-        var stage = new Stage(pool, pool, action, either(other));
-        return bind(stage, super.applyToEither(other, value -> stage.call(done(() -> action.accept(value)))));
+        return afterEither(other, action, INLINE, accepting(action));
     }
 
     @Override
@@ -209,15 +195,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public CompletableFuture<@Nullable Void> acceptEitherAsync(
             CompletionStage<? extends T> other, Consumer<? super T> action, Executor executor) {
-        var stage = new Stage(pool, executor, action, either(other));
-        return bind(
-                stage, flatten(super.applyToEither(other, value -> stage.launch(done(() -> action.accept(value))))));
+        return afterEither(other, action, requireNonNull(executor), accepting(action));
     }
 
     @Override
     public CompletableFuture<@Nullable Void> runAfterEither(CompletionStage<?> other, Runnable action) {
-        var stage = new Stage(pool, pool, action, either(other));
-        return bind(stage, super.runAfterEither(other, () -> stage.call(done(action))));
+        return afterEither(anyValue(other), action, INLINE, accepting(value -> action.run()));
     }
 
     @Override
@@ -228,16 +211,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public CompletableFuture<@Nullable Void> runAfterEitherAsync(
             CompletionStage<?> other, Runnable action, Executor executor) {
-        var stage = new Stage(pool, executor, action, either(other));
-        return bind(
-                stage,
-                own(super.runAfterEither(other, () -> {})).composePlainly(ignored -> stage.launch(done(action))));
+        return afterEither(anyValue(other), action, requireNonNull(executor), accepting(value -> action.run()));
     }
 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> handle(BiFunction<? super T, Throwable, ? extends U> fn) {
-        var stage = new Stage(pool, pool, fn, source());
-        return bind(stage, super.handle((value, failure) -> stage.call(() -> fn.apply(value, failure))));
+        return afterEnd(fn, INLINE);
     }
 
     @Override
@@ -249,18 +228,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> handleAsync(
             BiFunction<? super T, Throwable, ? extends U> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
-        return bind(
-                stage,
-                flatten(super.handle(
-                        (value, failure) -> stage.<U>launchAfter(failure, () -> fn.apply(value, failure)))));
+        return afterEnd(fn, requireNonNull(executor));
     }
 
     @Override
     public CompletableFuture<T> whenComplete(BiConsumer<? super T, ? super Throwable> action) {
-        var stage = new Stage(pool, pool, action, source());
-        return bind(
-                stage, super.whenComplete((value, failure) -> stage.call(done(() -> action.accept(value, failure)))));
+        return observeEnd(action, INLINE);
     }
 
     @Override
@@ -270,21 +243,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     @Override
     public CompletableFuture<T> whenCompleteAsync(BiConsumer<? super T, ? super Throwable> action, Executor executor) {
-        var stage = new Stage(pool, executor, action, source());
-        return bind(
-                stage,
-                flatten(super.handle((value, failure) -> own(stage.launchAfter(
-                                failure, done(() -> action.accept(value, failure))))
-                        .handlePlainly((ignored, thrown) -> keep(value, failure, thrown)))));
+        return observeEnd(action, requireNonNull(executor));
     }
 
     @Override
     public CompletableFuture<T> exceptionally(Function<Throwable, ? extends T> fn) {
-        var stage = new Stage(pool, pool, fn, source());
-        return bind(
-                stage,
-                super.handle(
-                        (value, failure) -> failure == null ? stage.skip(value) : stage.call(() -> fn.apply(failure))));
+        return afterFailure(fn, INLINE);
     }
 
     @Override
@@ -294,15 +258,12 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
 
     @Override
     public CompletableFuture<T> exceptionallyAsync(Function<Throwable, ? extends T> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
-        return bind(
-                stage, super.exceptionallyCompose(failure -> stage.<T>launchAfter(failure, () -> fn.apply(failure))));
+        return afterFailure(fn, requireNonNull(executor));
     }
 
     @Override
     public CompletableFuture<T> exceptionallyCompose(Function<Throwable, ? extends CompletionStage<T>> fn) {
-        var stage = new Stage(pool, pool, fn, source());
-        return bind(stage, super.exceptionallyCompose(failure -> stage.call(() -> stage.follow(fn.apply(failure)))));
+        return composeAfterFailure(fn, INLINE);
     }
 
     @Override
@@ -313,25 +274,94 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
     @Override
     public CompletableFuture<T> exceptionallyComposeAsync(
             Function<Throwable, ? extends CompletionStage<T>> fn, Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
-        return bind(
-                stage,
-                super.exceptionallyCompose(
-                        failure -> flatten(stage.launchAfter(failure, () -> stage.follow(fn.apply(failure))))));
+        return composeAfterFailure(fn, requireNonNull(executor));
     }
 
-    /** The JDK's own {@code handle}, for callbacks of ours, which need no context. */
+    // The kinds of stage. Where there are two functions, the first is the user's own, which names the task.
+
+    private <U extends @Nullable Object> CompletableFuture<U> afterSuccess(
+            Object named, @Nullable Executor executor, Function<? super T, ? extends U> fn) {
+        var stage = new Stage(pool, executor, named, source());
+        return bind(stage, super.thenCompose(value -> stage.<U>launch(() -> fn.apply(value))));
+    }
+
+    private <U extends @Nullable Object> CompletableFuture<U> composeAfterSuccess(
+            Function<? super T, ? extends CompletionStage<U>> fn, @Nullable Executor executor) {
+        var stage = new Stage(pool, executor, fn, source());
+        return bind(
+                stage, super.thenCompose(value -> Futures.flatten(stage.launch(() -> stage.follow(fn.apply(value))))));
+    }
+
+    private <U extends @Nullable Object, V extends @Nullable Object> CompletableFuture<V> afterBoth(
+            CompletionStage<? extends U> other,
+            Object named,
+            @Nullable Executor executor,
+            BiFunction<? super T, ? super U, ? extends V> fn) {
+        var stage =
+                new Stage(pool, executor, named, isDone() ? Needs.only(other) : new Needs(List.of(this, other), false));
+        return bind(stage, Futures.flatten(super.thenCombine(other, (a, b) -> stage.<V>launch(() -> fn.apply(a, b)))));
+    }
+
+    private <U extends @Nullable Object> CompletableFuture<U> afterEither(
+            CompletionStage<? extends T> other, Object named, @Nullable Executor executor, Function<? super T, U> fn) {
+        var stage = new Stage(pool, executor, named, isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true));
+        return bind(stage, Futures.flatten(super.applyToEither(other, value -> stage.launch(() -> fn.apply(value)))));
+    }
+
+    private <U extends @Nullable Object> CompletableFuture<U> afterEnd(
+            BiFunction<? super T, Throwable, ? extends U> fn, @Nullable Executor executor) {
+        var stage = new Stage(pool, executor, fn, source());
+        return onEnd(stage, (value, failure) -> stage.<U>launchAfter(failure, () -> fn.apply(value, failure)));
+    }
+
+    private CompletableFuture<T> observeEnd(
+            BiConsumer<? super T, ? super Throwable> action, @Nullable Executor executor) {
+        var stage = new Stage(pool, executor, action, source());
+        return onEnd(
+                stage,
+                (value, failure) -> Futures.handle(
+                        stage.launchAfter(
+                                failure,
+                                () -> StagedFuture.<T, Throwable>acceptingBoth(action)
+                                        .apply(value, failure)),
+                        (ignored, thrown) -> keep(value, failure, thrown)));
+    }
+
+    private CompletableFuture<T> afterFailure(Function<Throwable, ? extends T> fn, @Nullable Executor executor) {
+        var stage = new Stage(pool, executor, fn, source());
+        return onEnd(
+                stage,
+                (value, failure) ->
+                        failure == null ? stage.skip(value) : stage.<T>launchAfter(failure, () -> fn.apply(failure)));
+    }
+
+    private CompletableFuture<T> composeAfterFailure(
+            Function<Throwable, ? extends CompletionStage<T>> fn, @Nullable Executor executor) {
+        var stage = new Stage(pool, executor, fn, source());
+        return onEnd(
+                stage,
+                (value, failure) -> failure == null
+                        ? stage.skip(value)
+                        : Futures.flatten(stage.launchAfter(failure, () -> stage.follow(fn.apply(failure)))));
+    }
+
+    private <U extends @Nullable Object> CompletableFuture<U> onEnd(
+            Stage stage, BiFunction<T, Throwable, CompletableFuture<U>> launch) {
+        return bind(stage, Futures.flatten(super.handle(launch)));
+    }
+
+    // The JDK's own methods, for callbacks of ours, which need no context.
+
     final <U extends @Nullable Object> CompletableFuture<U> handlePlainly(BiFunction<T, @Nullable Throwable, U> fn) {
         return super.handle(fn);
     }
 
-    final <U extends @Nullable Object> CompletableFuture<U> composePlainly(Function<T, CompletionStage<U>> fn) {
-        return super.thenCompose(fn);
+    final void handleAsyncPlainly(Executor executor) {
+        super.handleAsync((value, failure) -> null, executor);
     }
 
-    private <U extends @Nullable Object> CompletableFuture<U> flatten(
-            CompletableFuture<? extends CompletionStage<U>> nested) {
-        return own(nested).composePlainly(inner -> inner);
+    final <U extends @Nullable Object> CompletableFuture<U> composePlainly(Function<T, CompletionStage<U>> fn) {
+        return super.thenCompose(fn);
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> bind(Stage stage, CompletableFuture<U> dependent) {
@@ -356,17 +386,23 @@ abstract sealed class StagedFuture<T extends @Nullable Object> extends Completab
         return isDone() ? Needs.NOTHING : this;
     }
 
-    private Needs both(CompletionStage<?> other) {
-        return isDone() ? Needs.only(other) : new Needs(List.of(this, other), false);
+    /** For a source whose value nobody reads. */
+    @SuppressWarnings("unchecked")
+    private CompletionStage<T> anyValue(CompletionStage<?> other) {
+        return (CompletionStage<T>) other;
     }
 
-    private Needs either(CompletionStage<?> other) {
-        return isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true);
+    private static <A extends @Nullable Object> Function<A, @Nullable Void> accepting(Consumer<? super A> action) {
+        return value -> {
+            action.accept(value);
+            return null;
+        };
     }
 
-    private static Supplier<@Nullable Void> done(Runnable action) {
-        return () -> {
-            action.run();
+    private static <A extends @Nullable Object, B extends @Nullable Object>
+            BiFunction<A, B, @Nullable Void> acceptingBoth(BiConsumer<? super A, ? super B> action) {
+        return (a, b) -> {
+            action.accept(a, b);
             return null;
         };
     }

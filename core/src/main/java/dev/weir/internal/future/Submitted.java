@@ -16,7 +16,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    protected final @Nullable Object compute(Object payload) throws Exception {
+    protected @Nullable Object compute(Object payload) throws Throwable {
         if (callable) {
             return ((Callable<?>) payload).call();
         }
@@ -50,8 +49,8 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    protected final void succeed(@Nullable Object value) {
-        settle(value == null ? NULL : value);
+    protected final boolean succeed(@Nullable Object value) {
+        return settle(value == null ? NULL : value);
     }
 
     @Override
@@ -60,14 +59,18 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    protected final boolean hasCallbacks() {
+    protected boolean hasCallbacks() {
         return false;
     }
 
-    /** Nothing can be chained to this future, so even a timer thread may end it. */
     @Override
-    public final void abort(Supplier<? extends Throwable> reason) {
-        fail(reason.get());
+    protected void abort(Throwable reason) {
+        fail(reason);
+    }
+
+    @Override
+    protected final Future<?> future() {
+        return this;
     }
 
     /** Ends the future of a task that was never offered to the pool. */

@@ -62,9 +62,9 @@ public final class RunTimeout implements Chore {
         if (!task.endsOwnFuture()) {
             task.interruptOverdue();
         }
-        host.couriers().execute(() -> {
+        host.callbacks().execute(() -> {
             host.log().taskFailed(name, context, timeout);
-            task.abort(() -> timeout);
+            task.abortIn(context.spare(), timeout);
             task.interruptOverdue();
         });
     }

@@ -1,21 +1,26 @@
 package dev.weir.internal.pool;
 
 import dev.weir.ContextPropagator;
+import dev.weir.Finding;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot;
 import dev.weir.PoolType;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskListener;
+import dev.weir.ThreadContext;
 import dev.weir.ThreadKind;
 import dev.weir.internal.diagnosis.Doctor;
+import dev.weir.internal.diagnosis.UnsupportedJvm;
 import dev.weir.internal.engine.Admission;
 import dev.weir.internal.engine.Crew;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.ForkJoinThreads;
 import dev.weir.internal.engine.PlatformThreads;
 import dev.weir.internal.engine.ThreadSource;
+import dev.weir.internal.engine.Tuning;
 import dev.weir.internal.engine.VirtualThreads;
+import dev.weir.internal.future.CompletionNodes;
 import dev.weir.internal.limits.QueueTimeout;
 import dev.weir.internal.limits.RunTimeout;
 import dev.weir.internal.rescue.Deadlock;
@@ -25,8 +30,9 @@ import dev.weir.internal.serial.Lines;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.FailureLog;
 import dev.weir.internal.task.Host;
+import dev.weir.internal.task.Propagation;
+import dev.weir.internal.time.CallbackExecutor;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.time.Couriers;
 import dev.weir.internal.time.Courtesy;
 import dev.weir.internal.time.Patience;
 import dev.weir.internal.time.Timekeeper;
@@ -34,6 +40,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +54,9 @@ public final class Assembly {
     final Doctor doctor;
     final Pool pool;
 
+    private final List<Finding> permanentFindings;
+    private long nextStageCheck;
+
     private Assembly(
             Host host,
             PoolSettings settings,
@@ -54,6 +64,7 @@ public final class Assembly {
             Timekeeper timer,
             @Nullable RejectionHandler handler) {
         engine = new Engine(host, settings, threads, timer, built -> new Rescuer(built, this::witness));
+        permanentFindings = UnsupportedJvm.check(host, CompletionNodes.problem());
         lines = new Lines(engine);
         doctor = new Doctor(engine, lines);
         admission = new Admission(engine, handler, doctor::noteFull);
@@ -66,6 +77,7 @@ public final class Assembly {
         }
         timer.add(new QueueTimeout(engine, lines));
         timer.add(new RunTimeout(engine));
+        timer.add(this::releaseHeldUpStages);
         timer.add(doctor);
         engine.runState().onTermination(timer::stop);
         engine.runState().onTermination(doctor::signOff);
@@ -79,22 +91,29 @@ public final class Assembly {
             @Nullable ThreadFactory factory,
             @Nullable RejectionHandler handler,
             List<TaskListener> listeners,
+            List<ThreadContext> threadContexts,
             List<ContextPropagator> propagators) {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         var courtesy = new Courtesy();
+        var log = new FailureLog(name, LoggerFactory.getLogger("dev.weir.pool." + name), Clock::now);
         var host = new Host(
                 name,
                 new Statistics(name),
-                new FailureLog(name, LoggerFactory.getLogger("dev.weir.pool." + name), Clock::now),
+                log,
                 List.copyOf(listeners),
-                List.copyOf(propagators),
-                new Couriers(name, loader),
+                new Propagation(threadContexts, propagators, log),
+                new CallbackExecutor(
+                        "weir-callback-" + name, loader, failure -> log.troubleWith("a callback", failure)),
+                new CallbackExecutor(
+                        "weir-background-" + name, loader, failure -> log.troubleWith("background work", failure)),
                 courtesy,
                 Patience.forResult(courtesy));
-        var timer = new Timekeeper(host.name(), failure -> host.log().troubleWith("the timer", failure));
+        // Virtual threads are daemons, so it falls to the timer to keep the JVM alive until a scheduled task is due.
+        boolean daemon = settings.type() != PoolType.SCHEDULED || settings.threads() != ThreadKind.VIRTUAL;
+        var timer = new Timekeeper(name, daemon, failure -> log.troubleWith("the timer", failure));
         ThreadSource threads;
         if (settings.type() == PoolType.WORK_STEALING) {
-            threads = new ForkJoinThreads(settings, loader, host.couriers(), timer);
+            threads = new ForkJoinThreads(settings, loader, host.background(), timer);
         } else if (settings.threads() == ThreadKind.VIRTUAL) {
             threads = new VirtualThreads(settings.threadNamePrefix(), loader);
         } else {
@@ -103,6 +122,14 @@ public final class Assembly {
         var assembly = new Assembly(host, settings, threads, timer, handler);
         assembly.engine.adjust();
         return assembly.pool;
+    }
+
+    private long releaseHeldUpStages(long now) {
+        if (now >= nextStageCheck) {
+            nextStageCheck = now + Tuning.TICK;
+            engine.crew().runners().forEach(runner -> runner.deferredStages().releaseIfHeldUp());
+        }
+        return engine.vitals().isWorking() ? nextStageCheck : Clock.NEVER;
     }
 
     private void witness(Deadlock deadlock) {
@@ -153,6 +180,7 @@ public final class Assembly {
                 tasks,
                 statistics.waitTime(),
                 statistics.runTime(),
-                doctor.findings());
+                Stream.concat(doctor.findings().stream(), permanentFindings.stream())
+                        .toList());
     }
 }

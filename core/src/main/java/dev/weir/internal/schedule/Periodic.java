@@ -3,16 +3,17 @@ package dev.weir.internal.schedule;
 import dev.weir.Outcome;
 import dev.weir.internal.engine.Detour;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.future.Wrappers;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Context;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +43,20 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
 
     /** Makes the first run. */
     Task prepare(Runnable action, Rhythm rhythm, long due) {
-        var first = new Plan(action, Context.capture(engine.host()), rhythm);
+        var first =
+                new Plan(action, engine.host().propagation().captureForPeriodic(), rhythm, Wrappers.futureIn(action));
         plan = first;
         current = new Run(first, due);
+        Future<?> inner = first.inner;
+        if (inner != null) {
+            endWithSeries(inner);
+        }
         return current;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void endWithSeries(Future<?> inner) {
+        series.whenComplete((nothing, failure) -> engine.host().callbacks().execute(() -> inner.cancel(false)));
     }
 
     @Override
@@ -60,12 +71,7 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
     }
 
     @Override
-    public @Nullable Task finished(Task run, boolean canTakeOver) {
-        passPlaceOn(run);
-        return null;
-    }
-
-    private void passPlaceOn(Task run) {
+    public void finished(Task run) {
         Plan standing = plan;
         if (standing == null || !schedule.keepsPeriodics()) {
             engine.free();
@@ -117,8 +123,12 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
         stop();
     }
 
+    /** A wrapper whose own future has ended, as Guava's does on a failure, has told its caller that the series is over. */
     private void runFailed(Throwable failure) {
-        if (engine.tuning().settings().stopPeriodicOnFailure() && plan != null) {
+        Plan standing = plan;
+        if (standing != null
+                && (engine.tuning().settings().stopPeriodicOnFailure()
+                        || (standing.inner != null && standing.inner.isDone()))) {
             failSeries(failure);
         }
     }
@@ -149,7 +159,11 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
         return series.get(timeout, unit);
     }
 
-    private record Plan(Runnable action, Context context, Rhythm rhythm) {}
+    private record Plan(
+            Runnable action,
+            Context context,
+            Rhythm rhythm,
+            @Nullable Future<?> inner) {}
 
     private final class Run extends Task implements Due {
 
@@ -179,12 +193,17 @@ final class Periodic extends Detour implements ScheduledFuture<@Nullable Void>, 
 
         /** A run that was withdrawn ends the series. One that timed out is a failure like any other. */
         @Override
-        public void abort(Supplier<? extends Throwable> reason) {
+        protected void abort(Throwable reason) {
             if (plan == null) {
-                failSeries(reason.get());
+                failSeries(reason);
             } else {
-                runFailed(reason.get());
+                runFailed(reason);
             }
+        }
+
+        @Override
+        protected boolean hasCallbacks() {
+            return false;
         }
 
         @Override

@@ -6,14 +6,18 @@ import dev.weir.internal.engine.Backlog;
 import dev.weir.internal.engine.Detour;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.Refusals;
+import dev.weir.internal.future.Wrappers;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Chore;
 import dev.weir.internal.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +29,7 @@ public final class Schedule extends Detour implements Chore, Backlog {
     private final Agenda agenda;
     private final Set<Periodic> periodics = ConcurrentHashMap.newKeySet();
 
-    /** Tasks due after this are abandoned. */
+    /** Once set, tasks due after it are abandoned, and so are new ones: a task that schedules itself would never end. */
     private volatile long closingTime = Clock.NEVER;
 
     public Schedule(Engine engine, Admission admission) {
@@ -36,8 +40,9 @@ public final class Schedule extends Detour implements Chore, Backlog {
 
     public <T extends @Nullable Object> ScheduledFuture<T> once(
             Label label, Object payload, boolean callable, long delay) {
+        Future<?> inner = callable ? null : Wrappers.futureIn((Runnable) payload);
         var task = new DelayedTask<T>(
-                delay > 0 ? this : engine, label, payload, callable, Clock.after(Clock.now(), delay));
+                delay > 0 ? this : engine, label, payload, callable, inner, Clock.after(Clock.now(), delay));
         admission.offer(task);
         return task;
     }
@@ -64,8 +69,8 @@ public final class Schedule extends Detour implements Chore, Backlog {
         engine.crew().fill(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
         engine.balance();
         // Races with windDown and shutdownNow, which say so first and then look at the agenda.
-        if ((task.since() > closingTime || engine.runState().isAbandoning()) && task.isDroppable()) {
-            abandon(task);
+        if ((closingTime != Clock.NEVER || engine.runState().isAbandoning()) && task.isDroppable()) {
+            abandon(List.of(task), "it was scheduled while the pool was shutting down");
         }
         return true;
     }
@@ -111,13 +116,16 @@ public final class Schedule extends Detour implements Chore, Backlog {
         stopPeriodics();
         List<Task> late = new ArrayList<>();
         agenda.visit(task -> task.since() <= closingTime || late.add(task));
-        late.forEach(this::abandon);
+        abandon(late, "it would not be due before the pool shuts down");
     }
 
-    private void abandon(Task task) {
-        if (task.withdraw(Outcome.ABANDONED)) {
-            task.abort(() -> Refusals.dropped(engine, task, "it would not be due before the pool shuts down"));
-        }
+    private void abandon(List<Task> tasks, String reason) {
+        List<DroppedTask> abandoned = tasks.stream()
+                .map(task -> task.drop(Outcome.ABANDONED))
+                .filter(Objects::nonNull)
+                .toList();
+        abandoned.forEach(dropped -> dropped.end(Refusals.dropped(engine, dropped.task(), reason)));
+        DroppedTask.awaitFutures(abandoned);
     }
 
     /** Call once {@link #keepsPeriodics} is false. */

@@ -144,8 +144,7 @@ public final class Lines implements Backlog {
         }
 
         @Override
-        public @Nullable Task finished(Task task, boolean canTakeOver) {
-            engine.free();
+        public @Nullable Task next(Task finished, boolean canTakeOver) {
             Line line = Objects.requireNonNull(currentLine());
             if (canTakeOver) {
                 return passTurn(line);

@@ -80,10 +80,6 @@ public final class Statistics {
         return new RunTotals(count, nanos);
     }
 
-    public long count(Outcome outcome) {
-        return Tally.sum(tallies.values(), outcome);
-    }
-
     public List<Diagnosis.TaskName> byName() {
         return tallies.entrySet().stream()
                 .map(entry -> describe(entry.getKey(), entry.getValue()))

@@ -47,6 +47,9 @@ public interface Awaitable {
             return true;
         }
         Runner runner = Runner.current();
+        if (runner != null) {
+            runner.deferredStages().release(); // The future may depend on one of them.
+        }
         Waits waits = runner == null ? null : runner.waits();
         // A waiting thread can be handed a callback that waits in turn. The outer wait already stands for it.
         if (runner == null || waits == null || runner.currentWait() != null) {

@@ -17,6 +17,11 @@ public final class Command extends Task {
     }
 
     @Override
+    protected boolean throwsToDecorators() {
+        return true;
+    }
+
+    @Override
     protected boolean hasCallbacks() {
         return false;
     }

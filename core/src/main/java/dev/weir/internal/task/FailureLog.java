@@ -1,6 +1,8 @@
 package dev.weir.internal.task;
 
 import dev.weir.Diagnosis.FailureGroup;
+import dev.weir.Outcome;
+import dev.weir.PoolSetting;
 import dev.weir.internal.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +36,19 @@ public final class FailureLog {
         report(taskName, true, context, failure);
     }
 
+    /** For a task that never ran. It is logged as a failure is, since its submitter may never look at its future. */
+    void taskDropped(String taskName, Outcome outcome, Context context, Throwable reason) {
+        write(log -> {
+            var kind = new Kind(taskName, false, null, null, outcome);
+            if (run(kind).count(clock.getAsLong())) {
+                context.mdcOnly()
+                        .run(() -> log.error(
+                                "Pool '{}': {} was {}", pool, kind.subject(), PoolSetting.spell(outcome), reason));
+                forgetStalest();
+            }
+        });
+    }
+
     /** For a failure in what surrounds tasks, such as a listener or the thread factory. */
     public void troubleWith(String culprit, Throwable failure) {
         report(culprit, false, Context.EMPTY, failure);
@@ -42,11 +57,15 @@ public final class FailureLog {
     /** Warns of something that may happen again and again at one line of code. */
     public void warnAt(String subject, @Nullable StackTraceElement site, String message) {
         write(log -> {
-            if (run(new Kind(subject, false, null, site)).count(clock.getAsLong())) {
+            if (run(new Kind(subject, false, null, site, null)).count(clock.getAsLong())) {
                 log.warn("Pool '{}': {}", pool, message);
                 forgetStalest();
             }
         });
+    }
+
+    public void error(String message) {
+        write(log -> log.error("Pool '{}': {}", pool, message));
     }
 
     public void warn(String message) {
@@ -60,7 +79,7 @@ public final class FailureLog {
     private void report(String name, boolean isTask, Context context, Throwable failure) {
         write(log -> {
             StackTraceElement[] stack = failure.getStackTrace();
-            var kind = new Kind(name, isTask, failure.getClass().getName(), stack.length == 0 ? null : stack[0]);
+            var kind = new Kind(name, isTask, failure.getClass().getName(), stack.length == 0 ? null : stack[0], null);
             FailureRun run = run(kind);
             if (run.count(clock.getAsLong())) {
                 context.withMdc(() -> log.error("Pool '{}': {} failed", pool, kind.subject(), failure));
@@ -96,7 +115,11 @@ public final class FailureLog {
     private void summarise(Kind kind, FailureRun run, long time) {
         long unlogged = run.takeUnlogged(time, clock.getAsLong());
         Object site = kind.site() == null ? "an unknown place" : kind.site();
-        if (unlogged > 0 && kind.exception() == null) {
+        Outcome drop = kind.drop();
+        if (unlogged > 0 && drop != null) {
+            write(log -> log.error(
+                    "Pool '{}': {} was {} {} more times", pool, kind.subject(), PoolSetting.spell(drop), unlogged));
+        } else if (unlogged > 0 && kind.exception() == null) {
             warn(kind.subject() + " happened " + unlogged + " more times at " + site);
         } else if (unlogged > 0) {
             write(log -> log.error(
@@ -133,10 +156,11 @@ public final class FailureLog {
             String name,
             boolean isTask,
             @Nullable String exception,
-            @Nullable StackTraceElement site) {
+            @Nullable StackTraceElement site,
+            @Nullable Outcome drop) {
 
         String subject() {
-            return isTask ? "task '" + name + "'" : name;
+            return isTask || drop != null ? "task '" + name + "'" : name;
         }
     }
 }

@@ -19,14 +19,18 @@ public interface Route {
     /** Frees the place of a task that ended before it started. */
     void withdrawn(Task task, boolean wasParked);
 
+    /** Frees the place of a task that ran. */
+    void finished(Task task);
+
     /**
-     * Frees the place of a task that ran.
+     * Lets a task go on that was waiting for this finished one.
      *
      * @param canTakeOver whether this thread will be free in a moment, with no user code in between
-     * @return a task that was waiting for this one, for the caller to run or queue; always null unless it can take over
+     * @return that task, for the caller to run or queue; always null unless it can take over
      */
-    @Nullable
-    Task finished(Task task, boolean canTakeOver);
+    default @Nullable Task next(Task finished, boolean canTakeOver) {
+        return null;
+    }
 
     /** Whether tasks wait for nothing but a thread, so that any thread may run them at once. */
     default boolean isDirect() {

@@ -26,6 +26,7 @@ public final class Runner {
 
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final Host host;
+    private final DeferredStages deferredStages = new DeferredStages();
     private final @Nullable Waits waits;
     private final Stripes.@Nullable Stripe stripe;
 
@@ -59,7 +60,7 @@ public final class Runner {
     public Runner moveHere() {
         thread = Thread.currentThread();
         CURRENT.set(this);
-        Context.clearMdc();
+        Mdc.reset();
         return this;
     }
 
@@ -120,7 +121,7 @@ public final class Runner {
 
     /** Undoes what a task or its future's callbacks left on the thread, apart from an interrupt. */
     public void tidy() {
-        Context.clearMdc();
+        Mdc.reset();
         restoreLoader();
     }
 
@@ -173,6 +174,10 @@ public final class Runner {
                         || frame.getClassName().startsWith("dev.weir.internal."))
                 .limit(MOST_FRAMES)
                 .toList();
+    }
+
+    public DeferredStages deferredStages() {
+        return deferredStages;
     }
 
     public Thread thread() {

@@ -8,7 +8,7 @@ import dev.weir.internal.time.Clock;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,14 +70,31 @@ public abstract class Task extends Removable {
     /** Runs the payload. */
     protected abstract @Nullable Object compute(Object payload) throws Throwable;
 
-    /** Ends the future, if there is one. This may run user code. */
-    protected void succeed(@Nullable Object result) {}
+    /** Ends the future, if there is one, and tells whether it took the result. This may run user code. */
+    protected boolean succeed(@Nullable Object result) {
+        return true;
+    }
+
+    /** Whether the future can be cancelled without {@link #giveUp}. Then a success is counted only once it has won. */
+    protected boolean canBeCancelledUnseen() {
+        return false;
+    }
 
     /** Ends the future with what the task threw. This may run user code. */
     protected void fail(Throwable thrown) {}
 
-    /** Ends the future of a task that the pool gave up on. The reason is made only if there is a future to take it. */
-    public void abort(Supplier<? extends Throwable> reason) {}
+    /** Ends the future of a task that the pool gave up on. This may run user code. */
+    protected void abort(Throwable reason) {}
+
+    /** The future that {@link #abort} ends, if there is one. */
+    protected @Nullable Future<?> future() {
+        return null;
+    }
+
+    /** Whether the decorators see what the task throws, because no future catches it. */
+    protected boolean throwsToDecorators() {
+        return false;
+    }
 
     /** Told that the submitter is about to get this exception. Only a future that the submitter lacks has to end. */
     public void refused(Throwable reason) {}
@@ -92,7 +109,7 @@ public abstract class Task extends Removable {
         return false;
     }
 
-    /** Whether {@link #succeed} and {@link #fail} can reach user code. */
+    /** Whether ending the future can reach user code. */
     protected boolean hasCallbacks() {
         return true;
     }
@@ -123,19 +140,44 @@ public abstract class Task extends Removable {
         return STATE.compareAndSet(this, PARKED, READY);
     }
 
-    /** Ends a task that has not started, leaving its future to the caller. Races with the start. */
+    /** Ends a task that has not started, for a submitter who will know: it cancelled, or is about to be refused. */
     public final boolean withdraw(Outcome outcome) {
+        Context own = disown(outcome);
+        if (own != null) {
+            route.host().dropped(label, own, outcome);
+        }
+        return own != null;
+    }
+
+    /** Ends a task that has not started, without its submitter's knowledge. Returns null if it is too late. */
+    public final @Nullable DroppedTask drop(Outcome outcome) {
+        Context own = disown(outcome);
+        return own == null ? null : new DroppedTask(this, outcome, own);
+    }
+
+    /** Races with the start. The winner gets the task's context. */
+    private @Nullable Context disown(Outcome outcome) {
         for (byte seen = state; seen <= PARKED; seen = state) {
             if (STATE.compareAndSet(this, seen, DISOWNED)) {
+                Context own = context;
                 label.count(outcome);
                 forgetPayload();
                 if (placed) {
                     route.withdrawn(this, seen == PARKED);
                 }
-                return true;
+                return own;
             }
         }
-        return false;
+        return null;
+    }
+
+    /** Fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
+    public final void abortIn(Context own, Throwable reason) {
+        if (hasCallbacks()) {
+            route.host().runRegardless(own, () -> abort(reason));
+        } else {
+            abort(reason);
+        }
     }
 
     /**
@@ -178,7 +220,8 @@ public abstract class Task extends Removable {
 
     /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
     public final void runAsGuest() {
-        run(Runner.guest(route.host()), 0);
+        Host host = route.host();
+        host.propagation().runAndRestore(() -> run(Runner.guest(host), 0));
     }
 
     /** Runs the task in place of queueing it. */
@@ -206,21 +249,10 @@ public abstract class Task extends Removable {
             }
         }
         runner.begin(this);
-        Object result = context == Context.EMPTY && !runner.isGuest() ? perform(runner) : performInContext(runner);
-        if (weight > 0) {
-            long end = Clock.now();
-            label.recordRun(end - start, weight);
-            runner.readClock(end);
+        if (context == Context.EMPTY && !runner.isGuest()) {
+            return finish(runner, perform(runner), start, false);
         }
-        return finish(runner, result);
-    }
-
-    private @Nullable Object performInContext(Runner runner) {
-        try {
-            return context.call(() -> perform(runner));
-        } catch (Throwable fromPropagator) {
-            return new Thrown(fromPropagator, runner.judge(label, context, fromPropagator));
-        }
+        return new RunInContext(runner, start).call();
     }
 
     private @Nullable Object perform(Runner runner) {
@@ -245,7 +277,13 @@ public abstract class Task extends Removable {
         return result;
     }
 
-    private @Nullable Task finish(Runner runner, @Nullable Object result) {
+    /** Inside decorators the next task of a key is left waiting: it must not overtake what they do last, such as a commit. */
+    private @Nullable Task finish(Runner runner, @Nullable Object result, long start, boolean insideDecorators) {
+        if (weight > 0) {
+            long end = Clock.now();
+            label.recordRun(end - start, weight);
+            runner.readClock(end);
+        }
         byte last = leaveRunningStates();
         if (last >= INTERRUPTED) {
             Thread.interrupted();
@@ -254,17 +292,37 @@ public abstract class Task extends Removable {
         runner.restoreLoader();
         whereabouts = null;
         forgetPayload();
-        if (last != OVERDUE && last != OVERRAN) {
+        boolean undecided = last == RUNNING && !(result instanceof Thrown) && canBeCancelledUnseen();
+        if (last != OVERDUE && last != OVERRAN && !undecided) {
             Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             runner.count(label, result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
-        Task next = placed ? route.finished(this, !hasCallbacks()) : null;
-        if (last == RUNNING && result instanceof Thrown thrown) {
-            fail(thrown.exception());
-        } else if (last == RUNNING) {
-            succeed(result);
+        if (placed) {
+            route.finished(this);
+        }
+        Task next = insideDecorators ? null : next();
+        boolean completed = last == RUNNING && complete(runner.deferredStages(), result, insideDecorators);
+        if (undecided) {
+            runner.count(label, completed ? Outcome.SUCCEEDED : Outcome.CANCELLED);
         }
         return next;
+    }
+
+    private @Nullable Task next() {
+        return placed ? route.next(this, !hasCallbacks()) : null;
+    }
+
+    private boolean complete(DeferredStages stages, @Nullable Object result, boolean insideDecorators) {
+        stages.beginCompletion(insideDecorators);
+        try {
+            if (result instanceof Thrown thrown) {
+                fail(thrown.exception());
+                return true;
+            }
+            return succeed(result);
+        } finally {
+            stages.endCompletion();
+        }
     }
 
     private byte leaveRunningStates() {
@@ -323,6 +381,46 @@ public abstract class Task extends Removable {
     /** What was submitted; null once the task has ended. */
     public @Nullable Object payload() {
         return payload;
+    }
+
+    /** One run inside the task's context. A future that the pool completes is completed there too, as on Spring. */
+    private final class RunInContext implements Runnable {
+
+        private final Runner runner;
+        private final long start;
+        private final Context own = context;
+        private @Nullable Object result;
+        private boolean finished;
+        private @Nullable Task next;
+
+        RunInContext(Runner runner, long start) {
+            this.runner = runner;
+            this.start = start;
+        }
+
+        @Nullable
+        Task call() {
+            try {
+                own.run(this);
+            } catch (Throwable fromPropagator) {
+                result = new Thrown(fromPropagator, runner.judge(label, own, fromPropagator));
+            }
+            if (!finished) {
+                return finish(runner, result, start, false);
+            }
+            return own.isDecorated() ? next() : next;
+        }
+
+        @Override
+        public void run() {
+            result = perform(runner);
+            if (future() != null && !endsOwnFuture()) {
+                finished = true;
+                next = finish(runner, result, start, own.isDecorated());
+            } else if (result instanceof Thrown thrown && own.isDecorated() && throwsToDecorators()) {
+                throw Failures.rethrow(thrown.exception());
+            }
+        }
     }
 
     private record Thrown(Throwable exception, Outcome outcome) {}

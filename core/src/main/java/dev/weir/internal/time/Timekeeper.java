@@ -22,6 +22,7 @@ public final class Timekeeper {
     private static final long SLACK = TimeUnit.MICROSECONDS.toNanos(50);
 
     private final String threadName;
+    private final boolean daemon;
     private final Consumer<Throwable> trouble;
     private final List<Chore> chores = new CopyOnWriteArrayList<>();
     private final AtomicLong plan = new AtomicLong(Clock.NEVER);
@@ -30,7 +31,8 @@ public final class Timekeeper {
     /** Guarded by this. */
     private @Nullable Thread thread;
 
-    public Timekeeper(String pool, Consumer<Throwable> trouble) {
+    public Timekeeper(String pool, boolean daemon, Consumer<Throwable> trouble) {
+        this.daemon = daemon;
         this.threadName = "weir-timer-" + pool;
         this.trouble = trouble;
     }
@@ -71,6 +73,7 @@ public final class Timekeeper {
     private synchronized void rouse() {
         if (thread == null && !stopped) {
             var fresh = new TimerThread(this::keepTime, threadName);
+            fresh.setDaemon(daemon);
             fresh.start();
             thread = fresh;
         } else {
@@ -127,7 +130,6 @@ public final class Timekeeper {
 
         TimerThread(Runnable work, String name) {
             super(null, work, name, 0, false);
-            setDaemon(true);
             setContextClassLoader(Timekeeper.class.getClassLoader());
         }
     }

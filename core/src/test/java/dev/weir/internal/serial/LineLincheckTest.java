@@ -127,7 +127,10 @@ class LineLincheckTest {
         }
 
         @Override
-        public Task finished(Task task, boolean canTakeOver) {
+        public void finished(Task task) {}
+
+        @Override
+        public Task next(Task task, boolean canTakeOver) {
             throw new UnsupportedOperationException();
         }
 

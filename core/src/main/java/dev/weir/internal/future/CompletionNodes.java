@@ -1,0 +1,92 @@
+package dev.weir.internal.future;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks that the JDK hands over for {@code CompletableFuture.supplyAsync(fn, pool)} and {@code thenApplyAsync(fn,
+ * pool)}. Their fields are no contract, so reading them is tried once before it is trusted.
+ */
+public final class CompletionNodes {
+
+    private static final @Nullable String PROBLEM = selfCheck();
+
+    private CompletionNodes() {}
+
+    /** Why the nodes cannot be read on this JVM, or null if they can. */
+    public static @Nullable String problem() {
+        return PROBLEM;
+    }
+
+    static boolean isNode(Object task) {
+        return task instanceof ForkJoinTask<?>
+                && task instanceof CompletableFuture.AsynchronousCompletionTask
+                && task.getClass().getName().startsWith("java.util.concurrent.CompletableFuture$");
+    }
+
+    /** Whether the node waited for a source, unlike those of {@code supplyAsync} and {@code runAsync}. */
+    static boolean isDependent(Object node) {
+        return node.getClass().getSuperclass() != ForkJoinTask.class;
+    }
+
+    /** Whether the function of a node that is not dependent is a {@code Supplier}. It may be a {@code Runnable} as well. */
+    static boolean isSupplier(Object node) {
+        return node.getClass().getName().endsWith("Supply");
+    }
+
+    /** Ask before the node runs. Every field is null if it cannot be read. */
+    static CompletionFields read(Object node) {
+        return PROBLEM == null ? CompletionFields.of(node) : new CompletionFields();
+    }
+
+    /**
+     * Whether the JDK is handing a node over further up this stack. If so, it deals with a rejection, unless an executor in
+     * between has a fallback. If not, the node came by way of a timer or the like, which drops what is thrown at it.
+     */
+    static boolean isHandingOver() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                        .anyMatch(name -> name.startsWith("java.util.concurrent.CompletableFuture")
+                                && !name.endsWith("$TaskSubmitter")));
+    }
+
+    private static @Nullable String selfCheck() {
+        List<Runnable> nodes = new ArrayList<>();
+        var a = CompletableFuture.completedFuture(1);
+        var b = CompletableFuture.completedFuture(2);
+        Supplier<Integer> supplier = () -> 0;
+        Runnable action = () -> {};
+        BiFunction<Integer, Integer, Integer> sum = Integer::sum;
+        try {
+            var expected = List.of(
+                    Arrays.asList(
+                            CompletableFuture.supplyAsync(supplier, nodes::add), null, null, supplier, false, true),
+                    Arrays.asList(CompletableFuture.runAsync(action, nodes::add), null, null, action, false, false),
+                    Arrays.asList(a.thenRunAsync(action, nodes::add), a, null, action, true, false),
+                    Arrays.asList(a.thenCombineAsync(b, sum, nodes::add), a, b, sum, true, false));
+            boolean works = nodes.stream().allMatch(CompletionNodes::isNode)
+                    && nodes.stream().map(CompletionNodes::describe).toList().equals(expected);
+            return works ? null : "their fields have changed";
+        } catch (Exception | LinkageError failure) {
+            return "reading their fields failed with " + Objects.requireNonNullElse(failure.getCause(), failure);
+        }
+    }
+
+    private static List<?> describe(Runnable node) {
+        CompletionFields fields = CompletionFields.of(node);
+        return Arrays.asList(
+                fields.dependent,
+                fields.source,
+                fields.secondSource,
+                fields.function,
+                isDependent(node),
+                isSupplier(node));
+    }
+}

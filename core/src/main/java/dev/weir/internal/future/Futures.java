@@ -1,0 +1,80 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Task;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.Future;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What the pool does with futures of any make. */
+public final class Futures {
+
+    private Futures() {}
+
+    /** Throws what a future has failed with, if it has. */
+    public static void rethrowFailure(Future<?> future) throws Throwable {
+        // Some futures refuse even a get that need not wait, on an interrupted thread.
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (future.isDone()) {
+                future.get();
+            }
+        } catch (ExecutionException e) {
+            throw Objects.requireNonNullElse(e.getCause(), e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Ends the future of a task with this cause, or cancels it if its type allows no more from outside. */
+    public static void fail(Future<?> future, Throwable cause, Task task) {
+        try {
+            if (future instanceof CompletableFuture<?> completable) {
+                completable.completeExceptionally(cause);
+            } else if (future instanceof ForkJoinTask<?> forkJoinTask) {
+                forkJoinTask.completeExceptionally(cause);
+            } else {
+                future.cancel(false);
+            }
+        } catch (Throwable failure) {
+            task.route()
+                    .host()
+                    .log()
+                    .troubleWith("ending the future of task '" + task.label().name() + "'", failure);
+        }
+    }
+
+    /** The JDK's own {@code handle}, for callbacks of ours, which need no context. */
+    static <T extends @Nullable Object, U extends @Nullable Object> CompletableFuture<U> handle(
+            CompletableFuture<T> future, BiFunction<T, @Nullable Throwable, U> fn) {
+        return future instanceof PoolFuture<T> ours ? ours.handlePlainly(fn) : future.handle(fn);
+    }
+
+    static <U extends @Nullable Object> CompletableFuture<U> flatten(
+            CompletableFuture<? extends CompletionStage<U>> nested) {
+        return nested instanceof PoolFuture<? extends CompletionStage<U>> ours
+                ? ours.composePlainly(inner -> inner)
+                : nested.thenCompose(inner -> inner);
+    }
+
+    /**
+     * Runs the action when the future is done. A plain callback that races with the completion can make its declarer run
+     * other people's callbacks. An async one only calls its executor, so the action poses as that.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static void whenDone(CompletableFuture<?> future, Runnable action) {
+        Executor onDone = neverRun -> action.run();
+        if (future instanceof PoolFuture<?> ours) {
+            ours.handleAsyncPlainly(onDone);
+        } else {
+            future.handleAsync((value, failure) -> null, onDone);
+        }
+    }
+}

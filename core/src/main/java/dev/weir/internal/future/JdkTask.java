@@ -1,0 +1,77 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Failures;
+import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Task;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The function of {@code CompletableFuture.supplyAsync(fn, pool)} or {@code runAsync(fn, pool)}, taken out of the JDK's
+ * node. The pool runs it and completes the future, so by then a failure is logged and the place is free.
+ */
+final class JdkTask extends Task {
+
+    private final CompletableFuture<@Nullable Object> future;
+    private final boolean supplier;
+
+    @SuppressWarnings("unchecked")
+    JdkTask(Route route, Label label, Object function, boolean supplier, CompletableFuture<?> future) {
+        super(route, label, route.host().propagation().captureForCallbacks(false), function);
+        this.future = (CompletableFuture<@Nullable Object>) future;
+        this.supplier = supplier;
+    }
+
+    @Override
+    protected @Nullable Object compute(Object payload) {
+        if (future.isDone()) {
+            return null;
+        }
+        if (supplier) {
+            return ((Supplier<?>) payload).get();
+        }
+        ((Runnable) payload).run();
+        return null;
+    }
+
+    @Override
+    protected boolean succeed(@Nullable Object result) {
+        return future.complete(result);
+    }
+
+    @Override
+    protected boolean canBeCancelledUnseen() {
+        return true;
+    }
+
+    @Override
+    protected void fail(Throwable thrown) {
+        future.completeExceptionally(Failures.wrap(thrown));
+    }
+
+    @Override
+    protected void abort(Throwable reason) {
+        future.completeExceptionally(reason);
+    }
+
+    @Override
+    public void refused(Throwable reason) {
+        if (!CompletionNodes.isHandingOver()) {
+            abort(reason);
+        }
+    }
+
+    @Override
+    protected Future<?> future() {
+        return future;
+    }
+
+    /** Does nothing, like every listed task whose future has failed. */
+    @Override
+    public Runnable asRunnable() {
+        return () -> {};
+    }
+}

@@ -1,0 +1,87 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.DeferredStages;
+import dev.weir.internal.task.Failures;
+import dev.weir.internal.task.Host;
+import dev.weir.internal.task.Runner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage that has become due, and the rules on where it may run. It sees the context of the code that declared it. Most
+ * decorators clear a thread instead of restoring it, so they are entered only on a pool's thread that is in no others.
+ *
+ * @param function what the user gave, which names the task
+ * @param body calls the function with its input
+ * @param input the source's failure, if the function is given that
+ * @param threadHasContext whether the thread that made this call is in the declarer's context
+ * @param result takes what the body returns or throws
+ */
+record StageCall<T extends @Nullable Object>(
+        Stage stage,
+        Host host,
+        Context context,
+        Object function,
+        Supplier<T> body,
+        @Nullable Throwable input,
+        boolean threadHasContext,
+        PoolFuture<T> result) {
+
+    /** Runs a stage that names no executor. */
+    void runInline() {
+        if (threadHasContext) {
+            runBody(null, false);
+        } else {
+            runWhereSafe(host, context, this::runInContext);
+        }
+    }
+
+    /** Runs work that enters this context: here, on this worker in a moment, or on a callback thread. */
+    static void runWhereSafe(Host host, Context context, DeferredStages.Work work) {
+        Runner worker = Runner.current();
+        if (!context.isDecorated()
+                && (worker == null || !worker.deferredStages().isInsideDecorators())) {
+            host.propagation().runHidden(() -> work.run(null));
+        } else if (worker == null || !worker.deferredStages().offer(work, host.callbacks())) {
+            host.callbacks().execute(() -> work.run(null));
+        }
+    }
+
+    /** The result is completed inside the context too, so that the JDK's own callbacks on it see that. */
+    void runInContext(@Nullable DeferredStages next) {
+        try {
+            context.run(() -> runBody(next, context.isDecorated()));
+        } catch (Throwable fromPropagator) {
+            result.settleExceptionally(Failures.wrap(fromPropagator));
+        }
+    }
+
+    private void runBody(@Nullable DeferredStages next, boolean insideDecorators) {
+        // Whoever gave up is ending the stage's future. A result that never completes cannot overtake that.
+        if (!stage.isWanted()) {
+            return;
+        }
+        T value = null;
+        Throwable failure = null;
+        try {
+            value = body.get();
+        } catch (Throwable thrown) {
+            failure = Failures.wrap(thrown);
+        }
+        if (next != null) {
+            next.beginCompletion(insideDecorators);
+        }
+        try {
+            if (failure == null) {
+                result.settle(value);
+            } else {
+                result.settleExceptionally(failure);
+            }
+        } finally {
+            if (next != null) {
+                next.endCompletion();
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Context;
+import dev.weir.internal.task.Task;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An async stage on its way through an executor that is not the pool itself. If it reaches a pool, it becomes a task
+ * there. Otherwise it enters its context by itself, wherever the executor runs it.
+ *
+ * <p>It is a {@code Future} only so that {@link Wrappers} finds it.
+ */
+final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T> implements Runnable {
+
+    private final StageCall<T> call;
+
+    /** Only compared with the current thread, so a stale read does no harm. */
+    private @Nullable Thread sender;
+
+    private StageHandoff(StageCall<T> call) {
+        this.call = call;
+    }
+
+    static <T extends @Nullable Object> void send(StageCall<T> call, Executor executor) {
+        var handoff = new StageHandoff<>(call);
+        handoff.sender = Thread.currentThread();
+        try {
+            executor.execute(handoff);
+        } finally {
+            handoff.sender = null;
+        }
+    }
+
+    /** Call when a pool is given this, or an action that wraps it. */
+    @SuppressWarnings("ReferenceEquality") // Two pools may have one name.
+    void offerTo(Lane lane, Runnable action) {
+        boolean samePool = lane.host() == call.host();
+        Task task;
+        if (samePool && action == this) {
+            task = new StageTask<>(lane, call);
+        } else {
+            Context outer = samePool
+                    ? call.context().mdcOnly()
+                    : lane.host().propagation().captureForCallbacks(true);
+            task = new ForeignFuture(lane.route(), lane.labelOf(call.function()), outer, action, call.result());
+        }
+        try {
+            call.stage().offer(lane, task);
+        } catch (Throwable refused) {
+            // Behind a delayedExecutor the submitter is a timer, which drops what is thrown at it.
+            if (!Thread.currentThread().equals(sender)) {
+                call.result().settleExceptionally(refused);
+            }
+            throw refused;
+        }
+    }
+
+    @Override
+    public void run() {
+        if (Thread.currentThread().equals(sender)) {
+            call.runInline();
+        } else if (call.threadHasContext()) {
+            call.runInContext(null);
+        } else {
+            // A wrapper may have captured the login of whoever completed the source.
+            call.host().propagation().runHidden(() -> call.runInContext(null));
+        }
+    }
+}

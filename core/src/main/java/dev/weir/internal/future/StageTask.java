@@ -1,0 +1,56 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.Failures;
+import org.jspecify.annotations.Nullable;
+
+/** An async stage of a pool's future, as a task. */
+final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
+
+    private final @Nullable Throwable input;
+    private final boolean offeredInContext;
+
+    StageTask(Lane lane, StageCall<T> call) {
+        super(lane.route(), lane.labelOf(call.function()), call.context(), call.body(), call.result());
+        this.input = call.input();
+        this.offeredInContext = call.threadHasContext();
+    }
+
+    /** A stage that only throws its source's failure again has not failed itself. */
+    @Override
+    protected @Nullable Object compute(Object payload) throws Exception {
+        try {
+            return super.compute(payload);
+        } catch (Throwable thrown) {
+            if (input != null && Failures.unwrap(thrown).equals(Failures.unwrap(input))) {
+                return new PassedOn(thrown);
+            }
+            throw thrown;
+        }
+    }
+
+    @Override
+    protected boolean succeed(@Nullable Object result) {
+        if (result instanceof PassedOn passedOn) {
+            fail(passedOn.failure());
+            return true;
+        }
+        return super.succeed(result);
+    }
+
+    /** The caller is whoever completed the source, so it may be serving another user. */
+    @Override
+    public void runOnCaller() {
+        if (offeredInContext) {
+            runAsGuest();
+        } else {
+            StageCall.runWhereSafe(route().host(), context(), deferred -> runAsGuest());
+        }
+    }
+
+    @Override
+    public boolean isFollowUp() {
+        return true;
+    }
+
+    private record PassedOn(Throwable failure) {}
+}
