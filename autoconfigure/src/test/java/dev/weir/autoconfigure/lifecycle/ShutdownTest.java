@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.Outcome;
 import dev.weir.autoconfigure.Applications;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -159,6 +161,30 @@ class ShutdownTest {
             assertThat(output)
                     .containsPattern("Pool 'jobs' stopped: .* 1 abandoned")
                     .doesNotContain("shutdown-timeout");
+        });
+    }
+
+    @Test
+    void aTaskThatSchedulesItselfAgainDoesNotHoldUpTheClose(CapturedOutput output) {
+        withWeir("pools.jobs.type=scheduled").run(context -> {
+            var scheduler = context.getBean("jobs", TaskScheduler.class);
+            var runs = new AtomicInteger();
+            scheduler.schedule(
+                    new Runnable() {
+                        @Override
+                        public void run() {
+                            scheduler.schedule(this, Instant.now().plusSeconds(1));
+                            runs.incrementAndGet();
+                        }
+                    },
+                    Instant.now());
+            eventually(() -> runs.get() > 0);
+            ManagedExecutor pool = pool(context, "jobs");
+
+            assertThat(CompletableFuture.runAsync(context::close)).succeedsWithin(10, SECONDS);
+
+            assertThat(pool.snapshot().tasks().count(Outcome.ABANDONED)).isOne();
+            assertThat(output).containsPattern("Pool 'jobs' stopped: .* 1 abandoned");
         });
     }
 

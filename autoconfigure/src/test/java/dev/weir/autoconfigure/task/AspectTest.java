@@ -22,17 +22,21 @@ import org.aspectj.lang.JoinPoint;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
 
 /** Pool beans, configured or the application's own, behind both kinds of proxy. */
+@ExtendWith(OutputCaptureExtension.class)
 class AspectTest {
 
     @Aspect
@@ -72,7 +76,7 @@ class AspectTest {
 
     @ParameterizedTest
     @CsvSource({"true, jobs", "false, jobs", "true, own", "false, own"})
-    void aPoolWorksInFullAndItsAspectRuns(boolean cglib, String name) {
+    void aPoolWorksInFullAndItsAspectRuns(boolean cglib, String name, CapturedOutput output) {
         withWeir("pools.jobs.type=scheduled", "pools.plain.max-size=1")
                 .withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class))
                 .withPropertyValues("spring.aop.proxy-target-class=" + cglib, "work.pool=" + name)
@@ -102,6 +106,10 @@ class AspectTest {
                     eventually(() -> pool.snapshot().tasks().failed() == 1);
                     assertThat(calls).containsExactly("execute", "submit");
                     assertThat(pool.diagnose().toString()).contains("Mailer.send", "Work.sweep");
+
+                    pool.supplyAsync(() -> 1).thenApplyAsync(one -> one, pool).get(10, SECONDS);
+                    assertThat(calls).containsExactly("execute", "submit", "execute");
+                    assertThat(output).doesNotContain("CglibAopProxy");
 
                     List<ManagedExecutor> all =
                             context.getBean(ExecutorRegistry.class).all();

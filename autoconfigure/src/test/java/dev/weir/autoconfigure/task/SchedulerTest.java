@@ -7,6 +7,8 @@ import static dev.weir.autoconfigure.Applications.withWeir;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolType;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +19,9 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.MDC;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -88,6 +93,58 @@ class SchedulerTest {
             assertThat(crowdedOut).hasValue(3);
             assertThat(pool(context, "jobs").snapshot().tasks().failed()).isEqualTo(3);
         });
+    }
+
+    static class LazyJobs {
+        final CompletableFuture<String> rate = new CompletableFuture<>();
+        final CompletableFuture<String> delay = new CompletableFuture<>();
+        final CompletableFuture<String> cron = new CompletableFuture<>();
+
+        @Scheduled(fixedRate = 60_000, scheduler = "${jobs.pool}")
+        void atARate() {
+            rate.complete(String.valueOf(MDC.get("request")));
+        }
+
+        @Scheduled(fixedDelay = 60_000, scheduler = "${jobs.pool}")
+        void withADelay() {
+            delay.complete(String.valueOf(MDC.get("request")));
+        }
+
+        @Scheduled(cron = "* * * * * *", scheduler = "${jobs.pool}")
+        void byCron() {
+            cron.complete(String.valueOf(MDC.get("request")));
+        }
+    }
+
+    @EnableScheduling
+    static class Enabled {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jobs", "own"})
+    void aLazyBeanCarriesNothingOfTheRequestThatFirstUsedIt(String poolName) {
+        application
+                .withPropertyValues("jobs.pool=" + poolName)
+                .withBean(
+                        "own",
+                        ManagedExecutor.class,
+                        () -> ManagedExecutor.builder("own")
+                                .type(PoolType.SCHEDULED)
+                                .build())
+                .withBean(Enabled.class)
+                .withBean(LazyJobs.class, LazyJobs::new, bean -> bean.setLazyInit(true))
+                .run(context -> {
+                    LazyJobs jobs;
+                    MDC.put("request", "42");
+                    try {
+                        jobs = context.getBean(LazyJobs.class);
+                    } finally {
+                        MDC.clear();
+                    }
+
+                    assertThat(List.of(jobs.rate, jobs.delay, jobs.cron))
+                            .allSatisfy(
+                                    seen -> assertThat(seen.get(10, SECONDS)).isEqualTo("null"));
+                });
     }
 
     @Test
