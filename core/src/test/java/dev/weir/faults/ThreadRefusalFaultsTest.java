@@ -125,6 +125,7 @@ class ThreadRefusalFaultsTest {
         inFactory.open();
 
         assertThatThrownBy(first::get).hasCauseInstanceOf(RejectedExecutionException.class);
+        Pools.atRest(pool);
         assertThat(behind).allMatch(CompletableFuture::isCompletedExceptionally);
     }
 

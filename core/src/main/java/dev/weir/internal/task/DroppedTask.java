@@ -14,13 +14,11 @@ public final class DroppedTask {
     private static final long POLL = TimeUnit.MICROSECONDS.toNanos(20);
 
     private final Task task;
-    private final Host host;
     private final Outcome outcome;
     private final Context context;
 
     DroppedTask(Task task, Outcome outcome, Context context) {
         this.task = task;
-        this.host = task.route().host();
         this.outcome = outcome;
         this.context = context;
     }
@@ -31,6 +29,7 @@ public final class DroppedTask {
 
     /** Logs the drop, fails the future and tells the listeners. Nobody may be reading the future, so all three matter. */
     public void end(Throwable reason) {
+        Host host = task.route().host();
         Runnable log = () -> host.log().taskDropped(task.label().name(), outcome, context, reason);
         if (Timekeeper.isCurrentThread()) {
             host.callbacks().execute(log);
@@ -57,7 +56,7 @@ public final class DroppedTask {
     /** In place of {@link #end}, if this is the submitter's thread and it is about to get the exception. */
     public void refuse(Throwable reason) {
         task.refused(reason);
-        host.dropped(task.label(), context, outcome);
+        task.route().host().dropped(task.label(), context, outcome);
     }
 
     /** As {@link #awaitFuture}, for a shutdown. Only a decorator that blocks can use up the limit. */

@@ -46,7 +46,7 @@ class LineLincheckTest {
             Task unwanted = key.join();
             Task last = key.join();
 
-            inParallel(key::passTurn, () -> unwanted.withdraw(Outcome.CANCELLED));
+            inParallel(key::passTurn, () -> unwanted.drop(Outcome.EXPIRED));
 
             check(key.line.head() == last && !last.isParked(), "the last task has the turn");
         });
@@ -64,10 +64,10 @@ class LineLincheckTest {
 
             inParallel(
                     () -> {
-                        first.withdraw(Outcome.CANCELLED);
-                        third.withdraw(Outcome.CANCELLED);
+                        first.drop(Outcome.EXPIRED);
+                        third.drop(Outcome.EXPIRED);
                     },
-                    () -> second.withdraw(Outcome.CANCELLED),
+                    () -> second.drop(Outcome.EXPIRED),
                     () -> key.line.tryJoin(late));
             key.runAll();
 
