@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.context;
 
+import dev.weir.autoconfigure.properties.WeirSettings;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -10,8 +11,9 @@ import org.springframework.core.env.Environment;
 public final class ContextConfiguration {
 
     @Bean
-    PoolContexts weirPoolContexts(ConfigurableListableBeanFactory beans, Environment environment) {
-        return new PoolContexts(beans, environment);
+    PoolContexts weirPoolContexts(
+            ConfigurableListableBeanFactory beans, WeirSettings settings, Environment environment) {
+        return new PoolContexts(beans, settings, environment);
     }
 
     /** For pools that the application builds in code. */

@@ -6,8 +6,6 @@ import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * Some of the values that are registered with Micrometer's context-propagation library. What the submitter lacks is
@@ -15,68 +13,122 @@ import java.util.function.Predicate;
  */
 final class MicrometerContext implements ThreadContext {
 
-    /** The keys of the observation, the span and its baggage. Any other may identify a user. */
-    private static final Set<Object> TRACING =
-            Set.of("micrometer.observation", "micrometer.tracing", "micrometer.tracing.baggage");
+    private enum Kind {
+        /** The observation, the span and its baggage. */
+        TRACING,
+        /** The pool itself looks after the MDC, and {@link LoginContext} after the login. */
+        HANDLED_ELSEWHERE,
+        /** Any of these may identify a user. */
+        OTHER;
 
-    /** The pool itself looks after the MDC, and {@link LoginContext} after the login. */
-    private static final Set<Object> HANDLED_ELSEWHERE =
-            Set.of("cp.slf4j", "org.springframework.security.core.context.SecurityContext");
+        static Kind of(Object key) {
+            if (!(key instanceof String name)) {
+                return OTHER;
+            }
+            return switch (name) {
+                case "micrometer.observation", "micrometer.tracing", "micrometer.tracing.baggage" -> TRACING;
+                case "cp.slf4j", "org.springframework.security.core.context.SecurityContext" -> HANDLED_ELSEWHERE;
+                default -> OTHER;
+            };
+        }
+    }
 
-    private final Predicate<Object> keys;
+    /** A live view. */
+    private static final List<ThreadLocalAccessor<?>> ACCESSORS =
+            ContextRegistry.getInstance().getThreadLocalAccessors();
+
+    private final Kind kind;
     private final ContextSnapshotFactory snapshots;
     private final ContextSnapshot empty;
 
-    private MicrometerContext(Predicate<Object> keys) {
-        this.keys = keys;
+    private MicrometerContext(Kind kind) {
+        this.kind = kind;
         this.snapshots = ContextSnapshotFactory.builder()
                 .clearMissing(true)
-                .captureKeyPredicate(keys)
+                .captureKeyPredicate(this::includes)
                 .build();
         this.empty = snapshots.captureFrom();
     }
 
     static ThreadContext tracing() {
-        return new MicrometerContext(TRACING::contains);
+        return new MicrometerContext(Kind.TRACING);
     }
 
     static ThreadContext otherValues() {
-        return new MicrometerContext(MicrometerContext::isOtherValue);
+        return new MicrometerContext(Kind.OTHER);
     }
 
     /** The keys of the accessors that are not Spring's, the MDC's or tracing's. */
     static List<String> unknownKeys() {
-        return ContextRegistry.getInstance().getThreadLocalAccessors().stream()
+        return ACCESSORS.stream()
                 .filter(accessor -> !accessor.getClass().getName().startsWith("org.springframework."))
                 .map(ThreadLocalAccessor::key)
-                .filter(MicrometerContext::isOtherValue)
+                .filter(key -> Kind.of(key) == Kind.OTHER)
                 .map(String::valueOf)
                 .toList();
     }
 
     @Override
     public Runnable carry(Runnable task) {
+        if (hasNoValues()) {
+            return () -> runHidden(task);
+        }
         ContextSnapshot snapshot = snapshots.captureAll();
         return () -> runIn(snapshot, task);
     }
 
     @Override
     public void runHidden(Runnable task) {
-        runIn(empty, task);
+        if (hasNoValues()) {
+            runAndClear(task);
+        } else {
+            runIn(empty, task);
+        }
     }
 
     @Override
     public void runAndRestore(Runnable task) {
-        runIn(snapshots.captureAll(), task);
+        if (hasNoValues()) {
+            runAndClear(task);
+        } else {
+            runIn(snapshots.captureAll(), task);
+        }
+    }
+
+    /** Of this thread. It is the common case, and needs no snapshot. */
+    private boolean hasNoValues() {
+        for (ThreadLocalAccessor<?> accessor : ACCESSORS) {
+            if (hasValue(accessor)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Removes only what the task leaves. A snapshot would remove every thread-local twice, which is slow. */
+    private void runAndClear(Runnable task) {
+        try {
+            task.run();
+        } finally {
+            for (ThreadLocalAccessor<?> accessor : ACCESSORS) {
+                if (hasValue(accessor)) {
+                    accessor.restore();
+                }
+            }
+        }
+    }
+
+    private boolean hasValue(ThreadLocalAccessor<?> accessor) {
+        return includes(accessor.key()) && accessor.getValue() != null;
     }
 
     private void runIn(ContextSnapshot snapshot, Runnable task) {
-        try (ContextSnapshot.Scope ignored = snapshot.setThreadLocals(keys)) {
+        try (ContextSnapshot.Scope ignored = snapshot.setThreadLocals(this::includes)) {
             task.run();
         }
     }
 
-    private static boolean isOtherValue(Object key) {
-        return !TRACING.contains(key) && !HANDLED_ELSEWHERE.contains(key);
+    private boolean includes(Object key) {
+        return Kind.of(key) == kind;
     }
 }

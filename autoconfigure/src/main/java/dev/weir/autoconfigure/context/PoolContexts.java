@@ -4,6 +4,7 @@ import dev.weir.ContextPropagator;
 import dev.weir.PoolBuilder;
 import dev.weir.ThreadContext;
 import dev.weir.autoconfigure.properties.PoolDefinition;
+import dev.weir.autoconfigure.properties.WeirSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,7 +27,8 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
 
     private final ConfigurableListableBeanFactory beans;
     private final TaskDecorators taskDecorators;
-    private final @Nullable Boolean propagateByDefault;
+    private final @Nullable Boolean weirDefault;
+    private final @Nullable Boolean bootDefault;
     private final boolean hasMicrometer;
     private final boolean hasSecurity;
     private final @Nullable SpanContext span;
@@ -34,21 +36,21 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
     /** The pools for which nothing says whether to propagate. */
     private final List<PoolDefinition> undecided = new CopyOnWriteArrayList<>();
 
-    PoolContexts(ConfigurableListableBeanFactory beans, Environment environment) {
+    PoolContexts(ConfigurableListableBeanFactory beans, WeirSettings settings, Environment environment) {
         this.beans = beans;
         this.taskDecorators = new TaskDecorators(beans);
         this.hasMicrometer = isPresent("io.micrometer.context.ContextSnapshotFactory");
         this.hasSecurity = isPresent("org.springframework.security.core.context.SecurityContextHolder");
         this.span = isPresent("io.micrometer.tracing.Tracer") ? new SpanContext() : null;
-        Binder binder = Binder.get(environment);
-        this.propagateByDefault = binder.bind("weir.defaults.propagate-context", Boolean.class)
-                .orElseGet(() -> binder.bind("spring.task.execution.propagate-context", Boolean.class)
-                        .orElse(null));
+        this.weirDefault = settings.properties().defaults().propagateContext();
+        this.bootDefault = Binder.get(environment)
+                .bind("spring.task.execution.propagate-context", Boolean.class)
+                .orElse(null);
     }
 
     /** Gives the pool Weir's own context, then the propagator beans, and then its task decorators, innermost. */
     public void applyTo(PoolBuilder builder, PoolDefinition pool) {
-        Boolean asked = pool.propagateContext() == null ? propagateByDefault : pool.propagateContext();
+        Boolean asked = pool.propagateContext() == null ? bootDefault : pool.propagateContext();
         if (asked == null) {
             undecided.add(pool);
         }
@@ -71,7 +73,8 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
 
     /** What a pool with no keys of its own carries, apart from its decorators. */
     CompositeContext defaultContext() {
-        return new CompositeContext(threadContexts(Boolean.TRUE.equals(propagateByDefault)));
+        return new CompositeContext(
+                threadContexts(Boolean.TRUE.equals(weirDefault == null ? bootDefault : weirDefault)));
     }
 
     @Override
