@@ -2,9 +2,13 @@ package dev.weir.autoconfigure.context;
 
 import static dev.weir.autoconfigure.Applications.pool;
 import static dev.weir.autoconfigure.Applications.withWeir;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ContextPropagator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -132,6 +136,30 @@ class TaskDecoratorsTest {
                     assertThat(decoratorsOf(context, "a")).isEqualTo("propagator tenant");
                     assertThat(decoratorsOf(context, "b")).isEqualTo("propagator");
                 });
+    }
+
+    @Test
+    void aDecoratorSeesTheExceptionOfAnExecutedTaskAsOnSpringsExecutor() {
+        var ends = new LinkedBlockingQueue<String>();
+        TaskDecorator transactional = task -> () -> {
+            try {
+                task.run();
+                ends.add("commit");
+            } catch (IllegalStateException e) {
+                ends.add("roll back");
+            }
+        };
+        application.withBean(TaskDecorator.class, () -> transactional).run(context -> {
+            for (String name : List.of("applicationTaskExecutor", "a")) {
+                Executor executor = context.getBean(name, Executor.class);
+                executor.execute(() -> {
+                    throw new IllegalStateException("out of stock");
+                });
+                assertThat(ends.poll(10, SECONDS)).as(name).isEqualTo("roll back");
+                executor.execute(() -> {});
+                assertThat(ends.poll(10, SECONDS)).as(name).isEqualTo("commit");
+            }
+        });
     }
 
     private static String decoratorsOf(ApplicationContext context, String pool) {

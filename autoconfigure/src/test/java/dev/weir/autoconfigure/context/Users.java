@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.context;
 
 import brave.Tracing;
+import brave.propagation.ThreadLocalCurrentTraceContext;
 import brave.sampler.Sampler;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.tracing.TraceContext;
@@ -79,7 +80,10 @@ final class Users implements AfterEachCallback {
     }
 
     private static Tracer braveTracer() {
-        Tracing brave = Tracing.newBuilder().sampler(Sampler.NEVER_SAMPLE).build();
+        Tracing brave = Tracing.newBuilder()
+                .currentTraceContext(ThreadLocalCurrentTraceContext.create())
+                .sampler(Sampler.NEVER_SAMPLE)
+                .build();
         return new BraveTracer(brave.tracer(), new BraveCurrentTraceContext(brave.currentTraceContext()));
     }
 
