@@ -9,7 +9,7 @@
   <version>1</version>
 
   <properties>
-    <!-- .ci/integration gives boot.version, cloud.version, weir.version and stack, which is web or webflux. -->
+    <!-- .ci/integration gives boot.version, boot.major, cloud.version, weir.version and stack: web or webflux. -->
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
@@ -61,6 +61,7 @@
           <includes>
             <include>shop/*.java</include>
             <include>shop/${stack}/*.java</include>
+            <include>shop/boot${boot.major}/*.java</include>
           </includes>
         </configuration>
       </plugin>

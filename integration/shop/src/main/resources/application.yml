@@ -15,6 +15,7 @@ weir:
   pools:
     order-intake:
       max-size: 2
+      propagate-context: true
     mail:
       max-size: 1
     jobs:

@@ -48,6 +48,11 @@ class Pages {
         return work.login();
     }
 
+    @GetMapping("/login-by-default")
+    CompletableFuture<String> loginByDefault() {
+        return work.loginByDefault();
+    }
+
     @PostMapping("/bounce")
     void bounce() {
         work.bounce();

@@ -25,6 +25,15 @@ public class Work {
 
     @Async("order-intake")
     public CompletableFuture<String> login() {
+        return currentLogin();
+    }
+
+    @Async("mail")
+    public CompletableFuture<String> loginByDefault() {
+        return currentLogin();
+    }
+
+    private static CompletableFuture<String> currentLogin() {
         Authentication login = SecurityContextHolder.getContext().getAuthentication();
         return CompletableFuture.completedFuture(login == null ? "nobody" : login.getName());
     }

@@ -2,6 +2,7 @@ package dev.weir.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.jayway.jsonpath.JsonPath;
 import java.util.List;
@@ -131,8 +132,16 @@ class ApplicationTest {
     }
 
     @Test
-    void aTaskHasTheLoginOfAServletRequest() throws Exception {
+    void aTaskHasTheLoginOfAServletRequestOnlyIfItsPoolAsks() throws Exception {
+        assertThat(shop.get("/login-by-default")).isEqualTo("nobody");
         assertThat(shop.get("/login")).isEqualTo(build.endsWith("-web") ? "ann" : "nobody");
         assertThat(Server.send(shop.anonymous("/login")).join().body()).isIn("anonymousUser", "nobody");
+    }
+
+    @Test
+    void anAsyncMethodMayReturnAListenableFutureWhereSpringHasOne() throws Exception {
+        assumeTrue(build.startsWith("3."), "Spring 7 has no ListenableFuture");
+
+        assertThat(shop.get("/listenable")).matches("order-intake-\\d+");
     }
 }
