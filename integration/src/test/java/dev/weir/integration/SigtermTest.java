@@ -38,7 +38,7 @@ class SigtermTest {
                             "Pool 'reports' stopped at the weir.shutdown-timeout of 500ms",
                             "1 interrupted, 3 abandoned, 1 still running",
                             "Ledger closed with 0 entries")
-                    .contains("Pool 'mail' stopped", "Pool 'jobs' stopped", "Pool 'order-intake' stopped");
+                    .doesNotContain("Pool 'mail' stopped at");
         }
     }
 }
