@@ -29,12 +29,12 @@ class DifferentialTest {
     @Test
     void eachWayOfSubmittingCarriesTheSubmittersContext() {
         var seen = onBoth((pools, sightings) -> Users.as("ann", () -> {
-            pools.queued().execute(sightings.task("execute")::get);
-            pools.queued().submit((Runnable) sightings.task("runnable")::get);
+            pools.queued().execute(sightings.command("execute"));
+            pools.queued().submit(sightings.command("runnable"));
             pools.queued().submit(() -> sightings.record("callable"));
             pools.queued().submitCompletable(() -> sightings.record("completable"));
-            pools.queued().execute(() -> pools.queued().execute(sightings.task("child")::get));
-            new ExecutorCompletionService<String>(pools.service()).submit(sightings.task("service")::get);
+            pools.queued().execute(() -> pools.queued().execute(sightings.command("child")));
+            new ExecutorCompletionService<String>(pools.service()).submit(() -> sightings.record("service"));
             new CompletableFuture<String>().completeAsync(sightings.task("completeAsync"), pools.queued());
         }));
 
@@ -100,9 +100,9 @@ class DifferentialTest {
     @Test
     void tasksOfSeveralUsersAndOfNobodyDoNotMix() {
         var seen = onBoth((pools, sightings) -> {
-            Users.as("ann", () -> pools.queued().execute(sightings.task("ann")::get));
-            pools.queued().execute(sightings.task("nobody")::get);
-            Users.as("bob", () -> pools.queued().execute(sightings.task("bob")::get));
+            Users.as("ann", () -> pools.queued().execute(sightings.command("ann")));
+            pools.queued().execute(sightings.command("nobody"));
+            Users.as("bob", () -> pools.queued().execute(sightings.command("bob")));
         });
 
         assertThat(seen)
@@ -113,7 +113,7 @@ class DifferentialTest {
     @Test
     void underCallerRunsTheCallerLosesOnlyWhatADecoratorClearsOfItsOwn() {
         var seen = onBoth((pools, sightings) -> Users.as("ann", () -> {
-            pools.callerRuns().execute(sightings.task("task")::get);
+            pools.callerRuns().execute(sightings.command("task"));
             sightings.record("caller");
         }));
 

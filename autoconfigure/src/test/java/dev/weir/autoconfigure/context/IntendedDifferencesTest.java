@@ -6,6 +6,7 @@ import static dev.weir.autoconfigure.Applications.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
@@ -110,9 +111,11 @@ class IntendedDifferencesTest {
 
     @Test
     void theFallbackOfAnExpiredTaskHasItsOwnSubmittersContext() {
-        application("queue-timeout=100ms").run(context -> {
+        application().run(context -> {
             CountDownLatch release = occupy(pool(context, "a"));
             annSubmitsWithAFallback(pool(context, "a"), () -> "never runs");
+
+            pool(context, "a").reconfigure(settings -> settings.queueTimeout(Duration.ofMillis(1)));
 
             assertThat(sightings.await("fallback")).isEqualTo(carrying.carried("ann"));
             release.countDown();

@@ -6,6 +6,7 @@ import static dev.weir.autoconfigure.Applications.pool;
 
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -67,16 +68,16 @@ record Pools(AsyncTaskExecutor queued, ExecutorService service, Executor callerR
 
     private static void whileHolding(Executor executor, Runnable steps) {
         var started = new CountDownLatch(1);
-        var release = new CountDownLatch(1);
+        var release = new CompletableFuture<Void>();
         executor.execute(() -> {
             started.countDown();
-            await(release);
+            release.join();
         });
         await(started);
         try {
             steps.run();
         } finally {
-            release.countDown();
+            release.complete(null);
         }
     }
 

@@ -63,7 +63,7 @@ class SchedulerDifferentialTest {
             Users.as(
                     "ann",
                     () -> scheduler.schedule(
-                            sightings.task("once")::get, Instant.now().plus(PERIOD)));
+                            sightings.command("once"), Instant.now().plus(PERIOD)));
 
             assertThat(sightings.await("once")).isEqualTo(carrying.carried("ann"));
         });

@@ -18,6 +18,10 @@ final class Sightings {
         return name;
     }
 
+    Runnable command(String name) {
+        return () -> record(name);
+    }
+
     Supplier<String> task(String name) {
         return () -> record(name);
     }
