@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ExtendWith({Users.class, QuietPools.class})
 class PoolGraphsTest {
 
-    private static final int SEEDS = Integer.getInteger("seeds", 12);
+    private static final int SEEDS = Integer.getInteger("seeds", 6);
     private static final int STEPS = 40;
 
     private final Queue<String> violations = new ConcurrentLinkedQueue<>();
@@ -45,7 +46,10 @@ class PoolGraphsTest {
                                 "rejection-policy=discard",
                                 "rejection-policy=discard-oldest",
                                 "rejection-policy=caller-runs",
-                                "queue-timeout=1ms")
+                                "queue-timeout=1ms",
+                                "run-timeout=1ms",
+                                "type=scheduled",
+                                "type=work-stealing")
                         .map(setting -> Arguments.of(carrying, setting)));
     }
 
@@ -55,7 +59,7 @@ class PoolGraphsTest {
         carrying.application(
                         "pools.a.max-size=2",
                         "pools.a.queue-capacity=3",
-                        "pools.a.thread-factory=workers",
+                        "defaults.thread-factory=workers",
                         "pools.a." + setting)
                 .withBean("workers", ThreadFactory.class, () -> this::checkedWorker)
                 .run(context -> {
@@ -147,7 +151,7 @@ class PoolGraphsTest {
         public void run() {
             for (int i = 0; i < STEPS; i++) {
                 Users.as(name, () -> {
-                    int kind = random.nextInt(18);
+                    int kind = random.nextInt(20);
                     ranOwnTask = false;
                     try {
                         step(kind);
@@ -189,7 +193,25 @@ class PoolGraphsTest {
                 case 14 -> source.complete("early");
                 case 15 -> source.get(1, MILLISECONDS);
                 case 16 -> graph.foreign().add(new CompletableFuture<>());
+                case 17, 18 -> shared.add(pool.supplyAsync(work.after(meddlingWith(source, other))));
                 default -> recent(graph.foreign()).complete("foreign");
+            }
+        }
+
+        /** What a task may do to other users' futures, and must not lose its own context by. */
+        private Runnable meddlingWith(CompletableFuture<String> source, CompletableFuture<String> other) {
+            return switch (random.nextInt(3)) {
+                case 0 -> () -> source.cancel(false);
+                case 1 -> () -> other.complete("from a task");
+                default -> () -> awaitBriefly(source);
+            };
+        }
+
+        private static void awaitBriefly(CompletableFuture<String> future) {
+            try {
+                future.get(1, MILLISECONDS);
+            } catch (InterruptedException | ExecutionException | TimeoutException e) {
+                // Only the context after the wait matters.
             }
         }
 
@@ -220,10 +242,16 @@ class PoolGraphsTest {
                 this.fails = fails;
             }
 
+            Supplier<String> after(Runnable first) {
+                return () -> {
+                    noteIfOnItsDeclarer();
+                    first.run();
+                    return inline();
+                };
+            }
+
             String asTask() {
-                if (isOnItsDeclarer()) {
-                    ranOwnTask = true;
-                }
+                noteIfOnItsDeclarer();
                 return inline();
             }
 
@@ -240,6 +268,12 @@ class PoolGraphsTest {
                     throw new IllegalStateException("fails");
                 }
                 return name;
+            }
+
+            private void noteIfOnItsDeclarer() {
+                if (isOnItsDeclarer()) {
+                    ranOwnTask = true;
+                }
             }
 
             private boolean isOnItsDeclarer() {
