@@ -8,6 +8,7 @@ import dev.weir.Outcome;
 import dev.weir.PoolSnapshot;
 import dev.weir.autoconfigure.properties.SettingText;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import dev.weir.autoconfigure.registry.Quiescence;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,23 +93,8 @@ final class Drain {
         }
     }
 
-    /**
-     * The pools are looked at one by one, so a chain could hop from one not yet seen to one already seen. A hop is a
-     * submission, so equal counts on both sides of the look rule that out.
-     */
     private boolean quietTogether() {
-        List<Member> open = open();
-        if (open.stream().anyMatch(Member::isBusy)) {
-            return false;
-        }
-        long submitted = submitted(open);
-        return open.stream().noneMatch(Member::isBusy) && submitted(open) == submitted;
-    }
-
-    private static long submitted(List<Member> members) {
-        return members.stream()
-                .mapToLong(member -> member.pool.snapshot().tasks().submitted())
-                .sum();
+        return Quiescence.together(open().stream().map(member -> member.pool).toList(), ManagedExecutor::isQuiet);
     }
 
     private List<Member> open() {

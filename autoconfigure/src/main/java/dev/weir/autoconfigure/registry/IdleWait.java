@@ -12,22 +12,14 @@ import java.util.concurrent.TimeoutException;
 /** Polls some pools until all are idle. */
 record IdleWait(List<ManagedExecutor> pools) {
 
-    /**
-     * The pools are looked at one by one, so a chain could pass from one not yet seen to one already seen. That takes a
-     * submission, so equal counts on both sides of the look rule it out.
-     */
     void await(Duration timeout) throws InterruptedException, TimeoutException {
         long start = System.nanoTime();
-        while (true) {
-            long submitted = submitted();
-            List<String> busy = pools.stream()
-                    .filter(pool -> !isIdle(pool))
-                    .map(IdleWait::describe)
-                    .toList();
-            if (busy.isEmpty() && submitted() == submitted) {
-                return;
-            }
+        while (!Quiescence.together(pools, IdleWait::isIdle)) {
             if (System.nanoTime() - start >= TimeUnit.NANOSECONDS.convert(timeout)) {
+                List<String> busy = pools.stream()
+                        .filter(pool -> !isIdle(pool))
+                        .map(IdleWait::describe)
+                        .toList();
                 throw new TimeoutException("The pools are not idle after " + SettingText.format(timeout) + ": "
                         + (busy.isEmpty() ? "tasks keep arriving" : String.join("; ", busy)));
             }
@@ -56,11 +48,5 @@ record IdleWait(List<ManagedExecutor> pools) {
         PoolSnapshot now = pool.snapshot();
         return "'" + now.name() + "' has " + now.threads().active() + " running and "
                 + now.queue().size() + " queued";
-    }
-
-    private long submitted() {
-        return pools.stream()
-                .mapToLong(pool -> pool.snapshot().tasks().submitted())
-                .sum();
     }
 }
