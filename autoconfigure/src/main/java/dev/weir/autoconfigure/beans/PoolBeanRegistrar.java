@@ -6,8 +6,10 @@ import dev.weir.PoolBuilder;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskListener;
 import dev.weir.autoconfigure.context.PoolContexts;
-import dev.weir.autoconfigure.properties.PoolDeclaration;
+import dev.weir.autoconfigure.properties.Binding;
 import dev.weir.autoconfigure.properties.PoolDefinition;
+import dev.weir.autoconfigure.properties.PoolName;
+import dev.weir.autoconfigure.properties.Property;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import dev.weir.autoconfigure.task.PoolTaskScheduler;
@@ -38,7 +40,7 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
     @SuppressWarnings("NullAway.Init") // Injecting by type this early would start other people's factory beans.
     private ApplicationContext context;
 
-    private List<PoolDeclaration> declared = List.of();
+    private List<PoolName> declared = List.of();
 
     /** The configuration as it is now, checked against the beans that were defined. */
     public WeirSettings readSettings() {
@@ -56,74 +58,76 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
         if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
             return; // This runs again at start-up, so the pools follow that machine's configuration, not the build's.
         }
-        declared = PoolDeclaration.allIn(environment());
-        for (PoolDeclaration pool : declared) {
-            if (registry.containsBeanDefinition(pool.name()) || context.containsLocalBean(pool.name())) {
-                yieldToBean(pool, registry);
+        var binding = new Binding(environment());
+        declared = binding.pools();
+        for (PoolName pool : declared) {
+            boolean scheduled = binding.isScheduled(pool);
+            if (registry.containsBeanDefinition(pool.value()) || context.containsLocalBean(pool.value())) {
+                yieldToBean(pool, scheduled, registry);
             } else {
-                registry.registerBeanDefinition(pool.name(), define(pool));
+                registry.registerBeanDefinition(pool.value(), define(pool, scheduled));
             }
             pool.spellings().stream()
                     .filter(spelling -> !context.containsBean(spelling))
-                    .forEach(spelling -> registry.registerAlias(pool.name(), spelling));
+                    .forEach(spelling -> registry.registerAlias(pool.value(), spelling));
         }
         RoleReservations.aliasExecutor(declared, registry);
     }
 
     /** Where overriding is allowed, an executor of the application's takes the pool's place, as in a test. */
-    private void yieldToBean(PoolDeclaration pool, BeanDefinitionRegistry registry) {
-        if (pool.name().equals(RoleReservations.SCHEDULER) && !pool.scheduled()) {
-            throw pool.beanName()
-                    .refuse("that is the name of Spring's scheduler; give the pool type: scheduled, or rename it");
+    private void yieldToBean(PoolName pool, boolean scheduled, BeanDefinitionRegistry registry) {
+        if (pool.value().equals(RoleReservations.SCHEDULER) && !scheduled) {
+            throw pool.refuse("that is the name of Spring's scheduler; give the pool type: scheduled, or rename it");
         }
-        Class<?> type = context.getType(pool.name(), false);
+        Class<?> type = context.getType(pool.value(), false);
         if (type == null || !(Executor.class.isAssignableFrom(type) || TaskScheduler.class.isAssignableFrom(type))) {
-            throw pool.beanName().refuse("the application has another bean of that name; rename or remove one");
+            throw pool.refuse("the application has another bean of that name; rename or remove one");
         }
-        if (!registry.isBeanDefinitionOverridable(pool.name())) {
-            throw pool.beanName()
-                    .refuse("the application has another bean of that name; rename or remove one, or"
-                            + " let the bean replace the pool with spring.main.allow-bean-definition-overriding=true");
+        if (!registry.isBeanDefinitionOverridable(pool.value())) {
+            throw pool.refuse("the application has another bean of that name; rename or remove one, or"
+                    + " let the bean replace the pool with spring.main.allow-bean-definition-overriding=true");
         }
         log.info(
                 "Pool '{}' is not built: the application's {} bean of that name replaces it",
-                pool.name(),
+                pool.value(),
                 type.getName());
     }
 
-    private BeanDefinition define(PoolDeclaration pool) {
-        var definition = new RootBeanDefinition(pool.scheduled() ? PoolTaskScheduler.class : PoolTaskExecutor.class);
-        definition.setInstanceSupplier(() -> PoolTaskExecutor.of(build(pool)));
-        definition.setResourceDescription("weir.pools." + pool.name());
+    private BeanDefinition define(PoolName pool, boolean scheduled) {
+        var definition = new RootBeanDefinition(scheduled ? PoolTaskScheduler.class : PoolTaskExecutor.class);
+        definition.setInstanceSupplier(() -> PoolTaskExecutor.of(build(pool, scheduled)));
+        definition.setResourceDescription("weir.pools." + pool.value());
         // An injection point with no qualifier keeps the executor that it had.
-        definition.setFallback(!RoleReservations.hasRole(pool));
+        definition.setFallback(!RoleReservations.hasRole(pool, scheduled));
         definition.setLazyInit(false);
         return definition;
     }
 
-    private ManagedExecutor build(PoolDeclaration declaration) {
-        PoolDefinition pool = context.getBean(WeirSettings.class)
-                .pool(declaration.name())
-                .orElseThrow(
-                        () -> declaration.beanName().refuse("its properties were removed after its bean was defined"));
+    private ManagedExecutor build(PoolName name, boolean scheduled) {
+        PoolDefinition pool =
+                context.getBean(WeirSettings.class).pool(name.value()).orElseThrow();
         PoolBuilder builder = ManagedExecutor.builder(pool.name());
         pool.applyTo(builder);
         context.getBeanProvider(TaskListener.class).orderedStream().forEach(builder::listener);
         context.getBean(PoolContexts.class).applyTo(builder, pool);
-        if (pool.rejectionHandler() != null) {
-            builder.rejectionHandler(pool.rejectionHandler().resolve(context, RejectionHandler.class));
+        Property handler = pool.bean("rejection-handler");
+        if (handler != null) {
+            builder.rejectionHandler(handler.resolve(context, RejectionHandler.class));
         }
-        if (pool.threadFactory() != null) {
-            builder.threadFactory(pool.threadFactory().resolve(context, ThreadFactory.class));
+        Property factory = pool.bean("thread-factory");
+        if (factory != null) {
+            builder.threadFactory(factory.resolve(context, ThreadFactory.class));
         }
         context.getBeanProvider(PoolCustomizer.class)
                 .orderedStream()
                 .forEach(customizer -> customizer.customize(pool.name(), builder));
         ManagedExecutor built = builder.build();
-        if (built instanceof ManagedScheduledExecutor != declaration.scheduled()) {
+        if (built instanceof ManagedScheduledExecutor != scheduled) {
             built.shutdownNow();
-            throw pool.beanName()
-                    .refuse("a PoolCustomizer changed its type, which its bean cannot follow; set the type key");
+            throw pool.refuse(
+                    "type",
+                    "its bean cannot follow a type that a PoolCustomizer sets, or a property source that was"
+                            + " added after the beans were defined; set the type key in the application's own files");
         }
         return built;
     }

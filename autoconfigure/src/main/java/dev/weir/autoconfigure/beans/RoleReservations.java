@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.beans;
 
-import dev.weir.autoconfigure.properties.PoolDeclaration;
+import dev.weir.autoconfigure.properties.Binding;
+import dev.weir.autoconfigure.properties.PoolName;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -36,26 +37,27 @@ public final class RoleReservations implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
-        for (PoolDeclaration pool : PoolDeclaration.allIn(environment)) {
-            if (hasRole(pool) && !registry.isBeanNameInUse(pool.name())) {
-                var definition = new RootBeanDefinition(ROLES.get(pool.name()));
-                definition.setResourceDescription("weir.pools." + pool.name());
+        var binding = new Binding(environment);
+        for (PoolName pool : binding.pools()) {
+            if (hasRole(pool, binding.isScheduled(pool)) && !registry.isBeanNameInUse(pool.value())) {
+                var definition = new RootBeanDefinition(ROLES.get(pool.value()));
+                definition.setResourceDescription("weir.pools." + pool.value());
                 definition.setAttribute(RESERVED, true);
-                registry.registerBeanDefinition(pool.name(), definition);
+                registry.registerBeanDefinition(pool.value(), definition);
             }
         }
     }
 
-    static boolean hasRole(PoolDeclaration pool) {
-        return pool.name().equals(SCHEDULER) ? pool.scheduled() : ROLES.containsKey(pool.name());
+    static boolean hasRole(PoolName pool, boolean scheduled) {
+        return pool.value().equals(SCHEDULER) ? scheduled : ROLES.containsKey(pool.value());
     }
 
     /**
      * Among several executors, and a scheduler is one, Spring takes only {@code taskExecutor} for plain {@code @Async}.
      * The configurer that points it to {@code applicationTaskExecutor} has backed off with Boot's executor.
      */
-    static void aliasExecutor(List<PoolDeclaration> pools, BeanDefinitionRegistry registry) {
-        if (pools.stream().anyMatch(pool -> pool.name().equals(BOOTS_EXECUTOR))
+    static void aliasExecutor(List<PoolName> pools, BeanDefinitionRegistry registry) {
+        if (pools.stream().anyMatch(pool -> pool.value().equals(BOOTS_EXECUTOR))
                 && !registry.containsBeanDefinition(SPRINGS_EXECUTOR)
                 && !registry.isAlias(SPRINGS_EXECUTOR)) {
             registry.registerAlias(BOOTS_EXECUTOR, SPRINGS_EXECUTOR);

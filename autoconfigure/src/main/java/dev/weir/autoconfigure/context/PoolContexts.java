@@ -125,8 +125,9 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
         List<String> keys = hasMicrometer && !undecided.isEmpty() ? MicrometerContext.unknownKeys() : List.of();
         if (!keys.isEmpty()) {
             PoolDefinition pool = undecided.get(0);
-            throw pool.beanName()
-                    .refuse("nothing says whether its tasks get " + keys + " from Micrometer's ContextRegistry. Set"
+            throw pool.refuse(
+                    "propagate-context",
+                    "nothing says whether its tasks get " + keys + " from Micrometer's ContextRegistry. Set"
                             + " weir.defaults.propagate-context, or weir.pools." + pool.name() + ".propagate-context,"
                             + " to true to carry the login and all registered values, or to false to carry none");
         }

@@ -41,8 +41,10 @@ final class TaskDecorators {
         for (String name : configured) {
             if (!beans.containsBean(name) || !(beans.getBean(name) instanceof TaskDecorator)) {
                 List<String> others = candidates();
-                throw pool.refuseTaskDecorators("no TaskDecorator bean is named '" + name + "'; "
-                        + (others.isEmpty() ? "declare one" : "choose from " + String.join(", ", others)));
+                throw pool.refuse(
+                        "task-decorators",
+                        "no TaskDecorator bean is named '" + name + "'; "
+                                + (others.isEmpty() ? "declare one" : "choose from " + String.join(", ", others)));
             }
         }
         return configured;
@@ -53,10 +55,12 @@ final class TaskDecorators {
         List<String> all = candidates();
         if (all.size() > 1 && all.stream().anyMatch(name -> orderOf(name) == null)) {
             String names = String.join(", ", all);
-            throw pool.refuseTaskDecorators("the TaskDecorator beans " + names + " do not all have an @Order, so one"
-                    + " may be meant for a single executor. List this pool's, outermost first, as in weir.pools."
-                    + pool.name() + ".task-decorators=" + names + ". The key also takes all or none, and under"
-                    + " weir.defaults it applies to every pool");
+            throw pool.refuse(
+                    "task-decorators",
+                    "the TaskDecorator beans " + names + " do not all have an @Order, so one"
+                            + " may be meant for a single executor. List this pool's, outermost first, as in weir.pools."
+                            + pool.name() + ".task-decorators=" + names + ". The key also takes all or none, and under"
+                            + " weir.defaults it applies to every pool");
         }
         return inOrder(all);
     }

@@ -29,8 +29,11 @@ public final class ExecutorsEndpointAutoConfiguration {
             ExecutorRegistry registry, WeirSettings settings, ConfigurableApplicationContext context) {
         Set<String> configured =
                 settings.pools().stream().map(PoolDefinition::name).collect(Collectors.toSet());
-        return new ExecutorsEndpoint(
-                new Targets(registry, configured, new OtherPools(context), new Privacy(settings.showDetails())));
+        return new ExecutorsEndpoint(new Targets(
+                registry,
+                configured,
+                new OtherPools(context),
+                new Privacy(settings.properties().endpoint().showDetails())));
     }
 
     @Bean

@@ -1,7 +1,6 @@
 package dev.weir.autoconfigure.endpoint;
 
 import dev.weir.PoolSetting;
-import dev.weir.autoconfigure.properties.Keys;
 import dev.weir.autoconfigure.properties.SettingText;
 import java.util.EnumMap;
 import java.util.Map;
@@ -22,11 +21,11 @@ record WriteRequest(Map<String, @Nullable Object> fields) {
         Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
         fields.forEach((field, value) -> {
             try {
-                PoolSetting key = Keys.setting(field);
+                PoolSetting key = SettingText.setting(field);
                 if (values.containsKey(key)) {
                     throw new IllegalArgumentException(key.key() + " is given twice");
                 }
-                values.put(key, value == null ? null : SettingText.parse(key, value.toString()));
+                values.put(key, value == null ? null : SettingText.parse(key.key(), value.toString()));
             } catch (IllegalArgumentException e) {
                 throw new BadFieldException(field, e.getMessage());
             }

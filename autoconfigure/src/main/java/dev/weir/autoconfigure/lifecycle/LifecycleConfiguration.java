@@ -21,6 +21,6 @@ public final class LifecycleConfiguration {
             ExecutorRegistry registry,
             WeirSettings settings,
             ConfigurableApplicationContext context) {
-        return new PoolLifecycle(shutdown, registry, settings.shutdownTimeout(), context);
+        return new PoolLifecycle(shutdown, registry, settings.properties().shutdownTimeout(), context);
     }
 }

@@ -1,163 +1,123 @@
 package dev.weir.autoconfigure.properties;
 
-import dev.weir.PoolSetting;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.BindContext;
-import org.springframework.boot.context.properties.bind.BindHandler;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Bindable.BindRestriction;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
-import org.springframework.boot.origin.Origin;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
 
-/** One run of Boot's binder over the environment. It goes on after a mistake, and keeps where each value came from. */
-final class Binding {
+/** Boot's binder over the environment as it is now, with every key and pool under one name. */
+public final class Binding {
 
-    private final Problems problems = new Problems();
-    private final Map<String, Map<String, Value>> sections = new HashMap<>();
-    private final Collection<PoolName> poolNames;
-    private final WeirProperties properties;
+    private final ConfigurableEnvironment environment;
+    private final List<ConfigurationPropertySource> sources = new ArrayList<>();
+    private final Map<String, List<PropertyPath>> mentionsByPool = new TreeMap<>();
+    private final Map<String, Property> firstByName = new HashMap<>();
 
-    /**
-     * What one key was bound to.
-     *
-     * @param parsed null for no limit, for a blank that takes back a default, and if the text was refused
-     */
-    record Value(@Nullable Object parsed, Property property, boolean refused) {}
-
-    Binding(ConfigurableEnvironment environment) {
-        var sources = new CanonicalSources(environment, problems);
-        var binder = new Binder(
-                sources.forBinder(),
-                value -> value instanceof String text ? environment.resolveRequiredPlaceholders(text) : value);
-        poolNames = sources.poolNames();
-        properties = binder.bindOrCreate("weir", Bindable.of(WeirProperties.class), new Handler());
+    /** Refuses unknown keys. No value is read yet, since a later source may fill its placeholders. */
+    public Binding(ConfigurableEnvironment environment) {
+        this.environment = environment;
+        environment.getPropertySources().forEach(this::add);
     }
 
-    WeirProperties properties() {
-        return properties;
+    public List<PoolName> pools() {
+        return mentionsByPool.values().stream().map(PoolName::of).toList();
     }
 
-    Problems problems() {
-        return problems;
+    /** Whether the pool's bean has to be a scheduler. */
+    public boolean isScheduled(PoolName pool) {
+        return find(heading(pool.value()), "type")
+                .or(() -> find("weir.defaults", "type"))
+                .map(type -> SettingText.clean(environment.resolvePlaceholders(type.text())))
+                .filter(type -> Spelling.same(type, "scheduled"))
+                .isPresent();
     }
 
-    Collection<PoolName> poolNames() {
-        return poolNames;
+    /** Those of the keys that are set under a heading, with their placeholders filled. */
+    Map<String, Property> under(String heading, List<String> keys) {
+        Map<String, Property> found = new HashMap<>();
+        keys.forEach(key -> find(heading, key).ifPresent(property -> found.put(key, property)));
+        found.replaceAll((key, property) -> property.withText(property.read(environment::resolveRequiredPlaceholders)));
+        return found;
     }
 
-    /** The values directly under a heading such as {@code weir.defaults}, by key. */
-    Map<String, Value> under(String heading) {
-        return sections.getOrDefault(Spelling.fold(heading), Map.of());
+    /** The property that takes precedence. The items of a list are joined by commas. */
+    private Optional<Property> find(String heading, String key) {
+        var name = ConfigurationPropertyName.adapt(heading, '.').append(key);
+        try {
+            var bound = new Binder(sources).bind(name, Bindable.listOf(Object.class));
+            Stream<Property> items = bound.orElseGet(List::of).stream().map(Property.class::cast);
+            return items.reduce((all, item) -> all.withText(all.text() + ", " + item.text()));
+        } catch (BindException e) {
+            if (e.getCause() instanceof UnboundConfigurationPropertiesException gap
+                    && gap.getUnboundProperties().iterator().next().getValue() instanceof Property item) {
+                throw item.refuse("an earlier item of this list is missing");
+            }
+            throw e;
+        }
     }
 
-    Map<String, Value> ofPool(String name) {
-        return under("weir.pools[" + name + "]");
+    private void add(PropertySource<?> source) {
+        if (source instanceof CompositePropertySource composite) {
+            composite.getPropertySources().forEach(this::add);
+        } else if (source instanceof EnumerablePropertySource<?> listed) {
+            Map<String, Property> renamed = new HashMap<>();
+            for (String name : listed.getPropertyNames()) {
+                PropertyPath.of(source, name).ifPresent(path -> add(path, renamed));
+            }
+            sources.add(new MapConfigurationPropertySource(renamed));
+        } else if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
+            sources.add(name -> spellings(name)
+                    .filter(source::containsProperty)
+                    .map(spelling -> new ConfigurationProperty(name, Property.of(source, spelling), null))
+                    .findFirst()
+                    .orElse(null));
+        }
     }
 
-    Map<String, Value> withDefaults(String pool) {
-        Map<String, Value> values = new HashMap<>(under("weir.defaults"));
-        values.putAll(ofPool(pool));
-        return values;
+    private void add(PropertyPath path, Map<String, Property> renamed) {
+        if (!path.pool().isEmpty()) {
+            mentionsByPool
+                    .computeIfAbsent(Spelling.fold(path.pool()), pool -> new ArrayList<>())
+                    .add(path);
+        }
+        Property property = path.property();
+        String name = heading(path.pool()) + "." + path.key();
+        renamed.putIfAbsent(name, property);
+        Property first = firstByName.computeIfAbsent(name, unseen -> property);
+        if (first.source().equals(property.source())
+                && !first.text().strip().equals(property.text().strip())) {
+            throw property.refuse(first.name() + " sets the same key to another value");
+        }
     }
 
-    /** Reads values through {@link SettingText}, since Boot's converters guess: they take {@code 60} for 60ms. */
-    private final class Handler implements BindHandler {
+    /** What to ask a source that cannot list its keys. */
+    private Stream<String> spellings(ConfigurationPropertyName name) {
+        List<PropertyPath> mentions = name.toString().startsWith("weir.pools[")
+                ? mentionsByPool.get(name.getElement(2, Form.ORIGINAL))
+                : null;
+        return mentions == null
+                ? Stream.of(name.toString())
+                : PoolName.of(mentions).spellings().stream().map(pool -> "weir.pools." + pool + "." + name.subName(3));
+    }
 
-        /** The type of the key that is being bound. Such a key has no others under it, so one field will do. */
-        private Class<?> type = Object.class;
-
-        @Override
-        @SuppressWarnings("unchecked") // onSuccess makes a T of the text.
-        public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
-            Class<?> declared = target.getType().toClass();
-            if (declared.isRecord() || declared == Map.class) {
-                return target.withBindRestrictions(BindRestriction.NO_DIRECT_PROPERTY);
-            }
-            if (!name.isLastElementIndexed()) {
-                type = declared;
-            }
-            return declared == List.class ? target : (Bindable<T>) Bindable.of(Object.class);
-        }
-
-        @Override
-        public @Nullable Object onSuccess(
-                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
-            if (target.hasBindRestriction(BindRestriction.NO_DIRECT_PROPERTY) || name.isLastElementIndexed()) {
-                return result;
-            }
-            String text = result instanceof List<?> items
-                    ? items.stream().map(Object::toString).collect(Collectors.joining(", "))
-                    : result.toString();
-            Property typed = typed(context.getConfigurationProperty());
-            var property = new Property(typed.name(), text, typed.source());
-            try {
-                Object parsed = parse(name, text);
-                keep(name, new Value(parsed, property, false));
-                // A size is declared as text, for the sake of formulas.
-                return type == String.class && parsed instanceof Integer ? text : parsed;
-            } catch (IllegalArgumentException e) {
-                return refuse(name, property, e);
-            }
-        }
-
-        @Override
-        public @Nullable Object onFailure(
-                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
-                throws Exception {
-            if (error instanceof UnboundConfigurationPropertiesException gap) {
-                problems.add(
-                        typed(gap.getUnboundProperties().iterator().next()),
-                        "an earlier item of this list is missing; number the items from 0");
-                return null;
-            }
-            if (error instanceof IllegalArgumentException) {
-                return refuse(name, typed(context.getConfigurationProperty()), error);
-            }
-            throw error;
-        }
-
-        private @Nullable Object parse(ConfigurationPropertyName name, String text) {
-            String key = name.getLastElement(Form.DASHED);
-            PoolSetting setting = subject(name).isEmpty() ? null : Keys.SETTINGS.get(key);
-            if (setting != null) {
-                return SettingText.parse(setting, text);
-            }
-            return SettingText.clean(text).isEmpty() && type != List.class ? null : SettingText.parse(key, type, text);
-        }
-
-        private @Nullable Object refuse(ConfigurationPropertyName name, Property property, Exception problem) {
-            problems.add(property, subject(name) + problem.getMessage());
-            keep(name, new Value(null, property, true));
-            return null;
-        }
-
-        private void keep(ConfigurationPropertyName name, Value value) {
-            sections.computeIfAbsent(Spelling.fold(name.getParent().toString()), heading -> new LinkedHashMap<>())
-                    .put(name.getLastElement(Form.DASHED), value);
-        }
-
-        private static String subject(ConfigurationPropertyName name) {
-            return switch (name.getElement(1, Form.DASHED)) {
-                case "pools" -> "Pool '" + name.getElement(2, Form.ORIGINAL) + "': ";
-                case "defaults" -> "Every pool: ";
-                default -> "";
-            };
-        }
-
-        private static Property typed(@Nullable ConfigurationProperty property) {
-            return (Property) Objects.requireNonNull(Origin.from(property));
-        }
+    static String heading(String pool) {
+        return pool.isEmpty() ? "weir" : "weir.pools[" + Spelling.fold(pool) + "]";
     }
 }

@@ -1,37 +1,51 @@
 package dev.weir.autoconfigure.properties;
 
+import static dev.weir.autoconfigure.properties.SettingText.SETTINGS;
+
 import dev.weir.InvalidSettingException;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
+import dev.weir.PoolType;
 import dev.weir.SettingsBuilder;
-import dev.weir.autoconfigure.properties.Binding.Value;
+import dev.weir.ThreadKind;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One pool as the configuration describes it, with the defaults applied. */
+/** One pool's own keys, laid over those of the defaults that apply to it. */
 public final class PoolDefinition {
 
-    private final BeanName beanName;
-    private final Map<String, Value> values;
+    private final PoolName name;
+    private final Map<String, Property> keys;
     private final PoolSettings settings;
 
-    /** The core checks the values, and throws {@link InvalidSettingException}. */
-    PoolDefinition(BeanName beanName, Map<String, Value> values) {
-        this.beanName = beanName;
-        this.values = values;
-        this.settings = PoolSettings.of(beanName.value(), this::applyTo);
+    PoolDefinition(PoolName name, Map<String, Property> own, Map<String, Property> defaults) {
+        this.name = name;
+        this.keys = new HashMap<>(defaults);
+        keys.putAll(own);
+        PoolType type = value("type") instanceof PoolType given ? given : PoolType.STANDARD;
+        ThreadKind threads = type != PoolType.WORK_STEALING && value("threads") instanceof ThreadKind given
+                ? given
+                : ThreadKind.PLATFORM;
+        keys.keySet().removeIf(key -> !own.containsKey(key) && !applies(key, type, threads, own));
+        reconcileSizes(own);
+        try {
+            settings = PoolSettings.of(name(), this::applyTo);
+        } catch (InvalidSettingException e) {
+            throw keys.getOrDefault(e.setting().key(), name.origin()).refuse(e.getMessage());
+        }
+        if (bean("rejection-handler") != null && own.containsKey("rejection-policy")) {
+            throw refuse("rejection-policy", "rejection-handler takes the place of rejection-policy; remove one");
+        }
+        if (bean("thread-factory") != null && !applies("thread-factory", type, threads, own)) {
+            throw refuse("thread-factory", "thread-factory does not apply to work-stealing or to virtual threads");
+        }
     }
 
     public String name() {
-        return beanName.value();
-    }
-
-    public BeanName beanName() {
-        return beanName;
+        return name.value();
     }
 
     public PoolSettings settings() {
@@ -40,17 +54,11 @@ public final class PoolDefinition {
 
     /** Sets only the keys that were given, so that the others still follow what is set afterwards. */
     public void applyTo(SettingsBuilder<?> builder) {
-        Stream.of(PoolSetting.values())
-                .filter(setting -> values.containsKey(setting.key()))
-                .forEach(setting -> builder.set(setting, value(setting.key())));
-    }
-
-    public @Nullable BeanName rejectionHandler() {
-        return bean("rejection-handler");
-    }
-
-    public @Nullable BeanName threadFactory() {
-        return bean("thread-factory");
+        for (PoolSetting setting : PoolSetting.values()) {
+            if (keys.containsKey(setting.key())) {
+                builder.set(setting, value(setting.key()));
+            }
+        }
     }
 
     /** Null if the key is not set. */
@@ -60,40 +68,55 @@ public final class PoolDefinition {
 
     /** Bean names, outermost first, or the one word {@code all} or {@code none}; null if the key is not set. */
     public @Nullable List<String> taskDecorators() {
-        if (!(value("task-decorators") instanceof List<?> names)) {
-            return null;
-        }
-        return names.isEmpty()
-                ? List.of("none")
-                : names.stream()
-                        .map(Object::toString)
-                        .map(name -> name.matches("(?i)all|none") ? name.toLowerCase(Locale.ROOT) : name)
-                        .toList();
+        return value("task-decorators") instanceof List<?> names
+                ? names.stream().map(Object::toString).toList()
+                : null;
     }
 
-    /** An error about the value of {@code task-decorators}, given what follows "but" in its sentence. */
-    public InvalidConfigurationException refuseTaskDecorators(String problem) {
-        BeanName names = bean("task-decorators");
-        return names == null ? beanName.refuse("it has no task-decorators key, and " + problem) : names.refuse(problem);
+    /** The property of a key that names a bean, or null if it names none. */
+    public @Nullable Property bean(String key) {
+        return value(key) == null ? null : keys.get(key);
+    }
+
+    /** An error about a key, or about the pool if the key is not set. */
+    public RuntimeException refuse(String key, String reason) {
+        return keys.getOrDefault(key, name.origin()).refuse("Pool '" + name() + "': " + reason);
     }
 
     /** The keys whose values are not those of {@code other}, among the keys that are no {@link PoolSetting}. */
     public List<String> otherKeysDifferingFrom(PoolDefinition other) {
-        return Keys.IN_POOL.stream()
-                .filter(key -> !Keys.SETTINGS.containsKey(key) && !Objects.equals(value(key), other.value(key)))
+        return PropertyPath.POOL_KEYS.stream()
+                .filter(key -> !SETTINGS.containsKey(key) && !Objects.equals(value(key), other.value(key)))
                 .toList();
     }
 
     private @Nullable Object value(String key) {
-        Value value = values.get(key);
-        return value == null ? null : value.parsed();
+        return keys.containsKey(key) ? SettingText.parse(key, keys.get(key).text()) : null;
     }
 
-    private @Nullable BeanName bean(String key) {
-        Value value = values.get(key);
-        return value == null || value.parsed() == null
-                ? null
-                : new BeanName(
-                        SettingText.clean(value.property().text()), "Pool '" + name() + "': " + key, value.property());
+    private static boolean applies(String key, PoolType type, ThreadKind threads, Map<String, Property> own) {
+        return switch (key) {
+            case "rejection-handler" -> !own.containsKey("rejection-policy");
+            case "thread-factory" -> PoolSetting.CORE_SIZE.appliesTo(type, threads);
+            default -> !SETTINGS.containsKey(key) || SETTINGS.get(key).appliesTo(type, threads);
+        };
+    }
+
+    /** Where core is above max the weaker follows the other, and in a tie core does. Two own numbers stay, as an error. */
+    private void reconcileSizes(Map<String, Property> own) {
+        if (value("core-size") instanceof Integer core && value("max-size") instanceof Integer max && core > max) {
+            int coreWeight = weight("core-size", own);
+            int maxWeight = weight("max-size", own);
+            if (Math.min(coreWeight, maxWeight) < 3) {
+                keys.remove(coreWeight > maxWeight ? "max-size" : "core-size");
+            }
+        }
+    }
+
+    /** The pool's own value outweighs a default, and after that a number outweighs a formula. */
+    private int weight(String key, Map<String, Property> own) {
+        boolean number = SizeText.isNumber(
+                SettingText.clean(Objects.requireNonNull(keys.get(key)).text()));
+        return (own.containsKey(key) ? 2 : 0) + (number ? 1 : 0);
     }
 }

@@ -1,66 +1,51 @@
 package dev.weir.autoconfigure.properties;
 
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The ways in which one pool's name was typed, and the choice among them. */
-final class PoolName {
+/**
+ * A pool's name, which is needed before its keys are: those may still come from a later property source.
+ *
+ * @param spellings the ways in which the name is, or would usually be, written
+ */
+public record PoolName(String value, Set<String> spellings, Property origin) {
 
-    /** Last the one that takes least precedence. */
-    private final List<Mention> mentions = new ArrayList<>();
+    /** Takes the spelling in the base file, which comes last, so that no profile or variable renames a pool. */
+    static PoolName of(List<PropertyPath> mentions) {
+        List<PropertyPath> inFiles =
+                mentions.stream().filter(path -> !path.property().isVariable()).toList();
+        PropertyPath base = inFiles.stream()
+                .reduce(PoolName::firstInLastFile)
+                .orElseGet(() -> Collections.max(
+                        mentions, Comparator.comparing(path -> path.pool().length())));
+        String typed = base.pool();
+        boolean usable = !typed.matches(".*\\h.*") && !typed.equals(typed.toUpperCase(Locale.ROOT));
+        String name = usable ? typed : Spelling.hyphenated(typed);
+        Set<String> spellings = new TreeSet<>(List.of(name, Spelling.hyphenated(name)));
+        inFiles.forEach(path -> spellings.add(path.pool()));
+        return new PoolName(name, spellings, base.property());
+    }
 
-    private record Mention(String spelling, Property property) {
-
-        boolean inFile() {
-            return !property.isVariable();
+    /** One file with both {@code io-11} and {@code io-1-1} means two pools, which no variable could tell apart. */
+    private static PropertyPath firstInLastFile(PropertyPath earlier, PropertyPath later) {
+        if (!later.property().source().equals(earlier.property().source())) {
+            return later;
         }
-
-        /** One file with both {@code io-11} and {@code io-1-1} means two pools, which no variable could tell apart. */
-        boolean meansAnotherPoolThan(Mention other) {
-            return inFile()
-                    && other.inFile()
-                    && property.hasSameSourceAs(other.property)
-                    && !spelling.equalsIgnoreCase(other.spelling)
-                    && !Spelling.hyphenated(spelling).equals(Spelling.hyphenated(other.spelling));
+        if (!later.pool().equalsIgnoreCase(earlier.pool())
+                && !Spelling.hyphenated(later.pool()).equals(Spelling.hyphenated(earlier.pool()))) {
+            throw later.property()
+                    .refuse("pools '" + earlier.pool() + "' and '" + later.pool()
+                            + "' differ only in their separators");
         }
+        return earlier;
     }
 
-    void add(String spelling, Property property, Problems problems) {
-        var mention = new Mention(spelling, property);
-        mentions.stream()
-                .filter(mention::meansAnotherPoolThan)
-                .findFirst()
-                .ifPresent(other -> problems.add(
-                        property,
-                        "Pools '" + other.spelling() + "' and '" + spelling
-                                + "' differ only in their separators; spell them alike, or rename one"));
-        mentions.add(mention);
-    }
-
-    /** The spelling in the base file, so that no profile or variable renames a pool. */
-    BeanName chosen() {
-        Mention base = mentions.stream()
-                .filter(Mention::inFile)
-                .reduce((earlier, later) -> later.property().hasSameSourceAs(earlier.property()) ? earlier : later)
-                .or(() -> mentions.stream()
-                        .max(Comparator.comparingInt(
-                                mention -> mention.spelling().length())))
-                .orElseThrow();
-        String typed = base.spelling();
-        boolean usable =
-                typed.chars().noneMatch(Character::isSpaceChar) && !typed.equals(typed.toUpperCase(Locale.ROOT));
-        return new BeanName(usable ? typed : Spelling.hyphenated(typed), "A pool's name", base.property());
-    }
-
-    Set<String> otherSpellings() {
-        String chosen = chosen().value();
-        Set<String> spellings = new TreeSet<>(Set.of(Spelling.hyphenated(chosen)));
-        mentions.stream().filter(Mention::inFile).map(Mention::spelling).forEach(spellings::add);
-        spellings.remove(chosen);
-        return spellings;
+    /** An error about this pool. */
+    public RuntimeException refuse(String reason) {
+        return origin.refuse("Pool '" + value + "': " + reason);
     }
 }

@@ -4,40 +4,39 @@ import dev.weir.PoolSetting;
 import dev.weir.RejectionPolicy;
 import java.text.Normalizer;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads and writes the values of settings as people type them. Configuration and the endpoint both read through it.
- * Whether a value is in range is for the pool to say.
- */
+/** Reads and writes values as people type them, in configuration and at the endpoint. The pool checks their range. */
 public final class SettingText {
 
-    private static final int LONGEST_VALUE = 200;
-    private static final Pattern ASCII = Pattern.compile("\\p{ASCII}*");
-    private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
-    private static final Pattern JDK_POLICY =
-            Pattern.compile("(?:(?:javautilconcurrent)?threadpoolexecutor\\$?)?(\\w+)policy");
-
-    /** YAML hands over {@code off} as {@code false}, and {@code null} as empty text. */
-    private static final Set<String> NO_LIMIT = Set.of("none", "off", "false", "null", "");
+    static final Map<String, PoolSetting> SETTINGS =
+            Stream.of(PoolSetting.values()).collect(Collectors.toMap(PoolSetting::key, setting -> setting));
 
     private SettingText() {}
 
+    /** The setting with this key, however it is spelt, or else an {@link IllegalArgumentException}. */
+    public static PoolSetting setting(String key) {
+        return choice(PoolSetting.values(), key, "unknown key; the keys are ");
+    }
+
     /**
-     * The value of the setting's {@linkplain PoolSetting#valueType type}, or null for no limit.
+     * The value of a key as the manual spells it: null for no limit, and for a blank that takes back a default.
      *
-     * @throws IllegalArgumentException if the text is no such value; the message has the key, the text and the fix
+     * @throws IllegalArgumentException if the text is no such value; the message has the key, the text and the cause
      */
-    public static @Nullable Object parse(PoolSetting setting, String text) {
-        if (setting.isOptional() && NO_LIMIT.contains(clean(text).toLowerCase(Locale.ROOT))) {
-            return null;
+    public static @Nullable Object parse(String key, String text) {
+        try {
+            PoolSetting setting = SETTINGS.get(key);
+            return setting != null ? valueOf(setting, clean(text)) : valueOf(key, clean(text));
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            String cause = e instanceof ArithmeticException ? "is far beyond any limit" : e.getMessage();
+            throw new IllegalArgumentException(key + " is '" + Spelling.printable(text) + "', but " + cause, e);
         }
-        return parse(setting.key(), setting.valueType(), text);
     }
 
     /** A value as YAML spells it. {@link #parse} reads it back. */
@@ -45,49 +44,68 @@ public final class SettingText {
         if (value instanceof Duration duration) {
             return DurationText.format(duration);
         }
-        if (value instanceof Enum<?> constant) {
-            return PoolSetting.spell(constant);
-        }
-        return value == null ? "none" : value.toString();
-    }
-
-    /** A value of this type, for any key. */
-    static Object parse(String key, Class<?> type, String text) {
-        try {
-            if (text.length() > LONGEST_VALUE && type != String.class && type != List.class) {
-                throw new IllegalArgumentException("must be at most " + LONGEST_VALUE + " characters long");
-            }
-            return value(type, clean(text));
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(key + " is " + Spelling.quote(text) + ", but " + e.getMessage(), e);
-        }
+        return value instanceof Enum<?> constant ? PoolSetting.spell(constant) : Objects.toString(value, "none");
     }
 
     /** Without outer space, full-width forms, or the quotes that properties files and env files pass on. */
     static String clean(String text) {
         // Loading the normalizer's tables would slow every start-up.
-        String plain = ASCII.matcher(text).matches() ? text : Normalizer.normalize(text, Normalizer.Form.NFKC);
-        return QUOTED.matcher(plain.strip()).replaceFirst("$2");
-    }
-
-    private static Object value(Class<?> type, String text) {
-        if (type == Integer.class) {
-            return SizeText.parse(text, Runtime.getRuntime().availableProcessors());
-        }
-        if (type == Duration.class) {
-            return DurationText.parse(text);
-        }
-        if (type == Boolean.class || type == boolean.class) {
-            return flag(text);
-        }
-        if (type == List.class) {
-            return list(text);
-        }
-        return type.isEnum() ? choice(type, text) : text;
+        String plain = text.matches("\\p{ASCII}*") ? text : Normalizer.normalize(text, Normalizer.Form.NFKC);
+        return plain.strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
     }
 
     static boolean isFalse(String text) {
         return clean(text).matches("(?i)false|no|off|0");
+    }
+
+    private static @Nullable Object valueOf(PoolSetting setting, String text) {
+        Class<?> type = setting.valueType();
+        if (text.length() > 200) {
+            throw new IllegalArgumentException("must be at most 200 characters long");
+        } else if (setting.isOptional() && text.matches("(?i)none|off|false|null|")) {
+            return null; // YAML hands over off as false, and null as empty text.
+        } else if (type == Integer.class) {
+            return SizeText.parse(text, Runtime.getRuntime().availableProcessors());
+        } else if (type == Duration.class) {
+            return DurationText.parse(text);
+        } else if (type.getEnumConstants() instanceof Enum<?>[] constants) {
+            String jdkPolicy = "^(?:(?:javautilconcurrent)?threadpoolexecutor\\$?)?(\\w+)policy$";
+            return choice(
+                    constants,
+                    type == RejectionPolicy.class ? Spelling.fold(text).replaceFirst(jdkPolicy, "$1") : text,
+                    "must be one of ");
+        }
+        return type == Boolean.class ? flag(text) : text;
+    }
+
+    private static @Nullable Object valueOf(String key, String text) {
+        return switch (key) {
+            case "task-decorators" -> decorators(text);
+            case "enabled", "propagate-context", "endpoint.show-details" -> text.isEmpty() ? null : flag(text);
+            case "shutdown-timeout" -> timeout(text);
+            default -> text.isEmpty() ? null : text;
+        };
+    }
+
+    /** A properties file passes on the brackets of {@code [a, b]}. */
+    private static List<String> decorators(String text) {
+        List<String> names = Stream.of(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
+                .map(SettingText::clean)
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.matches("(?i)all|none") ? Spelling.fold(name) : name)
+                .toList();
+        if (names.stream().distinct().count() < names.size()) {
+            throw new IllegalArgumentException("names a bean twice");
+        }
+        return names.isEmpty() ? List.of("none") : names;
+    }
+
+    private static Duration timeout(String text) {
+        Duration timeout = DurationText.parse(text);
+        if (timeout.isNegative() || timeout.toDays() >= 365) {
+            throw new IllegalArgumentException("must be 0 or more, and under 365 days");
+        }
+        return timeout;
     }
 
     private static boolean flag(String text) {
@@ -97,26 +115,11 @@ public final class SettingText {
         return !isFalse(text);
     }
 
-    /** A properties file passes on the brackets of {@code [a, b]}. */
-    private static List<String> list(String text) {
-        return Arrays.stream(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
-                .map(SettingText::clean)
-                .filter(item -> !item.isEmpty())
-                .toList();
-    }
-
-    private static Enum<?> choice(Class<?> type, String text) {
-        Enum<?>[] constants = (Enum<?>[]) type.getEnumConstants();
-        String word = Spelling.fold(text);
-        if (type == RejectionPolicy.class) {
-            word = JDK_POLICY.matcher(word).replaceFirst("$1");
-        }
-        for (Enum<?> constant : constants) {
-            if (Spelling.fold(constant.name()).equals(word)) {
-                return constant;
-            }
-        }
-        List<String> choices = Arrays.stream(constants).map(PoolSetting::spell).toList();
-        throw new IllegalArgumentException("must be one of " + String.join(", ", choices));
+    private static <E extends Enum<?>> E choice(E[] constants, String text, String problem) {
+        return Stream.of(constants)
+                .filter(constant -> Spelling.same(constant.name(), text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        problem + Stream.of(constants).map(PoolSetting::spell).collect(Collectors.joining(", "))));
     }
 }

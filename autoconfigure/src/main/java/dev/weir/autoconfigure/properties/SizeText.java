@@ -2,7 +2,6 @@ package dev.weir.autoconfigure.properties;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,48 +13,36 @@ final class SizeText {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+|[1-9]\\d{0,2}([_,'\\h]\\d{3})+)");
 
     private static final String FACTOR = "\\d+(?:\\.\\d+)?";
-    private static final Pattern FORMULA = Pattern.compile("(?:(?<before>" + FACTOR + ")[*x]?)?n(?:[*x](?<after>"
+    private static final Pattern FORMULA = Pattern.compile("(?i)(?:(?<before>" + FACTOR + ")[*x]?)?n(?:[*x](?<after>"
             + FACTOR + "))?(?:/(?<divisor>[1-9]\\d*))?(?<offset>[+-]\\d+)?");
 
     private static final Pattern SPACE_BESIDE_A_SYMBOL = Pattern.compile("(?<![\\d\\h])\\h+|\\h+(?![\\d\\h])");
 
     private SizeText() {}
 
-    static boolean isFormula(String text) {
-        return formula(text).matches();
+    static boolean isNumber(String text) {
+        return NUMBER.matcher(text).matches();
     }
 
     /** A formula is rounded down and gives at least 1, so that it works on the smallest machine too. */
     static int parse(String text, int cpus) {
         if (NUMBER.matcher(text).matches()) {
-            return exact(new BigDecimal(text.replaceAll("[^-\\d]", "")));
+            return new BigDecimal(text.replaceAll("[^-\\d]", "")).intValueExact();
         }
-        Matcher formula = formula(text);
+        Matcher formula = FORMULA.matcher(SPACE_BESIDE_A_SYMBOL.matcher(text).replaceAll(""));
         if (!formula.matches()) {
             throw new IllegalArgumentException("must be a whole number, or a CPU formula such as N, N+1 or 2N");
         }
-        return exact(BigDecimal.valueOf(cpus)
+        return BigDecimal.valueOf(cpus)
                 .multiply(part(formula, "before", "1"))
                 .multiply(part(formula, "after", "1"))
                 .divide(part(formula, "divisor", "1"), 0, RoundingMode.DOWN)
                 .add(part(formula, "offset", "0"))
-                .max(BigDecimal.ONE));
-    }
-
-    private static Matcher formula(String text) {
-        return FORMULA.matcher(
-                SPACE_BESIDE_A_SYMBOL.matcher(text).replaceAll("").toLowerCase(Locale.ROOT));
+                .max(BigDecimal.ONE)
+                .intValueExact();
     }
 
     private static BigDecimal part(Matcher formula, String group, String absent) {
         return new BigDecimal(Objects.requireNonNullElse(formula.group(group), absent));
-    }
-
-    private static int exact(BigDecimal number) {
-        try {
-            return number.intValueExact();
-        } catch (ArithmeticException e) {
-            throw new IllegalArgumentException("is far beyond any pool's limit; every size is bounded", e);
-        }
     }
 }

@@ -1,69 +1,54 @@
 package dev.weir.autoconfigure.properties;
 
-import java.util.Collection;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Compares words without regard to letter case or separators. */
+/** Compares words without regard to letter case or separators. Boot's relaxed names drop all letters outside ASCII. */
 final class Spelling {
 
-    private static final Pattern WORD_BREAK = Pattern.compile("[-_\\h]+|(?<=[\\p{Ll}\\d])(?=\\p{Lu})");
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
-    private static final int LONGEST_QUOTE = 80;
+    private static final Pattern SEPARATOR = Pattern.compile("[-_.\\s\\p{Z}]");
 
     private Spelling() {}
 
     /** What {@code core-size}, {@code coreSize} and {@code CORE_SIZE} have in common. */
     static String fold(String word) {
-        var folded = new StringBuilder(word.length());
-        for (int i = 0; i < word.length(); i++) {
-            char letter = word.charAt(i);
-            if ("-_.".indexOf(letter) < 0 && !Character.isWhitespace(letter) && !Character.isSpaceChar(letter)) {
-                folded.append(Character.toLowerCase(letter));
-            }
-        }
-        return folded.toString();
+        return SEPARATOR.matcher(word).replaceAll("").toLowerCase(Locale.ROOT);
     }
 
     static boolean same(String one, String other) {
         return fold(one).equals(fold(other));
     }
 
-    /** {@code productDetail} and {@code PRODUCT_DETAIL} as {@code product-detail}. */
-    static String hyphenated(String word) {
-        return WORD_BREAK.matcher(word).replaceAll("-").toLowerCase(Locale.ROOT);
+    static Optional<String> find(List<String> candidates, String word) {
+        return candidates.stream().filter(candidate -> same(candidate, word)).findFirst();
     }
 
-    /** The candidate that {@code word} is most likely a slip for, if any is close. */
-    static Optional<String> nearest(String word, Collection<String> candidates) {
-        String folded = fold(word);
-        return candidates.stream()
-                .filter(candidate -> folded.length() <= 2 * candidate.length())
-                .filter(candidate -> distance(folded, fold(candidate)) <= Math.max(2, folded.length() / 3))
-                .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))));
+    /** Whether the edit distance is small enough for a typing mistake. */
+    static boolean resembles(String typed, String key) {
+        String from = fold(typed);
+        String to = fold(key);
+        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 0; i < from.length(); i++) {
+            int[] above = row.clone();
+            row[0] = i + 1;
+            for (int j = 0; j < to.length(); j++) {
+                int replace = above[j] + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+                row[j + 1] = Math.min(replace, Math.min(row[j], above[j + 1]) + 1);
+            }
+        }
+        return row[to.length()] <= Math.max(2, from.length() / 3);
+    }
+
+    /** {@code productDetail} and {@code PRODUCT_DETAIL} as {@code product-detail}. */
+    static String hyphenated(String word) {
+        return word.replaceAll("[-_\\h]+|(?<=[\\p{Ll}\\d])(?=\\p{Lu})", "-").toLowerCase(Locale.ROOT);
     }
 
     /** Someone's text, made fit for one line of a message. */
-    static String quote(String text) {
-        String clipped = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
-        return "'" + UNPRINTABLE.matcher(clipped).replaceAll("?") + "'";
-    }
-
-    /** The number of letters to add, drop or replace. */
-    private static int distance(String from, String to) {
-        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-        for (int i = 0; i < from.length(); i++) {
-            int[] next = new int[row.length];
-            next[0] = i + 1;
-            for (int j = 0; j < to.length(); j++) {
-                int replace = row[j] + (from.charAt(i) == to.charAt(j) ? 0 : 1);
-                next[j + 1] = Math.min(replace, Math.min(next[j], row[j + 1]) + 1);
-            }
-            row = next;
-        }
-        return row[to.length()];
+    static String printable(String text) {
+        return (text.length() > 80 ? text.substring(0, 80) + "..." : text).replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
     }
 }

@@ -12,9 +12,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The properties under {@code weir}, as they were given. Each component is a key: the names that are accepted, the advice
- * for a mistyped one and the IDE's metadata all follow from these records. {@link WeirSettings} has the pools with their
- * defaults applied.
+ * The properties under {@code weir}, as they were given. {@link WeirSettings} has the pools with the defaults applied.
  *
  * @param enabled Whether Weir's auto-configuration applies. Without it no pool is a bean.
  * @param pools Thread pools, by name. Each is a bean of that name.

@@ -1,101 +1,82 @@
 package dev.weir.autoconfigure.properties;
 
-import dev.weir.PoolType;
-import dev.weir.autoconfigure.properties.Binding.Value;
-import java.time.Duration;
+import static dev.weir.autoconfigure.properties.PropertyPath.POOL_KEYS;
+import static dev.weir.autoconfigure.properties.PropertyPath.ROOT_KEYS;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
-/** Everything under {@code weir}, checked. */
+/** Everything under {@code weir}, checked. The first mistake is thrown as Boot's exception for an invalid value. */
 public record WeirSettings(
-        List<PoolDefinition> pools, @Nullable BeanName defaultPool, WeirProperties properties) {
+        List<PoolDefinition> pools, @Nullable Property defaultPool, WeirProperties properties) {
 
-    private static final String TOO_LATE = "its property source was added after the beans were defined; ";
+    private static final String TOO_LATE =
+            "its property source was added after the beans were defined; use the application's own files";
 
-    /**
-     * Reads the environment as it is now.
-     *
-     * @throws InvalidConfigurationException with every problem found
-     */
+    /** Reads the environment as it is now. */
     public static WeirSettings from(ConfigurableEnvironment environment) {
-        return from(new Binding(environment), List.of());
+        var binding = new Binding(environment);
+        return from(binding, binding.pools());
     }
 
-    /** As {@link #from}, and refuses what a late property source asks for that needs other beans than were defined. */
-    public static WeirSettings forBeans(List<PoolDeclaration> defined, ConfigurableEnvironment environment) {
+    /** Keeps the names that the beans have, and refuses a late property source that needs other beans. */
+    public static WeirSettings forBeans(List<PoolName> beans, ConfigurableEnvironment environment) {
         var binding = new Binding(environment);
-        WeirSettings settings = from(binding, defined);
-        Value enabled = binding.under("weir").get("enabled");
-        if (enabled != null && !settings.properties.enabled()) {
-            binding.problems()
-                    .add(
-                            enabled.property(),
-                            "weir.enabled is false, but " + TOO_LATE + "set it in the application's own files");
-        }
-        for (PoolDefinition pool : settings.pools) {
-            PoolDeclaration bean = defined.stream()
-                    .filter(each -> each.name().equals(pool.name()))
-                    .findFirst()
-                    .orElseThrow(
-                            () -> pool.beanName().refuse(TOO_LATE + "name the pool in the application's own files"));
-            Value type = binding.withDefaults(pool.name()).get("type");
-            if (type != null && bean.scheduled() != (type.parsed() == PoolType.SCHEDULED)) {
-                binding.problems()
-                        .add(
-                                type.property(),
-                                "Pool '" + pool.name() + "': type needs another class of bean, but " + TOO_LATE
-                                        + "set it in the application's own files");
+        for (PoolName pool : binding.pools()) {
+            if (beans.stream().noneMatch(bean -> Spelling.same(bean.value(), pool.value()))) {
+                throw pool.refuse(TOO_LATE);
             }
         }
-        binding.problems().throwIfAny();
-        return settings;
+        Property enabled = binding.under("weir", ROOT_KEYS).get("enabled");
+        if (enabled != null && SettingText.isFalse(enabled.text())) {
+            throw enabled.refuse(TOO_LATE);
+        }
+        return from(binding, beans);
     }
 
     /** Whether {@code weir.enabled} is anything but a word for false. A mistake in it is left for {@link #from}. */
     public static boolean isEnabled(Environment environment) {
-        return !Binder.get(environment)
-                .bind("weir.enabled", String.class)
-                .map(SettingText::isFalse)
-                .orElseGet(() -> false);
+        return !SettingText.isFalse(
+                Binder.get(environment).bind("weir.enabled", String.class).orElseGet(() -> ""));
     }
 
-    private static WeirSettings from(Binding binding, List<PoolDeclaration> defined) {
-        List<PoolDefinition> pools = binding.poolNames().stream()
-                .map(PoolName::chosen)
-                // A late source may spell a name in another way, and the bean's name holds.
-                .map(name -> defined.stream()
-                        .map(PoolDeclaration::beanName)
-                        .filter(bean -> Spelling.same(bean.value(), name.value()))
-                        .findFirst()
-                        .orElse(name))
-                .flatMap(name -> new PoolResolver(name, binding).resolve().stream())
-                .toList();
-        Value timeout = binding.under("weir").get("shutdown-timeout");
-        if (timeout != null
-                && timeout.parsed() instanceof Duration length
-                && (length.isNegative() || length.toDays() >= 365)) {
-            binding.problems().add(timeout.property(), "shutdown-timeout must be 0 or more, and under 365 days");
+    private static WeirSettings from(Binding binding, List<PoolName> names) {
+        Map<String, Property> root = binding.under("weir", ROOT_KEYS);
+        Map<String, Property> defaults = binding.under("weir.defaults", POOL_KEYS);
+        var values = new MapConfigurationPropertySource();
+        put(values, "weir", root);
+        put(values, "weir.defaults", defaults);
+        List<PoolDefinition> pools = new ArrayList<>();
+        for (PoolName name : names) {
+            Map<String, Property> own = binding.under(Binding.heading(name.value()), POOL_KEYS);
+            put(values, "weir.pools[" + name.value() + "]", own);
+            pools.add(new PoolDefinition(name, own, defaults));
         }
-        binding.problems().throwIfAny();
-        Value chosen = binding.under("weir").get("default-pool");
-        BeanName defaultPool = chosen != null && chosen.parsed() instanceof String name
-                ? new BeanName(
-                        find(pools, name).map(PoolDefinition::name).orElse(name), "default-pool", chosen.property())
-                : null;
-        return new WeirSettings(pools, defaultPool, binding.properties());
+        WeirProperties properties = new Binder(values).bindOrCreate("weir", WeirProperties.class);
+        String chosen = properties.defaultPool();
+        Property defaultPool = chosen == null
+                ? null
+                : Objects.requireNonNull(root.get("default-pool"))
+                        .withText(find(pools, chosen).map(PoolDefinition::name).orElse(chosen));
+        return new WeirSettings(List.copyOf(pools), defaultPool, properties);
     }
 
-    /** By default this leaves time to report within the 30 seconds that Kubernetes allows. */
-    public Duration shutdownTimeout() {
-        return properties.shutdownTimeout();
-    }
-
-    public boolean showDetails() {
-        return properties.endpoint().showDetails();
+    /** Boot's converters would guess: they take {@code 60} for 60ms. So the binder gets values that are read already. */
+    private static void put(MapConfigurationPropertySource values, String heading, Map<String, Property> keys) {
+        keys.forEach((key, property) -> {
+            Object value = property.read(text -> SettingText.parse(key, text));
+            if (value != null) { // A size stays text, for the sake of formulas.
+                values.put(heading + "." + key, key.endsWith("-size") ? property.text() : value);
+            }
+        });
     }
 
     /** The pool with this name, however it is spelt. */

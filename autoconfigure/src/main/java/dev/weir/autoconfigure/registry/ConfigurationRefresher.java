@@ -3,7 +3,6 @@ package dev.weir.autoconfigure.registry;
 import dev.weir.InvalidSettingException;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
-import dev.weir.autoconfigure.properties.InvalidConfigurationException;
 import dev.weir.autoconfigure.properties.PoolDefinition;
 import dev.weir.autoconfigure.properties.SettingText;
 import dev.weir.autoconfigure.properties.WeirSettings;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -50,7 +50,7 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
             if (!pending.isEmpty()) {
                 log.warn("These configuration changes need a restart: {}", String.join(", ", pending));
             }
-        } catch (InvalidConfigurationException | InvalidSettingException e) {
+        } catch (InvalidConfigurationPropertyValueException | InvalidSettingException e) {
             log.error("The configuration refresh was refused, and no pool has changed. {}", e.getMessage());
         }
     }
@@ -104,13 +104,14 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         if (!now.properties().enabled()) {
             changes.add("weir.enabled");
         }
-        if (!Objects.equals(now.defaultPool(), atStart.defaultPool())) {
+        if (!Objects.equals(now.properties().defaultPool(), atStart.properties().defaultPool())) {
             changes.add("weir.default-pool");
         }
-        if (!now.shutdownTimeout().equals(atStart.shutdownTimeout())) {
+        if (!now.properties().shutdownTimeout().equals(atStart.properties().shutdownTimeout())) {
             changes.add("weir.shutdown-timeout");
         }
-        if (now.showDetails() != atStart.showDetails()) {
+        if (now.properties().endpoint().showDetails()
+                != atStart.properties().endpoint().showDetails()) {
             changes.add("weir.endpoint.show-details");
         }
         return changes;

@@ -1,7 +1,7 @@
 package dev.weir.autoconfigure.routing;
 
 import dev.weir.ManagedExecutor;
-import dev.weir.autoconfigure.properties.BeanName;
+import dev.weir.autoconfigure.properties.Property;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +11,10 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 /** The pool that {@code weir.default-pool} names. */
 final class DefaultPool implements SmartInitializingSingleton {
 
-    private final @Nullable BeanName name;
+    private final @Nullable Property name;
     private final ListableBeanFactory beans;
 
-    DefaultPool(@Nullable BeanName name, ListableBeanFactory beans) {
+    DefaultPool(@Nullable Property name, ListableBeanFactory beans) {
         this.name = name;
         this.beans = beans;
     }

@@ -13,7 +13,6 @@ import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
 import dev.weir.TaskListener;
 import dev.weir.autoconfigure.Applications;
-import dev.weir.autoconfigure.properties.InvalidConfigurationException;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -120,7 +120,7 @@ class PoolBeansTest {
                 .withAllowBeanDefinitionOverriding(true)
                 .run(context -> assertThat(context)
                         .getFailure()
-                        .isInstanceOf(InvalidConfigurationException.class)
+                        .isInstanceOf(InvalidConfigurationPropertyValueException.class)
                         .hasMessageContainingAll("another bean of that name", "weir.pools." + name + ".max-size"));
     }
 
@@ -154,7 +154,8 @@ class PoolBeansTest {
                 .run(context -> assertThat(context)
                         .getFailure()
                         .rootCause()
-                        .hasMessageContainingAll("Pool 'a': thread-factory is 'mien'", "choose from mine", "Origin"));
+                        .hasMessageContainingAll(
+                                "weir.pools.a.thread-factory with value 'mien'", "there are [mine", "property source"));
     }
 
     @Test

@@ -76,6 +76,6 @@ class PoolCustomizerTest {
                 .run(context -> assertThat(context)
                         .getFailure()
                         .rootCause()
-                        .hasMessageContaining("a PoolCustomizer changed its type"));
+                        .hasMessageContaining("cannot follow a type that a PoolCustomizer sets"));
     }
 }

@@ -115,6 +115,16 @@ class TaskDecoratorsTest {
     }
 
     @Test
+    void allCannotStandAmongNames() {
+        withTwoUnordered
+                .withPropertyValues("weir.defaults.task-decorators=all, tenant")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContaining("no TaskDecorator bean is named 'all'"));
+    }
+
+    @Test
     void theBeanThatBootDefinesForItsKeyDoesNotCount(CapturedOutput log) {
         application
                 .withPropertyValues("spring.task.execution.propagate-context=true", "weir.pools.b.task-decorators=all")

@@ -235,7 +235,7 @@ class ExecutorsEndpointTest {
             "maxSize": null                | maxSize          | max-size
             "keepAlive": 60                | keepAlive        | needs a unit
             "rejectionPolicy": "drop"      | rejectionPolicy  | abort, caller-runs
-            "corePoolSize": 3              | corePoolSize     | did you mean core-size
+            "corePoolSize": 3              | corePoolSize     | the keys are type, threads, core-size
             "name": "mail"                 | name             | unknown key
             "queue-capacity": 30           | queue-capacity   | given twice
             "threadNamePrefix": "x-"       | threadNamePrefix | restart

@@ -37,10 +37,11 @@ class ManualTest {
     void theManualListsExactlyTheKeysThatAreRead() throws IOException {
         assertThat(rows().keySet())
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(
-                                Keys.IN_POOL.stream(), Keys.AT_ROOT.stream().map(key -> "weir." + key))
+                                PropertyPath.POOL_KEYS.stream(),
+                                PropertyPath.ROOT_KEYS.stream().map(key -> "weir." + key))
                         .toList());
         assertThat(rows().get("weir.shutdown-timeout").defaultValue())
-                .isEqualTo("`" + SettingText.format(read().shutdownTimeout()) + "`");
+                .isEqualTo("`" + SettingText.format(read().properties().shutdownTimeout()) + "`");
     }
 
     @ParameterizedTest
@@ -85,8 +86,8 @@ class ManualTest {
         assertThat(described.keySet())
                 .containsExactlyInAnyOrderElementsOf(Stream.of(
                                 Stream.of("pools"),
-                                Keys.AT_ROOT.stream(),
-                                Keys.IN_POOL.stream().map(key -> "defaults." + key))
+                                PropertyPath.ROOT_KEYS.stream(),
+                                PropertyPath.POOL_KEYS.stream().map(key -> "defaults." + key))
                         .flatMap(keys -> keys.map(key -> "weir." + key))
                         .toList());
         assertThat(described.values()).allMatch(property -> property.has("description"));

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
@@ -50,7 +51,7 @@ class PropertySourcesTest {
                                     .configured("a")
                                     .queueCapacity())
                             .isEqualTo(7);
-                    assertThat(context.getBean(WeirSettings.class).shutdownTimeout())
+                    assertThat(context.getBean(WeirSettings.class).properties().shutdownTimeout())
                             .hasSeconds(3);
                 });
     }
@@ -72,15 +73,15 @@ class PropertySourcesTest {
         "weir.pools.b.max-size, 4, added after the beans were defined",
         "weir.pools.a.type, scheduled, added after the beans were defined",
         "weir.enabled, false, added after the beans were defined",
-        "weir.pools.a.max-sise, 4, did you mean max-size?"
+        "weir.pools.a.max-sise, 4, unknown key"
     })
     void whatALateSourceCannotHaveStopsStartUp(String key, String value, String problem) {
         withLate(Map.of(key, value), "pools.a.max-size=2")
                 .run(context -> assertThat(context)
                         .getFailure()
                         .rootCause()
-                        .isInstanceOf(InvalidConfigurationException.class)
-                        .hasMessageContainingAll(problem, "Property: " + key, "\"late\""));
+                        .isInstanceOf(InvalidConfigurationPropertyValueException.class)
+                        .hasMessageContainingAll(problem, "Property " + key, "\"late\""));
     }
 
     @ParameterizedTest
@@ -110,8 +111,8 @@ class PropertySourcesTest {
 
         assertThat(Sources.read(file, vault).pools().get(0).settings().keepAlive())
                 .hasSeconds(5);
-        assertThatExceptionOfType(InvalidConfigurationException.class)
+        assertThatExceptionOfType(InvalidConfigurationPropertyValueException.class)
                 .isThrownBy(() -> Sources.read(vault, file))
-                .withMessageContainingAll("needs a unit", "Property: weir.pools.a.keep-alive", "Value: '60'", "vault");
+                .withMessageContainingAll("needs a unit", "Property weir.pools.a.keep-alive", "value '60'", "vault");
     }
 }

@@ -105,7 +105,7 @@ class ReadingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\u8ba2\u5355", "gr\u00f6\u00dfe", "007", "endpoint"})
+    @ValueSource(strings = {"\u8ba2\u5355", "gr\u00f6\u00dfe", "007", "endpoint", "enabled"})
     void keepsAnUnusualName(String name) {
         assertThat(read(yaml("weir.pools:\n  '" + name + "': {max-size: 5}\n  other:"))
                         .pool(name))
@@ -138,12 +138,14 @@ class ReadingTest {
                         "weir.pools="));
 
         assertThat(settings.pools()).isEmpty();
-        assertThat(settings.shutdownTimeout()).hasSeconds(3);
+        assertThat(settings.properties().shutdownTimeout()).hasSeconds(3);
     }
 
     @Test
     void aValueThatIsOverriddenNeedNotBeValid() {
-        var pools = read(variables("WEIR_POOLS_A_MAX_SIZE=3"), properties("weir.pools.a.max-size=${unset}"))
+        var pools = read(
+                        variables("WEIR_POOLS_A_MAX_SIZE=3"),
+                        properties("weir.pools.a.max-size=${unset}", "weir.pools.a.maxSize=4"))
                 .pools();
 
         assertThat(pools.get(0).settings().maxSize()).isEqualTo(3);
@@ -184,18 +186,24 @@ class ReadingTest {
 
         assertThat(pool.settings().maxSize()).isEqualTo(2);
         assertThat(pool.settings().queueCapacity()).isEqualTo(7);
-        assertThat(pool.threadFactory()).isNull();
+        assertThat(pool.bean("thread-factory")).isNull();
     }
 
     @Test
     void detailsAreShownOnlyWhenAskedFor() {
         PropertySource<?> shown = yaml("weir.endpoint.show-details: true");
 
-        assertThat(read().showDetails()).isFalse();
-        assertThat(read(shown).showDetails()).isTrue();
-        assertThat(read(variables("WEIR_ENDPOINT_SHOW_DETAILS=false"), shown).showDetails())
+        assertThat(read().properties().endpoint().showDetails()).isFalse();
+        assertThat(read(shown).properties().endpoint().showDetails()).isTrue();
+        assertThat(read(variables("WEIR_ENDPOINT_SHOW_DETAILS=false"), shown)
+                        .properties()
+                        .endpoint()
+                        .showDetails())
                 .isFalse();
-        assertThat(read(variables("WEIR_ENDPOINT_SHOWDETAILS="), shown).showDetails())
+        assertThat(read(variables("WEIR_ENDPOINT_SHOWDETAILS="), shown)
+                        .properties()
+                        .endpoint()
+                        .showDetails())
                 .isFalse();
     }
 
@@ -245,6 +253,6 @@ class ReadingTest {
                 """)).pools().get(0);
 
         assertThat(pool.settings().runTimeout()).isNull();
-        assertThat(pool.rejectionHandler()).isNull();
+        assertThat(pool.bean("rejection-handler")).isNull();
     }
 }

@@ -42,7 +42,7 @@ class SettingTextTest {
     @ValueSource(strings = {"", "1.0", "1.000", "1,5", "1 2", "N/0", "N+", "N2", "N+1 2", "many", "99999999999", "1e3"})
     void refusesASizeThatWouldHaveToBeGuessed(String text) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SettingText.parse(MAX_SIZE, text))
+                .isThrownBy(() -> SettingText.parse(MAX_SIZE.key(), text))
                 .withMessageStartingWith("max-size is '" + text + "', but ");
     }
 
@@ -51,21 +51,21 @@ class SettingTextTest {
             strings = {"90s", "90S", " 90 s\u00a0", "90 seconds", "1.5m", "1m30s", "1 min 30 sec", "90000ms", "PT1M30S"
             })
     void readsADurationHoweverItIsWritten(String text) {
-        assertThat(SettingText.parse(KEEP_ALIVE, text)).isEqualTo(Duration.ofSeconds(90));
+        assertThat(SettingText.parse(KEEP_ALIVE.key(), text)).isEqualTo(Duration.ofSeconds(90));
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            60 | needs a unit: write 60s or 60ms
-            1m30 | must be a duration such as
-            1,5s | must be a duration such as
-            3 months | must be a duration such as
-            none | must be a duration such as
-            999999999999d | is far too long
+            60 | needs a unit
+            1m30 | needs a unit
+            1,5s | needs a unit
+            3 months | needs a unit
+            none | needs a unit
+            999999999999d | is far beyond any limit
             """)
     void refusesADurationThatWouldHaveToBeGuessed(String text, String problem) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SettingText.parse(KEEP_ALIVE, text))
+                .isThrownBy(() -> SettingText.parse(KEEP_ALIVE.key(), text))
                 .withMessageContaining(problem);
     }
 
@@ -81,13 +81,13 @@ class SettingTextTest {
                 "java.util.concurrent.ThreadPoolExecutor$CallerRunsPolicy"
             })
     void readsAPolicyByAnyOfItsNames(String text) {
-        assertThat(SettingText.parse(REJECTION_POLICY, text)).isEqualTo(RejectionPolicy.CALLER_RUNS);
+        assertThat(SettingText.parse(REJECTION_POLICY.key(), text)).isEqualTo(RejectionPolicy.CALLER_RUNS);
     }
 
     @Test
     void doesNotTakeAnotherLibrarysPolicyForTheJdks() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SettingText.parse(REJECTION_POLICY, "com.shop.AbortPolicy"))
+                .isThrownBy(() -> SettingText.parse(REJECTION_POLICY.key(), "com.shop.AbortPolicy"))
                 .withMessageEndingWith("must be one of abort, caller-runs, discard, discard-oldest, block");
     }
 
@@ -97,32 +97,27 @@ class SettingTextTest {
         for (int i = 0; i < 2000; i++) {
             long scale = (long) Math.pow(10, random.nextInt(14));
             Duration duration = Duration.ofNanos(random.nextInt(10_000) * scale);
-            assertThat(SettingText.parse(KEEP_ALIVE, SettingText.format(duration)))
+            assertThat(SettingText.parse(KEEP_ALIVE.key(), SettingText.format(duration)))
                     .isEqualTo(duration);
         }
-        assertThat(SettingText.parse(PoolSetting.RUN_TIMEOUT, SettingText.format(null)))
+        assertThat(SettingText.parse(PoolSetting.RUN_TIMEOUT.key(), SettingText.format(null)))
                 .isNull();
         assertThat(SettingText.format(Duration.ofMinutes(1))).isEqualTo("60s");
         assertThat(SettingText.format(Duration.ofMinutes(5))).isEqualTo("5m");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "corePoolSize, core-size",
-        "max-pool-size, max-size",
-        "queue-capcity, queue-capacity",
-        "keepalvie, keep-alive"
-    })
-    void suggestsTheKeyThatWasMeant(String typed, String meant) {
+    @Test
+    void findsASettingHoweverItIsSpeltAndListsThemForAnUnknownKey() {
+        assertThat(SettingText.setting("Keep_Alive")).isEqualTo(KEEP_ALIVE);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Keys.setting(typed))
-                .withMessage("unknown key '%s'; did you mean %s?", typed, meant);
+                .isThrownBy(() -> SettingText.setting("corePoolSize"))
+                .withMessageStartingWith("unknown key; the keys are type, threads, core-size, max-size");
     }
 
     @Test
     void keepsAMessageShortAndOnOneLine() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SettingText.parse(MAX_SIZE, "1\nERROR forged" + "9".repeat(1_000_000)))
+                .isThrownBy(() -> SettingText.parse(MAX_SIZE.key(), "1\nERROR forged" + "9".repeat(1_000_000)))
                 .satisfies(e -> assertThat(e.getMessage()).hasLineCount(1).hasSizeLessThan(200));
     }
 }

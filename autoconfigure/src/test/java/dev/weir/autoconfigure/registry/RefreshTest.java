@@ -84,11 +84,7 @@ class RefreshTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "max-sise, 9, did you mean max-size?",
-        "max-size, 0, must be from 1",
-        "max-size, 2, must be at least core-size"
-    })
+    @CsvSource({"max-sise, 9, unknown key", "max-size, 0, must be from 1", "max-size, 2, must be at least core-size"})
     void aBadRefreshChangesNoPoolAndTheNextGoodOneCatchesUp(
             String key, String value, String message, CapturedOutput output) {
         application.run(context -> {

@@ -196,7 +196,7 @@ class ExistingWorkTest {
         withWeir("pools.orders.max-size=1", "default-pool=order")
                 .run(context -> assertThat(context)
                         .getFailure()
-                        .hasMessageContainingAll("default-pool is 'order'", "choose from orders"));
+                        .hasMessageContainingAll("default-pool with value 'order'", "there are [orders]"));
     }
 
     private static List<String> threadsOf(ApplicationContextRunner application) {
