@@ -39,6 +39,8 @@ public record Finding(
         SATURATED,
         /** Tasks wait long while {@code queue-first} holds the pool below its maximum. */
         MAX_UNUSED,
+        /** Every callback thread is blocked, so futures that time out or are dropped end late. */
+        CALLBACKS_BLOCKED,
         /** On this JVM the pool cannot see into the JDK's own futures, so their failures are not logged. */
         UNSUPPORTED_JVM;
 

@@ -2,7 +2,7 @@ package dev.weir;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.internal.pool.Assembly;
+import dev.weir.internal.PoolFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
@@ -61,12 +61,13 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
      * @throws InvalidSettingException if a setting is out of range, or does not apply to this kind of pool
      */
     public ManagedExecutor build() {
-        PoolSettings settings = SettingsResolver.forNewPool(name, values());
+        PoolSettings settings = SettingsResolver.forNewPool(name, values(), sizeChosen());
         if (threadFactory != null && !PoolSetting.CORE_SIZE.appliesTo(settings.type(), settings.threads())) {
             throw new IllegalArgumentException(
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");
         }
-        return Assembly.build(name, settings, threadFactory, rejectionHandler, listeners, threadContexts, propagators);
+        return PoolFactory.build(
+                name, settings, threadFactory, rejectionHandler, listeners, threadContexts, propagators);
     }
 
     /** Builds the pool as one of {@link PoolType#SCHEDULED}. */

@@ -23,7 +23,8 @@ public enum PoolSetting {
     QUEUE_TIMEOUT(Duration.class, PoolSettings::queueTimeout),
     RUN_TIMEOUT(Duration.class, PoolSettings::runTimeout),
     STOP_PERIODIC_ON_FAILURE(Boolean.class, PoolSettings::stopPeriodicOnFailure),
-    DOWN_AFTER_STALL(Duration.class, PoolSettings::downAfterStall);
+    DOWN_AFTER_STALL(Duration.class, PoolSettings::downAfterStall),
+    DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue);
 
     private final Class<?> valueType;
     private final Function<PoolSettings, @Nullable Object> reader;

@@ -27,7 +27,9 @@ public record PoolSettings(
         @Nullable Duration queueTimeout,
         @Nullable Duration runTimeout,
         boolean stopPeriodicOnFailure,
-        @Nullable Duration downAfterStall) {
+        @Nullable Duration downAfterStall,
+        boolean deadlockRescue,
+        boolean sizeChosen) {
 
     /**
      * The settings that a new pool of this name would have, without building one.
@@ -37,7 +39,7 @@ public record PoolSettings(
     public static PoolSettings of(String pool, Consumer<? super Builder> values) {
         var builder = new Builder();
         values.accept(builder);
-        return SettingsResolver.forNewPool(pool, builder.values());
+        return SettingsResolver.forNewPool(pool, builder.values(), builder.sizeChosen());
     }
 
     /**
@@ -48,7 +50,7 @@ public record PoolSettings(
     public PoolSettings with(String pool, Consumer<? super Builder> changes) {
         var builder = new Builder();
         changes.accept(builder);
-        return SettingsResolver.forRunningPool(pool, this, builder.values());
+        return SettingsResolver.forRunningPool(pool, this, builder.values(), builder.sizeChosen());
     }
 
     /** The keys whose values are not those of {@code other}. */

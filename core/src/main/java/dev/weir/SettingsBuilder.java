@@ -15,6 +15,8 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
 
     private final Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
 
+    private boolean sizeChosen;
+
     SettingsBuilder() {}
 
     /** The kind of pool. Default: standard. */
@@ -97,8 +99,14 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
         return set(PoolSetting.DOWN_AFTER_STALL, downAfterStall);
     }
 
+    /** Whether a deadlock among the pool's tasks is ended, or only reported. Default: it is ended. */
+    public B deadlockRescue(boolean deadlockRescue) {
+        return set(PoolSetting.DEADLOCK_RESCUE, deadlockRescue);
+    }
+
     /** Sets any key, to a value of its {@linkplain PoolSetting#valueType type}. */
     public B set(PoolSetting setting, @Nullable Object value) {
+        sizeChosen |= setting == PoolSetting.CORE_SIZE || setting == PoolSetting.MAX_SIZE;
         values.put(setting, value);
         return self();
     }
@@ -110,10 +118,15 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
                 set(setting, setting.valueIn(settings));
             }
         }
+        sizeChosen = settings.sizeChosen();
         return self();
     }
 
     abstract B self();
+
+    boolean sizeChosen() {
+        return sizeChosen;
+    }
 
     Map<PoolSetting, @Nullable Object> values() {
         return values;

@@ -38,11 +38,12 @@ final class SettingsResolver {
         this.given = given;
     }
 
-    static PoolSettings forNewPool(String pool, Map<PoolSetting, @Nullable Object> given) {
-        return new SettingsResolver(pool, given).resolve();
+    static PoolSettings forNewPool(String pool, Map<PoolSetting, @Nullable Object> given, boolean sizeChosen) {
+        return new SettingsResolver(pool, given).resolve(sizeChosen);
     }
 
-    static PoolSettings forRunningPool(String pool, PoolSettings current, Map<PoolSetting, @Nullable Object> changes) {
+    static PoolSettings forRunningPool(
+            String pool, PoolSettings current, Map<PoolSetting, @Nullable Object> changes, boolean sizeChosen) {
         var resolver = new SettingsResolver(pool, changes);
         for (PoolSetting setting : PoolSetting.values()) {
             if (changes.containsKey(setting)) {
@@ -61,7 +62,7 @@ final class SettingsResolver {
                 changes.put(setting, setting.valueIn(current));
             }
         }
-        return resolver.resolve();
+        return resolver.resolve(sizeChosen || current.sizeChosen());
     }
 
     private void checkLive(PoolSetting setting, PoolSettings current) {
@@ -74,7 +75,7 @@ final class SettingsResolver {
         }
     }
 
-    private PoolSettings resolve() {
+    private PoolSettings resolve(boolean sizeChosen) {
         given.forEach(this::checkType);
         PoolType type = get(TYPE, PoolType.STANDARD);
         ThreadKind threads = get(THREADS, ThreadKind.PLATFORM);
@@ -111,7 +112,9 @@ final class SettingsResolver {
                 duration(QUEUE_TIMEOUT, false),
                 duration(RUN_TIMEOUT, false),
                 get(STOP_PERIODIC_ON_FAILURE, false),
-                duration(DOWN_AFTER_STALL, false));
+                duration(DOWN_AFTER_STALL, false),
+                get(PoolSetting.DEADLOCK_RESCUE, true),
+                sizeChosen);
     }
 
     private void checkType(PoolSetting setting, @Nullable Object value) {

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -192,29 +191,20 @@ class RescueTest {
     }
 
     @Test
-    void aWaiterWhoseFutureIsCompletedEarlyDoesNotRunBesideAFullSetOfTasks() throws Exception {
+    void waitersWhoseFutureIsCompletedEarlyGoOnWhileTheRescuedTaskStillRuns() {
         ManagedExecutor pool = pool("orders", 2);
         Gate start = pools.gate();
         Gate children = pools.gate();
         Gate afterwards = pools.gate();
         var child = new AtomicReference<CompletableFuture<Void>>();
-        List<Thread> waiters = new CopyOnWriteArrayList<>();
-        parents(pool, start, () -> {
-            waiters.add(Thread.currentThread());
-            return afterwards.pass(child.get().join());
-        });
+        parents(pool, start, () -> afterwards.pass(child.get().join()));
         child.set(pool.runAsync(children).copy());
         start.open();
         children.awaitArrivals(1);
 
         child.get().complete(null);
 
-        afterwards.awaitArrivals(1);
-        eventually(() -> waiters.stream()
-                .anyMatch(waiter -> Stream.of(waiter.getStackTrace())
-                        .anyMatch(frame -> frame.getMethodName().equals("takeBack"))));
-        children.open();
-        afterwards.awaitArrivals(1);
+        afterwards.awaitArrivals(2);
     }
 
     @Test
@@ -248,7 +238,7 @@ class RescueTest {
             waiter.set(Thread.currentThread());
             return pool.supplyAsync(() -> 1).join();
         });
-        eventually(() -> waiter.get() != null && waiter.get().getState() == Thread.State.TIMED_WAITING);
+        eventually(() -> waiter.get() != null && waiter.get().getState() == Thread.State.WAITING);
 
         assertThat(parent).isNotDone();
         busy.open();
@@ -286,7 +276,7 @@ class RescueTest {
         ManagedExecutor pool = pool("orders", 2);
         assertThat(pool.supplyAsync(() -> descend(pool, 100)).join()).isEqualTo(100);
         assertThatThrownBy(pool.supplyAsync(() -> descend(pool, 300))::join)
-                .hasMessageContaining("256 stand-in threads");
+                .hasMessageContaining("256 compensation threads");
     }
 
     private static int descend(ManagedExecutor pool, int depth) {

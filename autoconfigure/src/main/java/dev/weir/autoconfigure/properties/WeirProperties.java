@@ -55,6 +55,7 @@ public record WeirProperties(
      * @param runTimeout Run time after which a task's future fails and the task is interrupted.
      * @param stopPeriodicOnFailure Whether a failure ends a periodic task.
      * @param downAfterStall How long a stall lasts before health is DOWN.
+     * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
      * @param rejectionHandler Name of a RejectionHandler bean that decides in place of the policy.
      * @param threadFactory Name of a ThreadFactory bean that makes the workers.
      * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
@@ -77,6 +78,7 @@ public record WeirProperties(
             @Nullable Duration runTimeout,
             @Nullable Boolean stopPeriodicOnFailure,
             @Nullable Duration downAfterStall,
+            @Nullable Boolean deadlockRescue,
             @Nullable String rejectionHandler,
             @Nullable String threadFactory,
             @Nullable Boolean propagateContext,

@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.task;
 
+import dev.weir.TaskInfo;
 import java.lang.reflect.Method;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,13 +11,6 @@ public final class TaskNames {
 
     /** Spring wraps a {@code @Scheduled} method in a private class, and tells which it is only in {@code toString}. */
     private static final Pattern METHOD = Pattern.compile("(?:\\w*[.$])*?(\\w+\\.\\w+)");
-
-    private static final ClassValue<String> OF_CLASS = new ClassValue<>() {
-        @Override
-        protected String computeValue(Class<?> type) {
-            return type.getName().replaceFirst("(?<=\\$\\$Lambda).*", "");
-        }
-    };
 
     private TaskNames() {}
 
@@ -32,6 +26,6 @@ public final class TaskNames {
                 return method.group(1);
             }
         }
-        return OF_CLASS.get(task.getClass());
+        return TaskInfo.nameOf(task.getClass());
     }
 }

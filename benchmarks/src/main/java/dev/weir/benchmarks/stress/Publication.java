@@ -3,8 +3,8 @@ package dev.weir.benchmarks.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
-import dev.weir.internal.engine.Engine;
 import dev.weir.internal.future.Submitted;
+import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.queue.SegmentQueue;
 import java.util.concurrent.Future;
 import org.openjdk.jcstress.annotations.Actor;
@@ -98,8 +98,8 @@ public final class Publication {
                 return;
             }
             int seen = written;
-            long held = ((Submitted<?>) future).route() instanceof Engine engine
-                    ? engine.vitals().held()
+            long held = ((Submitted<?>) future).dispatcher() instanceof Kernel kernel
+                    ? kernel.view().held()
                     : -1;
             long counted = rig.pool.snapshot().tasks().succeeded() - before;
             result.r1 = "written " + seen + ", counted " + counted + (held == 0 ? ", place free" : ", place held");

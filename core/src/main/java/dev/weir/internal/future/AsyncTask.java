@@ -1,18 +1,18 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Awaitable.Needs;
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Failures;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Awaitable.Needs;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A task that completes a {@link PoolFuture}. */
-sealed class AsyncTask<T extends @Nullable Object> extends Task implements Origin permits StageTask {
+/** A task that completes a pool's future. */
+class AsyncTask<T extends @Nullable Object> extends Task implements Origin {
 
     /** How to call the payload, which may implement more than one of these. */
     enum Shape {
@@ -21,17 +21,22 @@ sealed class AsyncTask<T extends @Nullable Object> extends Task implements Origi
         CALLABLE
     }
 
-    final PoolFuture<T> future;
+    private final AwaitableFuture<T> future;
     private final Shape shape;
 
-    AsyncTask(Lane lane, Object payload, Shape shape) {
-        super(lane.route(), lane.labelOf(payload), lane.host().propagation().captureForCallbacks(false), payload);
+    AsyncTask(TaskSink sink, Object payload, Shape shape, AwaitableFuture<T> future) {
+        super(
+                sink.dispatcher(),
+                sink.labelOf(payload),
+                sink.pool().propagation().captureForCallbacks(false),
+                payload);
         this.shape = shape;
-        this.future = new PoolFuture<>(lane.pool(), this);
+        this.future = future;
+        future.origin = this;
     }
 
-    AsyncTask(Route route, Label label, Context context, Supplier<T> body, PoolFuture<T> future) {
-        super(route, label, context, body);
+    AsyncTask(Dispatcher dispatcher, Label label, Context context, Supplier<T> body, AwaitableFuture<T> future) {
+        super(dispatcher, label, context, body);
         this.shape = Shape.SUPPLIER;
         this.future = future;
     }
@@ -68,6 +73,11 @@ sealed class AsyncTask<T extends @Nullable Object> extends Task implements Origi
     @Override
     protected final Future<?> future() {
         return future;
+    }
+
+    @Override
+    protected final boolean hasCallbacks() {
+        return future.hasCallbacks();
     }
 
     @Override

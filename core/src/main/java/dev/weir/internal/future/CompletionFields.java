@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Failures;
+import dev.weir.internal.util.Failures;
 import java.io.IOException;
 import java.io.ObjectOutput;
 import java.io.ObjectOutputStream;

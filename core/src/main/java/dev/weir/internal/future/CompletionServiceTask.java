@@ -37,7 +37,7 @@ public final class CompletionServiceTask<T extends @Nullable Object> extends Fut
     }
 
     /** The task for a future of the service's own, or null for any other future. */
-    static @Nullable Task adopt(Lane lane, Runnable action, Future<?> outer) {
+    static @Nullable Task adopt(TaskSink sink, Runnable action, Future<?> outer) {
         if (!outer.getClass().getName().startsWith("java.util.concurrent.ExecutorCompletionService$")) {
             return null;
         }
@@ -47,13 +47,13 @@ public final class CompletionServiceTask<T extends @Nullable Object> extends Fut
         if (inner == null || inner.isDone() || inner.payload == null) {
             return null;
         }
-        var task = new Submission(lane, lane.labelOf(inner.payload), action, inner, outer);
+        var task = new Submission(sink, sink.labelOf(inner.payload), action, inner, outer);
         inner.payload = null;
         inner.submission = task;
         return task;
     }
 
-    /** A task that is cancelled while it waits frees its place, and the service lists it at once. */
+    /** A task that is cancelled while it waits frees its slot, and the service lists it at once. */
     @Override
     protected void done() {
         Submission task = submission;
@@ -68,8 +68,8 @@ public final class CompletionServiceTask<T extends @Nullable Object> extends Fut
         private final CompletionServiceTask<?> inner;
         private final Future<?> outer;
 
-        Submission(Lane lane, Label label, Runnable action, CompletionServiceTask<?> inner, Future<?> outer) {
-            super(lane.route(), label, lane.host().propagation().capture(), action, inner);
+        Submission(TaskSink sink, Label label, Runnable action, CompletionServiceTask<?> inner, Future<?> outer) {
+            super(sink.dispatcher(), label, sink.pool().propagation().capture(), action, inner);
             this.inner = inner;
             this.outer = outer;
         }
@@ -82,7 +82,7 @@ public final class CompletionServiceTask<T extends @Nullable Object> extends Fut
         }
 
         @Override
-        protected boolean hasCallbacks() {
+        public boolean canHaveCallbacks() {
             return false;
         }
     }

@@ -1,8 +1,8 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,8 @@ class ForeignFuture extends Task {
 
     private final Future<?> future;
 
-    ForeignFuture(Route route, Label label, Context context, Runnable action, Future<?> future) {
-        super(route, label, context, action);
+    ForeignFuture(Dispatcher dispatcher, Label label, Context context, Runnable action, Future<?> future) {
+        super(dispatcher, label, context, action);
         this.future = future;
     }
 

@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.function.BiFunction;
@@ -44,37 +43,32 @@ public final class Futures {
                 future.cancel(false);
             }
         } catch (Throwable failure) {
-            task.route()
-                    .host()
+            task.pool()
                     .log()
-                    .troubleWith("ending the future of task '" + task.label().name() + "'", failure);
+                    .hookFailed("ending the future of task '" + task.label().name() + "'", failure);
         }
     }
 
     /** The JDK's own {@code handle}, for callbacks of ours, which need no context. */
     static <T extends @Nullable Object, U extends @Nullable Object> CompletableFuture<U> handle(
             CompletableFuture<T> future, BiFunction<T, @Nullable Throwable, U> fn) {
-        return future instanceof PoolFuture<T> ours ? ours.handlePlainly(fn) : future.handle(fn);
+        return future instanceof AwaitableFuture<T> ours ? ours.handlePlainly(fn) : future.handle(fn);
     }
 
     static <U extends @Nullable Object> CompletableFuture<U> flatten(
             CompletableFuture<? extends CompletionStage<U>> nested) {
-        return nested instanceof PoolFuture<? extends CompletionStage<U>> ours
+        return nested instanceof AwaitableFuture<? extends CompletionStage<U>> ours
                 ? ours.composePlainly(inner -> inner)
                 : nested.thenCompose(inner -> inner);
     }
 
-    /**
-     * Runs the action when the future is done. A plain callback that races with the completion can make its declarer run
-     * other people's callbacks. An async one only calls its executor, so the action poses as that.
-     */
+    /** As {@link AwaitableFuture#whenDone}. */
     @SuppressWarnings("FutureReturnValueIgnored")
     static void whenDone(CompletableFuture<?> future, Runnable action) {
-        Executor onDone = neverRun -> action.run();
-        if (future instanceof PoolFuture<?> ours) {
-            ours.handleAsyncPlainly(onDone);
+        if (future instanceof AwaitableFuture<?> ours) {
+            ours.whenDone(action);
         } else {
-            future.handleAsync((value, failure) -> null, onDone);
+            future.handleAsync((value, failure) -> null, neverRun -> action.run());
         }
     }
 }

@@ -1,9 +1,8 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Awaitable;
-import dev.weir.internal.task.Awaitable.Needs;
-import dev.weir.internal.task.Failures;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Awaitable.Needs;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -19,26 +18,26 @@ final class Invocations {
     private Invocations() {}
 
     static <T extends @Nullable Object> List<Future<T>> all(
-            Lane lane, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
+            TaskSink sink, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
         long deadline = Clock.after(Clock.now(), nanos);
         List<Callable<T>> work = List.copyOf(callables);
         List<Submitted<T>> tasks = new ArrayList<>(work.size());
         int unfinished = work.size();
         try {
             while (tasks.size() < work.size() && remaining(deadline) > 0) {
-                Submitted<T> task = lane.prepare(work.get(tasks.size()));
-                lane.offer(task);
+                Submitted<T> task = Submitted.of(sink, work.get(tasks.size()));
+                sink.offer(task);
                 tasks.add(task);
             }
             // Last first: by the time it is done the others mostly are, so this thread parks once.
             for (unfinished = tasks.size(); unfinished > 0; unfinished--) {
-                if (!Awaitable.await(tasks.get(unfinished - 1), lane.host(), remaining(deadline))) {
+                if (!Waiting.await(tasks.get(unfinished - 1), sink.pool(), remaining(deadline))) {
                     break;
                 }
             }
             List<Future<T>> futures = new ArrayList<>(tasks);
             for (Callable<T> tooLate : work.subList(tasks.size(), work.size())) {
-                Submitted<T> unoffered = lane.prepare(tooLate);
+                Submitted<T> unoffered = Submitted.of(sink, tooLate);
                 unoffered.cancelUnoffered();
                 futures.add(unoffered);
             }
@@ -54,22 +53,22 @@ final class Invocations {
     /** Returns a future that is done with the first success or the last failure, or is pending if time ran out. */
     @SuppressWarnings("FutureReturnValueIgnored")
     static <T extends @Nullable Object> Future<T> any(
-            Lane lane, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
+            TaskSink sink, Collection<? extends Callable<T>> callables, long nanos) throws InterruptedException {
         long deadline = Clock.after(Clock.now(), nanos);
         List<Callable<T>> candidates = List.copyOf(callables);
         if (candidates.isEmpty()) {
             throw new IllegalArgumentException("invokeAny needs at least one task");
         }
-        List<PoolFuture<T>> attempts = new ArrayList<>();
-        var first = new PoolFuture<T>(lane.pool(), null);
+        List<AwaitableFuture<T>> attempts = new ArrayList<>();
+        var first = new AwaitableFuture<T>(sink.pool(), null);
         var left = new AtomicInteger(candidates.size());
         try {
             for (int i = 0; i < candidates.size() && !first.isDone(); i++) {
                 Callable<T> callable = candidates.get(i);
-                var task = new AsyncTask<T>(lane, callable, AsyncTask.Shape.CALLABLE);
-                lane.offer(task);
-                attempts.add(task.future);
-                task.future.handlePlainly((value, failure) -> {
+                var attempt = new AwaitableFuture<T>(sink.pool(), null);
+                sink.offer(new AsyncTask<>(sink, callable, AsyncTask.Shape.CALLABLE, attempt));
+                attempts.add(attempt);
+                attempt.handlePlainly((value, failure) -> {
                     if (failure == null) {
                         first.settle(value);
                     } else if (left.decrementAndGet() == 0) {
@@ -80,7 +79,7 @@ final class Invocations {
             }
             first.origin = new AnyOf(attempts);
             // A fresh future on time-out, because cancelling the attempts fails this one.
-            return Awaitable.await(first, lane.host(), remaining(deadline)) ? first : first.newIncompleteFuture();
+            return Waiting.await(first, sink.pool(), remaining(deadline)) ? first : first.newIncompleteFuture();
         } finally {
             for (int i = attempts.size() - 1; i >= 0; i--) {
                 attempts.get(i).cancel(true);
@@ -95,15 +94,14 @@ final class Invocations {
     private record AnyOf(List<? extends Future<?>> attempts) implements Origin {
 
         @Override
-        public boolean giveUp(boolean interrupt) {
+        public boolean tryCancel(boolean interrupt) {
             return true;
         }
 
         /** An attempt that has failed brings the end no nearer. */
         @Override
         public Needs needs() {
-            return new Needs(
-                    attempts.stream().filter(attempt -> !attempt.isDone()).toList(), true);
+            return new Needs(attempts.stream().filter(each -> !each.isDone()).toList(), true);
         }
     }
 }

@@ -2,10 +2,10 @@ package dev.weir.internal.future;
 
 import dev.weir.Outcome;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Failures;
-import dev.weir.internal.task.Host;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.util.Failures;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -29,8 +29,12 @@ final class JdkStage extends Task {
     private final Class<?> nodeType;
     private final boolean dependent;
 
-    private JdkStage(Route route, Label label, Runnable action, Object node, CompletionFields fields) {
-        super(route, label, route.host().propagation().captureForCallbacks(CompletionNodes.isDependent(node)), action);
+    private JdkStage(Dispatcher dispatcher, Label label, Runnable action, Object node, CompletionFields fields) {
+        super(
+                dispatcher,
+                label,
+                dispatcher.pool().propagation().captureForCallbacks(CompletionNodes.isDependent(node)),
+                action);
         this.future = fields.dependent;
         this.sources = fields.source == null
                 ? List.of()
@@ -39,19 +43,22 @@ final class JdkStage extends Task {
         this.dependent = CompletionNodes.isDependent(node);
     }
 
-    /** Offers the action, which is the node or wraps it. Its place is freed if its future ends before it starts. */
-    static void offer(Lane lane, Runnable action, Object node) {
+    /** Offers the action, which is the node or wraps it. Its slot is freed if its future ends before it starts. */
+    static void offer(TaskSink sink, Runnable action, Object node) {
         CompletionFields fields = CompletionNodes.read(node);
         CompletableFuture<?> future = fields.dependent;
         Object function = fields.function;
-        Label label = lane.labelOf(function != null ? function : action);
+        Label label = sink.labelOf(function != null ? function : action);
         // A subclass may override complete, which the JDK's node does not call.
         boolean plain = future != null && future.getClass() == CompletableFuture.class;
         Task task = action == node && future != null && plain && function != null && !CompletionNodes.isDependent(node)
-                ? new JdkTask(lane.route(), label, function, CompletionNodes.isSupplier(node), future)
-                : new JdkStage(lane.route(), label, action, node, fields);
-        lane.offer(task);
+                ? new JdkTask(sink.dispatcher(), label, function, CompletionNodes.isSupplier(node), future)
+                : new JdkStage(sink.dispatcher(), label, action, node, fields);
+        sink.offer(task);
         if (future != null && task.isWaiting()) {
+            if (task instanceof JdkTask own) {
+                own.watched = true;
+            }
             Futures.whenDone(future, () -> task.withdraw(Outcome.CANCELLED));
         }
     }
@@ -128,7 +135,7 @@ final class JdkStage extends Task {
     }
 
     @Override
-    public void refused(Throwable reason) {
+    public void rejected(Throwable reason) {
         if (!CompletionNodes.isHandingOver()) {
             abort(reason);
         }
@@ -136,9 +143,9 @@ final class JdkStage extends Task {
 
     /** A node hands over its successor before it returns, so a long chain run by its callers would overflow the stack. */
     @Override
-    public void runOnCaller() {
-        if (!Host.tryRunNested(this::runAsGuest)) {
-            route().host().callbacks().execute(this::runAsGuest);
+    public void runOnCaller(Runnable run) {
+        if (!PoolContext.tryRunNested(run)) {
+            pool().callbacks().execute(run);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Failures;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.util.Failures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -11,16 +11,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The function of {@code CompletableFuture.supplyAsync(fn, pool)} or {@code runAsync(fn, pool)}, taken out of the JDK's
- * node. The pool runs it and completes the future, so by then a failure is logged and the place is free.
+ * node. The pool runs it and completes the future, so by then a failure is logged and the slot is free.
  */
 final class JdkTask extends Task {
 
     private final CompletableFuture<@Nullable Object> future;
     private final boolean supplier;
 
+    /** Whether one of the future's dependents is ours. A stale read costs at most an early or a late thread. */
+    boolean watched;
+
     @SuppressWarnings("unchecked")
-    JdkTask(Route route, Label label, Object function, boolean supplier, CompletableFuture<?> future) {
-        super(route, label, route.host().propagation().captureForCallbacks(false), function);
+    JdkTask(Dispatcher dispatcher, Label label, Object function, boolean supplier, CompletableFuture<?> future) {
+        super(dispatcher, label, dispatcher.pool().propagation().captureForCallbacks(false), function);
         this.future = (CompletableFuture<@Nullable Object>) future;
         this.supplier = supplier;
     }
@@ -43,6 +46,11 @@ final class JdkTask extends Task {
     }
 
     @Override
+    protected boolean hasCallbacks() {
+        return future.getNumberOfDependents() > (watched ? 1 : 0);
+    }
+
+    @Override
     protected boolean canBeCancelledUnseen() {
         return true;
     }
@@ -58,7 +66,7 @@ final class JdkTask extends Task {
     }
 
     @Override
-    public void refused(Throwable reason) {
+    public void rejected(Throwable reason) {
         if (!CompletionNodes.isHandingOver()) {
             abort(reason);
         }

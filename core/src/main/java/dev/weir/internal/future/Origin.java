@@ -1,12 +1,12 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Awaitable.Needs;
+import dev.weir.internal.worker.Awaitable.Needs;
 
-/** What is going to complete a {@link PoolFuture}. */
+/** What is going to complete one of the pool's futures. */
 interface Origin {
 
     /** Called before the future is ended from outside. False means that it is about to end anyway. */
-    boolean giveUp(boolean interrupt);
+    boolean tryCancel(boolean interrupt);
 
     Needs needs();
 }

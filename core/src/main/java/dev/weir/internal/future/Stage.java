@@ -1,10 +1,9 @@
 package dev.weir.internal.future;
 
 import dev.weir.ForwardingExecutor;
-import dev.weir.internal.task.Awaitable.Needs;
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Host;
-import dev.weir.internal.task.Task;
+import dev.weir.internal.context.Context;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.worker.Awaitable.Needs;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -15,21 +14,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dependent stage from its declaration, where it takes its context, until its source completes. Then it becomes a
  * {@link StageCall}, which runs inline or as a task.
- *
- * <p>Offering the task races with giving up. Each writes its own field and then reads the other's, so at least one of
- * them stops the task.
  */
-final class Stage implements Origin {
+final class Stage extends StageControl {
 
-    private static final int WANTED = 0;
-    private static final int CANCEL = 1;
-    private static final int INTERRUPT = 2;
-
-    private final Lane pool;
+    private final TaskSink pool;
     private final @Nullable Executor executor;
 
     /** The pool that the executor is or forwards to, if that is known. */
-    private final @Nullable Lane target;
+    private final @Nullable TaskSink target;
 
     private @Nullable Thread declarer = Thread.currentThread();
     private Context context;
@@ -41,11 +33,8 @@ final class Stage implements Origin {
      */
     private Object awaited;
 
-    private volatile @Nullable Task task;
-    private volatile int givenUp;
-
     /** With no executor the stage is inline. {@code sources} is {@link Needs#NOTHING} if it is due already. */
-    Stage(Lane pool, @Nullable Executor executor, Object function, Object sources) {
+    Stage(TaskSink pool, @Nullable Executor executor, Object function, Object sources) {
         this.pool = pool;
         this.executor = executor;
         this.function = Objects.requireNonNull(function, "function");
@@ -54,13 +43,13 @@ final class Stage implements Origin {
         while (behind instanceof ForwardingExecutor adapter) {
             behind = adapter.delegate();
         }
-        this.target = behind instanceof Lane lane ? lane : null;
+        this.target = behind instanceof TaskSink sink ? sink : null;
         if (target != null) {
-            context = target.host().propagation().captureForCallbacks(false);
+            context = target.pool().propagation().captureForCallbacks(false);
         } else {
             context = sources == Needs.NOTHING
                     ? Context.EMPTY
-                    : pool.host().propagation().capture();
+                    : pool.pool().propagation().capture();
         }
     }
 
@@ -89,8 +78,8 @@ final class Stage implements Origin {
         StageCall<U> call = newCall(declared, named, body, input, declaring);
         if (executor == null) {
             call.runInline();
-        } else if (isWanted() && executor instanceof Lane lane) {
-            offer(lane, new StageTask<>(lane, call));
+        } else if (isWanted() && executor instanceof TaskSink sink) {
+            offer(sink, new StageTask<>(sink, call));
         } else if (isWanted()) {
             StageHandoff.send(call, executor);
         }
@@ -99,23 +88,16 @@ final class Stage implements Origin {
 
     private <U extends @Nullable Object> CompletableFuture<U> send(
             Object named, Supplier<U> body, @Nullable Throwable input) {
-        StageCall<U> call = newCall(pool.host().propagation().captureForCallbacks(false), named, body, input, true);
+        StageCall<U> call = newCall(pool.pool().propagation().captureForCallbacks(false), named, body, input, true);
         StageHandoff.send(call, Objects.requireNonNull(executor));
         return call.result();
     }
 
     private <U extends @Nullable Object> StageCall<U> newCall(
             Context own, Object named, Supplier<U> body, @Nullable Throwable input, boolean threadHasContext) {
-        Host host = (target != null ? target : pool).host();
-        return new StageCall<>(this, host, own, named, body, input, threadHasContext, new PoolFuture<>(pool, null));
-    }
-
-    void offer(Lane lane, Task launched) {
-        lane.offer(launched);
-        task = launched;
-        if (givenUp != WANTED) {
-            launched.giveUp(givenUp == INTERRUPT);
-        }
+        PoolContext owner = (target != null ? target : pool).pool();
+        return new StageCall<>(
+                this, owner, own, named, body, input, threadHasContext, new AwaitableFuture<>(owner, null));
     }
 
     /** Passes a value on for a stage that will never run. */
@@ -132,7 +114,7 @@ final class Stage implements Origin {
 
     /** Lets go of what the declaration holds. The source's waiters go first, since this stage may block. */
     private Context release() {
-        if (awaited instanceof PoolFuture<?> source) {
+        if (awaited instanceof AwaitableFuture<?> source) {
             source.releaseWaiters();
         }
         Context declared = context;
@@ -142,25 +124,10 @@ final class Stage implements Origin {
         return declared;
     }
 
-    boolean isWanted() {
-        return givenUp == WANTED;
-    }
-
-    @Override
-    public boolean giveUp(boolean interrupt) {
-        givenUp = interrupt ? INTERRUPT : CANCEL;
-        Task launched = task;
-        if (launched != null) {
-            launched.giveUp(interrupt);
-        }
-        return true;
-    }
-
     /** Read without synchronization: a stale answer names something that is done, which makes no cycle. */
     @Override
     public Needs needs() {
-        Task launched = task;
-        Object needed = launched != null && (launched.isWaiting() || launched.runner() != null) ? launched : awaited;
+        Object needed = Objects.requireNonNullElse(unfinishedTask(), awaited);
         return needed instanceof Needs needs ? needs : Needs.only(needed);
     }
 }

@@ -1,10 +1,10 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.DeferredStages;
-import dev.weir.internal.task.Failures;
-import dev.weir.internal.task.Host;
-import dev.weir.internal.task.Runner;
+import dev.weir.internal.context.Context;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.PendingStages;
+import dev.weir.internal.worker.WorkerContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,37 +19,36 @@ import org.jspecify.annotations.Nullable;
  * @param result takes what the body returns or throws
  */
 record StageCall<T extends @Nullable Object>(
-        Stage stage,
-        Host host,
+        StageControl stage,
+        PoolContext pool,
         Context context,
         Object function,
         Supplier<T> body,
         @Nullable Throwable input,
         boolean threadHasContext,
-        PoolFuture<T> result) {
+        AwaitableFuture<T> result) {
 
     /** Runs a stage that names no executor. */
     void runInline() {
         if (threadHasContext) {
             runBody(null, false);
         } else {
-            runWhereSafe(host, context, this::runInContext);
+            runWhereSafe(pool, context, this::runInContext);
         }
     }
 
     /** Runs work that enters this context: here, on this worker in a moment, or on a callback thread. */
-    static void runWhereSafe(Host host, Context context, DeferredStages.Work work) {
-        Runner worker = Runner.current();
-        if (!context.isDecorated()
-                && (worker == null || !worker.deferredStages().isInsideDecorators())) {
-            host.propagation().runHidden(() -> work.run(null));
-        } else if (worker == null || !worker.deferredStages().offer(work, host.callbacks())) {
-            host.callbacks().execute(() -> work.run(null));
+    static void runWhereSafe(PoolContext pool, Context context, PendingStages.Work work) {
+        WorkerContext worker = WorkerContext.current();
+        if (!context.isDecorated() && (worker == null || !worker.pendingStages().isInsideDecorators())) {
+            pool.propagation().runHidden(() -> work.run(null));
+        } else if (worker == null || !worker.pendingStages().offer(work, pool.callbacks())) {
+            pool.callbacks().execute(() -> work.run(null));
         }
     }
 
     /** The result is completed inside the context too, so that the JDK's own callbacks on it see that. */
-    void runInContext(@Nullable DeferredStages next) {
+    void runInContext(@Nullable PendingStages next) {
         try {
             context.run(() -> runBody(next, context.isDecorated()));
         } catch (Throwable fromPropagator) {
@@ -57,8 +56,8 @@ record StageCall<T extends @Nullable Object>(
         }
     }
 
-    private void runBody(@Nullable DeferredStages next, boolean insideDecorators) {
-        // Whoever gave up is ending the stage's future. A result that never completes cannot overtake that.
+    private void runBody(@Nullable PendingStages next, boolean insideDecorators) {
+        // Whoever cancelled is ending the stage's future. A result that never completes cannot overtake that.
         if (!stage.isWanted()) {
             return;
         }

@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Context;
+import dev.weir.internal.context.Context;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -35,19 +35,19 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
 
     /** Call when a pool is given this, or an action that wraps it. */
     @SuppressWarnings("ReferenceEquality") // Two pools may have one name.
-    void offerTo(Lane lane, Runnable action) {
-        boolean samePool = lane.host() == call.host();
+    void offerTo(TaskSink sink, Runnable action) {
+        boolean samePool = sink.pool() == call.pool();
         Task task;
         if (samePool && action == this) {
-            task = new StageTask<>(lane, call);
+            task = new StageTask<>(sink, call);
         } else {
             Context outer = samePool
                     ? call.context().mdcOnly()
-                    : lane.host().propagation().captureForCallbacks(true);
-            task = new ForeignFuture(lane.route(), lane.labelOf(call.function()), outer, action, call.result());
+                    : sink.pool().propagation().captureForCallbacks(true);
+            task = new ForeignFuture(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
         }
         try {
-            call.stage().offer(lane, task);
+            call.stage().offer(sink, task);
         } catch (Throwable refused) {
             // Behind a delayedExecutor the submitter is a timer, which drops what is thrown at it.
             if (!Thread.currentThread().equals(sender)) {
@@ -65,7 +65,7 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
             call.runInContext(null);
         } else {
             // A wrapper may have captured the login of whoever completed the source.
-            call.host().propagation().runHidden(() -> call.runInContext(null));
+            call.pool().propagation().runHidden(() -> call.runInContext(null));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.Failures;
+import dev.weir.internal.util.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** An async stage of a pool's future, as a task. */
@@ -9,8 +9,8 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
     private final @Nullable Throwable input;
     private final boolean offeredInContext;
 
-    StageTask(Lane lane, StageCall<T> call) {
-        super(lane.route(), lane.labelOf(call.function()), call.context(), call.body(), call.result());
+    StageTask(TaskSink sink, StageCall<T> call) {
+        super(sink.dispatcher(), sink.labelOf(call.function()), call.context(), call.body(), call.result());
         this.input = call.input();
         this.offeredInContext = call.threadHasContext();
     }
@@ -39,11 +39,11 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
 
     /** The caller is whoever completed the source, so it may be serving another user. */
     @Override
-    public void runOnCaller() {
+    public void runOnCaller(Runnable run) {
         if (offeredInContext) {
-            runAsGuest();
+            run.run();
         } else {
-            StageCall.runWhereSafe(route().host(), context(), deferred -> runAsGuest());
+            StageCall.runWhereSafe(pool(), context(), successors -> run.run());
         }
     }
 

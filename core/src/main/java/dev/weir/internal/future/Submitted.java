@@ -1,17 +1,16 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.queue.Handles;
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Awaitable;
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Handles;
+import dev.weir.internal.worker.Awaitable;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -21,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task from {@code submit} and its future, in one object.
  *
- * <p>The result goes from null, by way of a {@link Gate} if a thread has to park, to its final value. A waiter and the
- * result race for that one field: either the gate is in place to be opened, or the waiter sees the result.
+ * <p>The result goes from null, by way of {@link Waiters} if a thread has to park, to its final value. A waiter and the
+ * result race for that one field: either the waiters are in place to be released, or the waiter sees the result.
  */
 public class Submitted<T extends @Nullable Object> extends Task implements Future<T>, Runnable, Awaitable {
 
@@ -34,9 +33,18 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     private volatile @Nullable Object result;
 
     /** The payload is a {@code Callable} if {@code callable}, and else a {@code Runnable}. It might be both. */
-    public Submitted(Route route, Label label, Context context, Object payload, boolean callable) {
-        super(route, label, context, payload);
+    public Submitted(Dispatcher dispatcher, Label label, Context context, Object payload, boolean callable) {
+        super(dispatcher, label, context, payload);
         this.callable = callable;
+    }
+
+    static <T extends @Nullable Object> Submitted<T> of(TaskSink sink, Callable<T> callable) {
+        return new Submitted<>(
+                sink.dispatcher(),
+                sink.labelOf(callable),
+                sink.pool().propagation().capture(),
+                callable,
+                true);
     }
 
     @Override
@@ -59,7 +67,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    protected boolean hasCallbacks() {
+    public boolean canHaveCallbacks() {
         return false;
     }
 
@@ -81,8 +89,8 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     private boolean settle(Object outcome) {
         for (Object seen = result; isPending(seen); seen = result) {
             if (RESULT.compareAndSet(this, seen, outcome)) {
-                if (seen instanceof Gate gate) {
-                    gate.countDown();
+                if (seen instanceof Waiters waiters) {
+                    waiters.release();
                 }
                 return true;
             }
@@ -91,7 +99,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     private static boolean isPending(@Nullable Object result) {
-        return result == null || result instanceof Gate;
+        return result == null || result instanceof Waiters;
     }
 
     @Override
@@ -99,7 +107,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
         if (isDone()) {
             return false;
         }
-        if (giveUp(interrupt)) {
+        if (tryCancel(interrupt)) {
             return settle(CANCELLED);
         }
         while (!isDone()) {
@@ -119,19 +127,14 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    public final boolean hasSucceeded() {
-        return isDone() && result != CANCELLED && !(result instanceof Failed);
-    }
-
-    @Override
     public final T get() throws InterruptedException, ExecutionException {
-        Awaitable.await(this, route().host(), Clock.NEVER);
+        Waiting.await(this, pool(), Clock.NEVER);
         return report();
     }
 
     @Override
     public final T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        Awaitable.awaitOrTimeOut(this, route().host(), unit.toNanos(timeout));
+        Waiting.awaitOrTimeOut(this, pool(), unit.toNanos(timeout));
         return report();
     }
 
@@ -148,18 +151,13 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    public final boolean block(long nanos) throws InterruptedException {
+    public final void park(long nanos) {
         if (result == null) {
-            RESULT.compareAndSet(this, null, new Gate());
+            RESULT.compareAndSet(this, null, new Waiters());
         }
-        if (!(result instanceof Gate gate)) {
-            return true;
+        if (result instanceof Waiters waiters) {
+            waiters.park(nanos);
         }
-        if (nanos != Clock.NEVER) {
-            return gate.await(nanos, TimeUnit.NANOSECONDS);
-        }
-        gate.await();
-        return true;
     }
 
     @Override
@@ -180,12 +178,6 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     public String toString() {
         return "Task '" + label().name() + "' of pool '" + label().info().pool()
                 + (isDone() ? "', done" : "', pending");
-    }
-
-    private static final class Gate extends CountDownLatch {
-        Gate() {
-            super(1);
-        }
     }
 
     private record Failed(Throwable cause) {}

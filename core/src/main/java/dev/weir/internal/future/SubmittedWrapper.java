@@ -1,8 +1,8 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Context;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +12,13 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
     private final @Nullable Future<?> inner;
 
     public SubmittedWrapper(
-            Route route, Label label, Context context, Object payload, boolean callable, @Nullable Future<?> inner) {
-        super(route, label, context, payload, callable);
+            Dispatcher dispatcher,
+            Label label,
+            Context context,
+            Object payload,
+            boolean callable,
+            @Nullable Future<?> inner) {
+        super(dispatcher, label, context, payload, callable);
         this.inner = inner;
     }
 
@@ -35,7 +40,7 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
     }
 
     @Override
-    protected final boolean hasCallbacks() {
+    public final boolean canHaveCallbacks() {
         return inner != null;
     }
 }

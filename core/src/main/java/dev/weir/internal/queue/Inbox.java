@@ -13,23 +13,35 @@ public final class Inbox<T extends Removable> {
 
     private final AtomicReference<@Nullable Removable> newest = new AtomicReference<>();
 
+    /** The draining thread's own. */
+    private @Nullable Removable oldestTaken;
+
     public void add(T item) {
         Removable below;
         do {
             below = newest.get();
-            item.whereabouts = below;
+            item.location = below;
         } while (!newest.compareAndSet(below, item));
     }
 
-    /** Hands over everything, newest first. */
-    @SuppressWarnings("unchecked")
+    /** Hands over everything, oldest first. If the taker throws, that item and the rest stay for the next call. */
     public void drain(Consumer<T> taker) {
-        Removable item = newest.getAndSet(null);
-        while (item != null) {
-            Removable below = (Removable) item.whereabouts;
-            item.whereabouts = null;
+        handOver(taker);
+        for (Removable item = newest.getAndSet(null); item != null; ) {
+            Removable older = (Removable) item.location;
+            item.location = oldestTaken;
+            oldestTaken = item;
+            item = older;
+        }
+        handOver(taker);
+    }
+
+    @SuppressWarnings("unchecked")
+    private void handOver(Consumer<T> taker) {
+        for (Removable item = oldestTaken; item != null; item = oldestTaken) {
             taker.accept((T) item);
-            item = below;
+            oldestTaken = (Removable) item.location;
+            item.location = null;
         }
     }
 }

@@ -6,5 +6,5 @@ import org.jspecify.annotations.Nullable;
 public abstract class Removable {
 
     /** The segment while the item is queued, and its link while in an {@link Inbox}. At other times, the subclass's. */
-    protected @Nullable Object whereabouts;
+    protected @Nullable Object location;
 }

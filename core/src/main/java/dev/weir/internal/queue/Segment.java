@@ -1,5 +1,6 @@
 package dev.weir.internal.queue;
 
+import dev.weir.internal.util.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

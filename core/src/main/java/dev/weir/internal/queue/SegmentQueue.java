@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *       last one.
  * </ul>
  */
-public final class SegmentQueue {
+public final class SegmentQueue implements TaskQueue {
 
     private static final int SEGMENT_SIZE = 256;
 
@@ -55,10 +55,11 @@ public final class SegmentQueue {
         tail = new AtomicReference<>(first);
     }
 
+    @Override
     public void add(Object item) {
         for (Segment segment = current(tail); ; segment = extend(segment)) {
             if (item instanceof Removable removable) {
-                removable.whereabouts = segment; // Published by the fill.
+                removable.location = segment; // Published by the fill.
             }
             for (int index = segment.indexOf(hints.getOpaque(FILL_HINT)); index < segment.size(); index++) {
                 if (segment.fill(index, item)) {
@@ -80,10 +81,12 @@ public final class SegmentQueue {
     }
 
     /** Takes the oldest item, or returns null if there is none. */
+    @Override
     public @Nullable Object poll() {
         return first(true);
     }
 
+    @Override
     public boolean isEmpty() {
         return first(false) == null;
     }
@@ -125,8 +128,9 @@ public final class SegmentQueue {
     }
 
     /** Takes an item out of turn. Races with {@link #poll} for the slot: exactly one of them gets the item. */
+    @Override
     public boolean remove(Removable item) {
-        if (!(item.whereabouts instanceof Segment segment)) {
+        if (!(item.location instanceof Segment segment)) {
             return false;
         }
         int index = segment.find(item, segment.indexOf(hints.getOpaque(FILL_HINT)));
@@ -134,7 +138,8 @@ public final class SegmentQueue {
     }
 
     /** Takes the oldest item that passes the test, or returns null. */
-    public @Nullable Object removeFirst(Predicate<Object> test) {
+    @Override
+    public @Nullable Object evict(Predicate<Object> test) {
         if (isEmpty()) {
             return null;
         }
@@ -150,6 +155,7 @@ public final class SegmentQueue {
     }
 
     /** Shows items to the visitor, oldest first, for as long as it returns true. It may see an item twice. */
+    @Override
     public void visit(Predicate<Object> visitor) {
         walk((segment, index, item) -> !visitor.test(item));
     }
@@ -184,7 +190,7 @@ public final class SegmentQueue {
             return false;
         }
         if (item instanceof Removable removable) {
-            removable.whereabouts = null;
+            removable.location = null;
         }
         return true;
     }

@@ -1,4 +1,4 @@
-/** The lock-free queue. */
+/** The queue of ready tasks. */
 @NullMarked
 package dev.weir.internal.queue;
 

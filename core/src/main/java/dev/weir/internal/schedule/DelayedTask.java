@@ -2,7 +2,7 @@ package dev.weir.internal.schedule;
 
 import dev.weir.internal.future.SubmittedWrapper;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Route;
+import dev.weir.internal.task.Dispatcher;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +12,14 @@ final class DelayedTask<T extends @Nullable Object> extends SubmittedWrapper<T> 
 
     private final long due;
 
-    DelayedTask(Route route, Label label, Object payload, boolean callable, @Nullable Future<?> inner, long due) {
+    DelayedTask(
+            Dispatcher dispatcher, Label label, Object payload, boolean callable, @Nullable Future<?> inner, long due) {
         super(
-                route,
+                dispatcher,
                 label,
                 inner == null
-                        ? route.host().propagation().capture()
-                        : route.host().propagation().captureForCallbacks(false),
+                        ? dispatcher.pool().propagation().capture()
+                        : dispatcher.pool().propagation().captureForCallbacks(false),
                 payload,
                 callable,
                 inner);

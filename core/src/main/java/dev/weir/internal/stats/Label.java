@@ -4,15 +4,15 @@ import dev.weir.Outcome;
 import dev.weir.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A task's name, and the way to the statistics kept under it. Names past the cap share a tally but keep their text. */
+/** A task's name, and the way to the statistics kept under it. Names past the cap share a entry but keep their text. */
 public final class Label {
 
     private final TaskInfo info;
-    private final Tally tally;
+    private final TaskStatistics totals;
 
-    Label(TaskInfo info, Tally tally) {
+    Label(TaskInfo info, TaskStatistics totals) {
         this.info = info;
-        this.tally = tally;
+        this.totals = totals;
     }
 
     public TaskInfo info() {
@@ -24,23 +24,23 @@ public final class Label {
     }
 
     public void count(Outcome outcome) {
-        tally.counter(outcome).increment();
+        totals.count(outcome);
     }
 
     /** Counts on the caller's own stripe where that is possible. */
     public void count(Outcome outcome, Stripes.@Nullable Stripe stripe) {
         if (stripe != null && outcome == Outcome.SUCCEEDED) {
-            stripe.increment(tally.number);
+            stripe.increment(totals.number);
         } else {
             count(outcome);
         }
     }
 
     public void recordWait(long nanos, int weight) {
-        tally.waits.record(nanos, weight);
+        totals.waits.record(nanos, weight);
     }
 
     public void recordRun(long nanos, int weight) {
-        tally.runs.record(nanos, weight);
+        totals.runs.record(nanos, weight);
     }
 }

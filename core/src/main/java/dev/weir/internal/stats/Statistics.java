@@ -4,26 +4,36 @@ import dev.weir.Diagnosis;
 import dev.weir.Histogram;
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
+import dev.weir.internal.util.Memory;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A pool's statistics. They are kept by task name only; the pool's totals are summed when somebody reads them. */
 public final class Statistics {
 
-    private static final int MOST_NAMES = 100;
+    private static final int MAX_NAMES = 100;
     private static final int LONGEST_NAME = 200;
     private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
+    static {
+        Memory.preload(Buckets.class, RunTotals.class, Outcome.class);
+    }
+
     private final String pool;
-    private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+    private final Map<String, TaskStatistics> allTotals = new ConcurrentHashMap<>();
     private final Map<String, Label> labels = new ConcurrentHashMap<>();
-    private final AtomicInteger namesLeft = new AtomicInteger(MOST_NAMES);
+    private final AtomicInteger namesLeft = new AtomicInteger(MAX_NAMES);
     private final AtomicInteger talliesMade = new AtomicInteger();
-    private final Stripes stripes = new Stripes(MOST_NAMES + 1);
+    private final Stripes stripes = new Stripes(MAX_NAMES + 2);
+    private final TaskStatistics unnamed = new TaskStatistics(MAX_NAMES + 1, stripes);
     private final ClassValue<Label> classLabels = new ClassLabels(this);
 
     public Statistics(String pool) {
@@ -39,8 +49,8 @@ public final class Statistics {
         var info = new TaskInfo(pool, LINE_BREAKING.matcher(shortened).replaceAll(" "));
         Label kept = labels.computeIfAbsent(
                 info.name(),
-                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0 ? new Label(info, tally(key)) : null);
-        return kept != null ? kept : new Label(info, tally(Diagnosis.OTHER_NAMES));
+                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0 ? new Label(info, totals(key)) : null);
+        return kept != null ? kept : new Label(info, totals(Diagnosis.OTHER_NAMES));
     }
 
     /** The label of a task that was given no name. */
@@ -48,59 +58,75 @@ public final class Statistics {
         return classLabels.get(payload.getClass());
     }
 
+    /** For a task whose label could not be made for want of memory. */
+    public void countUnnamed(Outcome outcome) {
+        unnamed.count(outcome);
+    }
+
     public Stripes stripes() {
         return stripes;
     }
 
-    private Tally tally(String name) {
-        return tallies.computeIfAbsent(name, key -> new Tally(talliesMade.getAndIncrement(), stripes));
+    private TaskStatistics totals(String name) {
+        return allTotals.computeIfAbsent(name, key -> new TaskStatistics(talliesMade.getAndIncrement(), stripes));
     }
 
     public Map<Outcome, Long> outcomes() {
-        return Tally.merge(tallies.values());
+        return outcomesOf(
+                Stream.concat(allTotals.values().stream(), Stream.of(unnamed)).toList());
     }
 
     public Histogram waitTime() {
-        return Recorder.merge(
-                tallies.values().stream().map(tally -> tally.waits).toList());
+        return merge(allTotals.values(), totals -> totals.waits);
     }
 
     public Histogram runTime() {
-        return Recorder.merge(tallies.values().stream().map(tally -> tally.runs).toList());
+        return merge(allTotals.values(), totals -> totals.runs);
     }
 
     /** Cheaper than {@link #runTime}, for the parts of the pool that keep asking. */
     public RunTotals runTotals() {
-        long count = 0;
-        double nanos = 0;
-        for (Tally tally : tallies.values()) {
-            count += tally.runs.count();
-            nanos += tally.runs.totalNanos();
-        }
-        return new RunTotals(count, nanos);
+        return allTotals.values().stream().map(totals -> totals.runs.totals()).reduce(RunTotals.NONE, RunTotals::plus);
+    }
+
+    /** The same for the runs that took no longer than this. */
+    public RunTotals runTotalsUpTo(long nanos) {
+        return allTotals.values().stream()
+                .map(totals -> totals.runs.totalsUpTo(nanos))
+                .reduce(RunTotals.NONE, RunTotals::plus);
     }
 
     public List<Diagnosis.TaskName> byName() {
-        return tallies.entrySet().stream()
-                .map(entry -> describe(entry.getKey(), entry.getValue()))
+        return allTotals.entrySet().stream()
+                .map(entry -> describe(entry.getKey(), List.of(entry.getValue())))
                 .sorted(Comparator.comparing(
                                 (Diagnosis.TaskName name) -> name.runTime().total())
                         .reversed())
                 .toList();
     }
 
-    private static Diagnosis.TaskName describe(String name, Tally tally) {
+    private static Diagnosis.TaskName describe(String name, List<TaskStatistics> one) {
         return new Diagnosis.TaskName(
-                name,
-                Tally.merge(List.of(tally)),
-                Recorder.merge(List.of(tally.waits)),
-                Recorder.merge(List.of(tally.runs)));
+                name, outcomesOf(one), merge(one, totals -> totals.waits), merge(one, totals -> totals.runs));
+    }
+
+    private static Map<Outcome, Long> outcomesOf(Collection<TaskStatistics> names) {
+        var counts = new EnumMap<Outcome, Long>(Outcome.class);
+        for (Outcome outcome : Outcome.values()) {
+            counts.put(
+                    outcome,
+                    names.stream().mapToLong(totals -> totals.sum(outcome)).sum());
+        }
+        return counts;
+    }
+
+    private static Histogram merge(
+            Collection<TaskStatistics> names, Function<TaskStatistics, HistogramRecorder> times) {
+        return HistogramRecorder.merge(names.stream().map(times).toList());
     }
 
     /** A label does not lead back here, so a class that outlives the pool does not keep it. */
     private static final class ClassLabels extends ClassValue<Label> {
-
-        private static final String LAMBDA = "$$Lambda";
 
         private final Statistics statistics;
 
@@ -110,10 +136,7 @@ public final class Statistics {
 
         @Override
         protected Label computeValue(Class<?> type) {
-            String name = type.getName();
-            int lambda = name.indexOf(LAMBDA);
-            // What follows is an address, which differs from run to run.
-            return statistics.label(lambda < 0 ? name : name.substring(0, lambda + LAMBDA.length()));
+            return statistics.label(TaskInfo.nameOf(type));
         }
     }
 }

@@ -16,50 +16,54 @@ public final class Stripes {
 
     private static final int MOST = 64;
 
-    private final int tallies;
+    private final int allTotals;
     private final AtomicInteger made = new AtomicInteger();
     private final List<Stripe> all = new CopyOnWriteArrayList<>();
     private final Queue<Stripe> spare = new ConcurrentLinkedQueue<>();
 
-    Stripes(int tallies) {
-        this.tallies = tallies;
+    Stripes(int allTotals) {
+        this.allTotals = allTotals;
     }
 
     /** Null if all are in use. The worker then counts on the shared counters. */
     public @Nullable Stripe borrow() {
         Stripe stripe = spare.poll();
         if (stripe == null && made.get() < MOST && made.incrementAndGet() <= MOST) {
-            stripe = new Stripe(tallies);
+            stripe = new Stripe(allTotals);
             all.add(stripe);
         }
         return stripe;
     }
 
-    long sum(int tally) {
+    long sum(int totals) {
         long sum = 0;
         for (Stripe stripe : all) {
-            sum += stripe.counts.get(Stripe.PADDING + tally);
+            sum += stripe.counts.get(Stripe.PADDING + totals);
         }
         return sum;
     }
 
-    /** One counter for each tally. */
+    /** One counter for each entry. */
     public final class Stripe {
 
         private static final int PADDING = 8;
 
         private final AtomicLongArray counts;
 
-        private Stripe(int tallies) {
-            counts = new AtomicLongArray(PADDING + tallies);
+        private Stripe(int allTotals) {
+            counts = new AtomicLongArray(PADDING + allTotals);
         }
 
-        void increment(int tally) {
-            counts.setOpaque(PADDING + tally, counts.getPlain(PADDING + tally) + 1);
+        void increment(int totals) {
+            counts.setOpaque(PADDING + totals, counts.getPlain(PADDING + totals) + 1);
         }
 
         public void giveBack() {
-            spare.add(this);
+            try {
+                spare.add(this);
+            } catch (OutOfMemoryError e) {
+                // Its counts stay in the sum, and the next worker does without it.
+            }
         }
     }
 }

@@ -1,13 +1,14 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code Runnable} given to {@code execute}, with no future. */
 public final class Command extends Task {
 
-    public Command(Route route, Label label, Context context, Runnable action) {
-        super(route, label, context, action);
+    public Command(Dispatcher dispatcher, Label label, Context context, Runnable action) {
+        super(dispatcher, label, context, action);
     }
 
     @Override
@@ -22,7 +23,7 @@ public final class Command extends Task {
     }
 
     @Override
-    protected boolean hasCallbacks() {
+    public boolean canHaveCallbacks() {
         return false;
     }
 }

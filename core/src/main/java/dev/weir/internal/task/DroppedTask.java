@@ -1,26 +1,41 @@
 package dev.weir.internal.task;
 
 import dev.weir.Outcome;
+import dev.weir.internal.context.Context;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.time.Timekeeper;
+import dev.weir.internal.time.PoolTimer;
+import dev.weir.internal.util.Memory;
 import java.util.List;
-import java.util.concurrent.Future;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A task that the pool has given up on before it started. It is counted and its place is free; {@link #end} is left. */
+/** A task that the pool has given up on before it started. It is counted and its slot is free; {@link #end} is left. */
 public final class DroppedTask {
 
     private static final long POLL = TimeUnit.MICROSECONDS.toNanos(20);
+    private static final long SHUTDOWN_WAIT = TimeUnit.SECONDS.toNanos(2);
 
     private final Task task;
     private final Outcome outcome;
     private final Context context;
 
-    DroppedTask(Task task, Outcome outcome, Context context) {
+    // How far end has got, if it is tried again.
+    private boolean logged;
+    private boolean aborted;
+
+    private DroppedTask(Task task, Outcome outcome) {
         this.task = task;
         this.outcome = outcome;
-        this.context = context;
+        this.context = task.context();
+    }
+
+    /** Withdraws the task without its submitter's knowledge. Returns null if it has started or ended. */
+    public static @Nullable DroppedTask of(Task task, Outcome outcome) {
+        var dropped = new DroppedTask(task, outcome);
+        return task.withdrawQuietly(outcome) ? dropped : null;
     }
 
     public Task task() {
@@ -28,47 +43,58 @@ public final class DroppedTask {
     }
 
     /** Logs the drop, fails the future and tells the listeners. Nobody may be reading the future, so all three matter. */
-    public void end(Throwable reason) {
-        Host host = task.route().host();
-        Runnable log = () -> host.log().taskDropped(task.label().name(), outcome, context, reason);
-        if (Timekeeper.isCurrentThread()) {
-            host.callbacks().execute(log);
-        } else {
-            log.run();
+    public void end(Function<Task, ? extends Throwable> reason) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                tryEnd(task.pool(), reason.apply(task));
+                return;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
         }
+    }
 
-        if (!task.hasCallbacks()) {
-            task.abort(reason);
-        } else if (outcome == Outcome.DISCARDED) {
-            host.runInPlace(() -> task.abort(reason)); // This is the submitter, in the task's context.
-        } else {
-            host.callbacks().execute(() -> task.abortIn(context, reason));
+    private void tryEnd(PoolContext pool, Throwable reason) {
+        String name = task.label().name();
+        if (!logged) {
+            Executor logging = PoolTimer.isCurrentThread() ? pool.background() : Runnable::run;
+            logging.execute(() -> pool.log().taskDropped(name, outcome, context.mdc(), reason));
+            logged = true;
         }
-
+        if (!aborted) {
+            if (!task.canHaveCallbacks()) {
+                task.abort(reason);
+            } else if (outcome == Outcome.DISCARDED) {
+                pool.runInPlace(() -> task.abort(reason)); // This is the submitter, in the task's context.
+            } else {
+                pool.callbacks().execute(name, () -> task.abortIn(context, reason));
+            }
+            aborted = true;
+        }
         // A submitter pays for its own drops, so that a slow listener cannot make a backlog.
         if (outcome == Outcome.DISCARDED || outcome == Outcome.EVICTED) {
-            host.dropped(task.label(), context, outcome);
-        } else if (!host.listeners().isEmpty()) {
-            host.callbacks().execute(() -> host.dropped(task.label(), context, outcome));
+            pool.dropped(task.label(), context, outcome);
+        } else if (!pool.listeners().isEmpty()) {
+            pool.callbacks().execute(name, () -> pool.dropped(task.label(), context, outcome));
         }
     }
 
     /** In place of {@link #end}, if this is the submitter's thread and it is about to get the exception. */
-    public void refuse(Throwable reason) {
-        task.refused(reason);
-        task.route().host().dropped(task.label(), context, outcome);
+    public void reject(Throwable reason) {
+        task.rejected(reason);
+        task.pool().dropped(task.label(), context, outcome);
     }
 
-    /** As {@link #awaitFuture}, for a shutdown. Only a decorator that blocks can use up the limit. */
-    public static void awaitFutures(List<DroppedTask> tasks) {
-        long deadline = Clock.now() + TimeUnit.SECONDS.toNanos(2);
-        tasks.forEach(task -> task.awaitFuture(deadline));
+    /** Ends the tasks of a shutdown, and waits for their futures. Only code that blocks can use up the limit. */
+    public static void endAll(List<DroppedTask> tasks, Function<Task, ? extends Throwable> reason) {
+        tasks.forEach(dropped -> dropped.end(reason));
+        long deadline = Clock.now() + SHUTDOWN_WAIT;
+        tasks.forEach(dropped -> dropped.awaitFuture(deadline));
     }
 
     /** Waits after {@link #end} until the future is done, though not for its callbacks. Nothing signals that moment. */
     public void awaitFuture(long deadline) {
-        Future<?> future = task.isDroppable() ? task.future() : null;
-        while (future != null && !future.isDone() && Clock.now() < deadline) {
+        while (task.isDroppable() && task.future() != null && !task.isFutureDone() && Clock.now() < deadline) {
             LockSupport.parkNanos(this, POLL);
         }
     }

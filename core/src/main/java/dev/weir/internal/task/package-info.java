@@ -1,4 +1,4 @@
-/** One task from acceptance to its outcome: state, context, logging. Every pool type shares this. */
+/** The state machine that every task goes through. */
 @NullMarked
 package dev.weir.internal.task;
 

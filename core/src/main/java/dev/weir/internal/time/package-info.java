@@ -1,4 +1,4 @@
-/** The clock, the timer thread, and the threads that keep user code off it. */
+/** The clock and the timer thread. */
 @NullMarked
 package dev.weir.internal.time;
 

@@ -68,7 +68,7 @@ class SegmentQueueLincheckTest {
 
         @Operation
         public Integer removeFirst(@Param(gen = IntGen.class, conf = "2:5") int atLeast) {
-            return taken(queue.removeFirst(item -> ((Item) item).value >= atLeast));
+            return taken(queue.evict(item -> ((Item) item).value >= atLeast));
         }
 
         @Operation

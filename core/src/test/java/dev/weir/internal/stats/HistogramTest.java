@@ -12,10 +12,10 @@ import org.junit.jupiter.api.Test;
 
 class HistogramTest {
 
-    private final Recorder recorder = new Recorder();
+    private final HistogramRecorder recorder = new HistogramRecorder();
 
     private Histogram read() {
-        return Recorder.merge(List.of(recorder));
+        return HistogramRecorder.merge(List.of(recorder));
     }
 
     @Test

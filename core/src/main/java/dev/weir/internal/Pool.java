@@ -1,0 +1,148 @@
+package dev.weir.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.Diagnosis;
+import dev.weir.FindingListener;
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolSettings;
+import dev.weir.PoolSnapshot;
+import dev.weir.internal.future.AbstractManagedExecutor;
+import dev.weir.internal.future.TaskSink;
+import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Kernel;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.Task;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A pool, or a view of one with a task name or a key. The ways in are the {@link AbstractManagedExecutor}'s; the rest is here. */
+class Pool extends AbstractManagedExecutor {
+
+    final PoolParts parts;
+    final Pool root;
+    private final Kernel kernel;
+    private final PoolView view;
+    private final Admission admission;
+    private final boolean takesBare;
+
+    /** With no {@code root}, this is the pool itself. */
+    Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName) {
+        super(dispatcher, taskName);
+        this.parts = parts;
+        this.root = root == null ? this : root;
+        this.kernel = parts.kernel();
+        this.view = kernel.view();
+        this.admission = parts.admission();
+        this.takesBare = dispatcher.isDirect() && view.pool().listeners().isEmpty();
+    }
+
+    @Override
+    protected final void offer(Task task) {
+        admission.offer(task);
+    }
+
+    @Override
+    protected final boolean offerBare(Runnable action) {
+        return takesBare && kernel.tryAdmitBare(action);
+    }
+
+    @Override
+    protected final TaskSink root() {
+        return root;
+    }
+
+    @Override
+    public ManagedExecutor named(String taskName) {
+        return new Pool(parts, root, dispatcher(), label(taskName));
+    }
+
+    final Label label(String taskName) {
+        if (taskName.isBlank()) {
+            throw new IllegalArgumentException("Pool '" + name() + "': a task's name must not be blank");
+        }
+        return pool().statistics().label(taskName);
+    }
+
+    @Override
+    public final ManagedExecutor serial(Object key) {
+        return new Pool(parts, root, parts.keyed().forKey(requireNonNull(key, "key")), taskName());
+    }
+
+    @Override
+    public final String name() {
+        return pool().name();
+    }
+
+    @Override
+    public final PoolSettings settings() {
+        return view.limits().settings();
+    }
+
+    /** The user's function runs outside any lock, so it is tried again if another change got in first. */
+    @Override
+    public final PoolSettings.Change reconfigure(Consumer<? super PoolSettings.Builder> changes) {
+        while (true) {
+            PoolSettings before = settings();
+            PoolSettings after = before.with(name(), changes);
+            if (kernel.replaceSettings(before, after)) {
+                return new PoolSettings.Change(before, after);
+            }
+        }
+    }
+
+    @Override
+    public final PoolSnapshot snapshot() {
+        return parts.snapshots().take();
+    }
+
+    @Override
+    public final Diagnosis diagnose() {
+        return parts.monitor().diagnose();
+    }
+
+    @Override
+    public final void addFindingListener(FindingListener listener) {
+        parts.monitor().addListener(requireNonNull(listener, "listener"));
+    }
+
+    @Override
+    public final boolean isQuiet() {
+        return view.isQuiet();
+    }
+
+    @Override
+    public final void shutdown() {
+        kernel.shutdown();
+        parts.scheduler().stopPeriodics();
+    }
+
+    @Override
+    public final List<Runnable> shutdownNow() {
+        return kernel.shutdownNow();
+    }
+
+    @Override
+    public final boolean isShutdown() {
+        return view.isShutdown();
+    }
+
+    @Override
+    public final boolean isTerminated() {
+        return view.state() == PoolSnapshot.State.TERMINATED;
+    }
+
+    @Override
+    public final boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
+        return kernel.awaitTermination(timeout, requireNonNull(unit, "unit"));
+    }
+
+    @Override
+    public final String toString() {
+        return "Pool '" + name() + "' (" + view.state() + ", " + view.read() + ")";
+    }
+}

@@ -1,0 +1,135 @@
+package dev.weir.internal;
+
+import dev.weir.ContextPropagator;
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolSettings;
+import dev.weir.PoolType;
+import dev.weir.RejectionHandler;
+import dev.weir.TaskListener;
+import dev.weir.ThreadContext;
+import dev.weir.ThreadKind;
+import dev.weir.internal.context.Propagation;
+import dev.weir.internal.deadlock.DeadlockDetector;
+import dev.weir.internal.future.CompletionNodes;
+import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Kernel;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.keyed.KeyedDispatcher;
+import dev.weir.internal.log.FailureLog;
+import dev.weir.internal.log.Mdc;
+import dev.weir.internal.monitor.HealthMonitor;
+import dev.weir.internal.monitor.Snapshots;
+import dev.weir.internal.overload.AdmissionController;
+import dev.weir.internal.queue.SegmentQueue;
+import dev.weir.internal.schedule.Scheduler;
+import dev.weir.internal.spin.AdaptiveSpinWait;
+import dev.weir.internal.spin.YieldThrottle;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.threads.CallbackExecutor;
+import dev.weir.internal.threads.ForkJoinThreads;
+import dev.weir.internal.threads.PlatformThreads;
+import dev.weir.internal.threads.ThreadSource;
+import dev.weir.internal.threads.VirtualThreads;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.PoolTimer;
+import dev.weir.internal.timeout.QueueTimeout;
+import dev.weir.internal.timeout.RunTimeout;
+import dev.weir.internal.worker.PoolId;
+import dev.weir.internal.worker.WaitHandler;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Wires one pool together. No other class knows all the parts. */
+public final class PoolFactory {
+
+    private PoolFactory() {}
+
+    public static ManagedExecutor build(
+            String name,
+            PoolSettings settings,
+            @Nullable ThreadFactory factory,
+            @Nullable RejectionHandler handler,
+            List<TaskListener> listeners,
+            List<ThreadContext> threadContexts,
+            List<ContextPropagator> propagators) {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        var throttle = new YieldThrottle();
+        var log = new FailureLog(name, LoggerFactory.getLogger("dev.weir.pool." + name), Clock::now);
+        var pool = new PoolContext(
+                new PoolId(),
+                name,
+                new Statistics(name),
+                log,
+                List.copyOf(listeners),
+                new Propagation(threadContexts, propagators, log),
+                new CallbackExecutor("weir-callback-" + name, loader, Mdc::reset, logAs("a callback", log)),
+                new CallbackExecutor("weir-background-" + name, loader, Mdc::reset, logAs("background work", log)),
+                AdaptiveSpinWait.forResult(throttle));
+
+        // Virtual threads are daemons, so it falls to the timer to keep the JVM alive until a scheduled task is due.
+        boolean scheduled = settings.type() == PoolType.SCHEDULED;
+        var timer =
+                new PoolTimer(name, !scheduled || settings.threads() != ThreadKind.VIRTUAL, logAs("the timer", log));
+        var queue = new SegmentQueue(throttle::yieldAfterContention);
+        var kernel = new Kernel(
+                pool, settings, queue, threadSource(settings, factory, loader, pool, timer), timer, throttle);
+
+        PoolParts parts = addFeatures(kernel, timer, handler, scheduled);
+        kernel.applyLimits();
+        return scheduled ? new ScheduledPool(parts, null, null) : new Pool(parts, null, kernel, null);
+    }
+
+    private static PoolParts addFeatures(
+            Kernel kernel, PoolTimer timer, @Nullable RejectionHandler handler, boolean scheduled) {
+        PoolView view = kernel.view();
+        var keyed = new KeyedDispatcher(kernel);
+        var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
+        var admission =
+                new Admission(kernel, new AdmissionController(view, kernel::growTo), handler, monitor::noteRefusal);
+        var scheduler = new Scheduler(kernel, admission);
+        var deadlocks = new DeadlockDetector(view, kernel.compensationThreads(), monitor::noteDeadlock);
+
+        WaitHandler.OF_POOL.set(view.pool().id(), deadlocks);
+        kernel.addBacklog(keyed);
+        if (scheduled) {
+            kernel.addBacklog(scheduler);
+            timer.add(scheduler); // First, so that the others see the tasks that it has just queued.
+        }
+        timer.add(kernel.housekeeping());
+        timer.add(new QueueTimeout(view, kernel.expiry(), keyed::visitWaiting));
+        timer.add(new RunTimeout(view));
+        timer.add(deadlocks);
+        timer.add(monitor);
+        kernel.onTermination(timer::stop);
+        kernel.onTermination(monitor::close);
+        return new PoolParts(
+                kernel,
+                admission,
+                keyed,
+                scheduler,
+                monitor,
+                new Snapshots(view, monitor, admission::callerRuns, deadlocks::rescued));
+    }
+
+    private static ThreadSource threadSource(
+            PoolSettings settings,
+            @Nullable ThreadFactory factory,
+            ClassLoader loader,
+            PoolContext pool,
+            PoolTimer timer) {
+        if (settings.type() == PoolType.WORK_STEALING) {
+            return new ForkJoinThreads(settings, loader, pool.background(), timer);
+        }
+        return settings.threads() == ThreadKind.VIRTUAL
+                ? new VirtualThreads(settings.threadNamePrefix(), loader)
+                : new PlatformThreads(settings.threadNamePrefix(), loader, factory);
+    }
+
+    private static Consumer<Throwable> logAs(String source, FailureLog log) {
+        return failure -> log.hookFailed(source, failure);
+    }
+}

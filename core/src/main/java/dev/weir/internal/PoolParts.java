@@ -1,0 +1,17 @@
+package dev.weir.internal;
+
+import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Kernel;
+import dev.weir.internal.keyed.KeyedDispatcher;
+import dev.weir.internal.monitor.HealthMonitor;
+import dev.weir.internal.monitor.Snapshots;
+import dev.weir.internal.schedule.Scheduler;
+
+/** What a pool and all its views share. */
+record PoolParts(
+        Kernel kernel,
+        Admission admission,
+        KeyedDispatcher keyed,
+        Scheduler scheduler,
+        HealthMonitor monitor,
+        Snapshots snapshots) {}

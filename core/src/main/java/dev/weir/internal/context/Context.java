@@ -1,0 +1,74 @@
+package dev.weir.internal.context;
+
+import dev.weir.internal.log.Mdc;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a task takes along from the thread that submitted or declared it. One thread at a time runs work in it. */
+public final class Context {
+
+    /** Nothing to take along, which is the common case and allocates nothing. */
+    public static final Context EMPTY = new Context(null, null, false, null, null);
+
+    private final @Nullable Map<String, String> mdc;
+    private final @Nullable DecoratedCall layers;
+    private final boolean decorated;
+    private final @Nullable Parent parent;
+    private final @Nullable Context spare;
+
+    Context(
+            @Nullable Map<String, String> mdc,
+            @Nullable DecoratedCall layers,
+            boolean decorated,
+            @Nullable Parent parent,
+            @Nullable Context spare) {
+        this.mdc = mdc;
+        this.layers = layers;
+        this.decorated = decorated;
+        this.parent = parent;
+        this.spare = spare;
+    }
+
+    /** The task, of any pool, that was running on the submitting thread, if any. */
+    public @Nullable Parent parent() {
+        return parent;
+    }
+
+    /** Whether running in it enters the application's decorators, which may clear a thread instead of restoring it. */
+    public boolean isDecorated() {
+        return decorated;
+    }
+
+    /** The same context for a second thread, while the task still runs in this one. */
+    public Context spare() {
+        return spare != null ? spare : mdcOnly();
+    }
+
+    public Context mdcOnly() {
+        return new Context(mdc, null, false, parent, null);
+    }
+
+    /**
+     * Does the work in this context, and gives the thread its own MDC back. The work keeps its own result, and may throw
+     * only if this context is decorated, to show the decorators an exception.
+     *
+     * <p>So this throws only if a propagator did not run the work. One that fails afterwards is logged.
+     */
+    public void run(Runnable work) {
+        DecoratedCall call = layers;
+        Mdc.runWith(mdc, call == null ? work : () -> call.call(work));
+    }
+
+    public @Nullable Map<String, String> mdc() {
+        return mdc;
+    }
+
+    /** The item that submitted a task. It is known by number, so that its children do not keep it alive. */
+    public record Parent(WorkerContext worker, int sequence) {
+
+        public boolean isStillRunning() {
+            return worker.item() != null && worker.sequence() == sequence;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.weir.internal.context;
+
+import dev.weir.ContextPropagator;
+import dev.weir.ThreadContext;
+import dev.weir.internal.log.FailureLog;
+import dev.weir.internal.log.Mdc;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Captures a pool's {@link Context}s. From the outside in, a task runs in the MDC, the {@link ThreadContext}s, and the
+ * application's propagators, which are called decorators here as in Spring.
+ */
+public final class Propagation {
+
+    private final List<ThreadContext> threadContexts;
+    private final List<ContextPropagator> decorators;
+    private final FailureLog log;
+    private final boolean mdcOnly;
+
+    private volatile boolean runTimeLimited;
+
+    public Propagation(List<ThreadContext> threadContexts, List<ContextPropagator> propagators, FailureLog log) {
+        this.threadContexts = List.copyOf(threadContexts);
+        this.decorators = Stream.concat(TransmittableThreadLocals.propagator().stream(), propagators.stream())
+                .toList();
+        this.log = log;
+        this.mdcOnly = threadContexts.isEmpty() && decorators.isEmpty();
+    }
+
+    public void setRunTimeLimited(boolean limited) {
+        runTimeLimited = limited;
+    }
+
+    public Context capture() {
+        return capture(false, null);
+    }
+
+    /**
+     * For a task whose future can have callbacks. If that times out, they run while the task is still inside its
+     * decorators, so they need a capture of their own.
+     */
+    public Context captureForCallbacks(boolean foreignStage) {
+        return capture(foreignStage, !mdcOnly && runTimeLimited ? capture(foreignStage, null) : null);
+    }
+
+    /**
+     * A periodic task outlives the request that happened to schedule it, so the pool itself carries nothing into it. It
+     * still undoes what a run leaves behind.
+     */
+    public Context captureForPeriodic() {
+        if (mdcOnly) {
+            return Context.EMPTY;
+        }
+        DecoratedCall call = decorate(false);
+        call.wrapIn(run -> () -> runHidden(run));
+        return new Context(null, call, !decorators.isEmpty(), null, null);
+    }
+
+    private Context capture(boolean foreignStage, @Nullable Context spare) {
+        Map<String, String> mdc = Mdc.copy();
+        DecoratedCall layers = mdcOnly ? null : allLayers(foreignStage);
+        WorkerContext worker = WorkerContext.current();
+        var parent = worker == null || worker.item() == null ? null : new Context.Parent(worker, worker.sequence());
+        return mdc == null && layers == null && parent == null
+                ? Context.EMPTY
+                : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, spare);
+    }
+
+    private @Nullable DecoratedCall allLayers(boolean foreignStage) {
+        DecoratedCall call = decorate(foreignStage);
+        for (int i = threadContexts.size() - 1; i >= 0; i--) {
+            call.wrapIn(threadContexts.get(i)::carry);
+        }
+        return call.hasLayers() ? call : null;
+    }
+
+    private DecoratedCall decorate(boolean foreignStage) {
+        var call = new DecoratedCall(log);
+        for (int i = decorators.size() - 1; i >= 0; i--) {
+            ContextPropagator decorator = decorators.get(i);
+            call.wrapIn(foreignStage ? decorator::wrapForeignStage : decorator::wrap);
+        }
+        return call;
+    }
+
+    /** Runs another user's work on this thread. */
+    public void runHidden(Runnable work) {
+        nest(0, ThreadContext::runHidden, work);
+    }
+
+    /** Runs this thread's own work, which may clear what the thread holds. */
+    public void runAndRestore(Runnable work) {
+        nest(0, ThreadContext::runAndRestore, work);
+    }
+
+    private void nest(int index, BiConsumer<ThreadContext, Runnable> way, Runnable work) {
+        if (index == threadContexts.size()) {
+            work.run();
+        } else {
+            way.accept(threadContexts.get(index), () -> nest(index + 1, way, work));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.weir.internal.deadlock;
+
+import dev.weir.PoolSettings;
+import dev.weir.internal.kernel.CompensationThreads;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.stats.Counter;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.worker.PoolId;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a pool's queued tasks on compensation threads. A blocked worker lends its right to run, and such a thread borrows
+ * one, so no more than the thread limit run unblocked. A waiter whose wait has ended never waits to get its right back; if
+ * the borrower is still at work, the balance is negative until that ends.
+ */
+final class Compensator {
+
+    static final int MAX_THREADS = 256;
+    static final PoolId.Key<Compensator> OF_POOL = new PoolId.Key<>();
+
+    private final PoolView view;
+    private final CompensationThreads threads;
+    private final AtomicInteger lent = new AtomicInteger();
+    private final AtomicInteger running = new AtomicInteger();
+    private final Counter rescued = new Counter();
+
+    Compensator(PoolView view, CompensationThreads threads) {
+        this.view = view;
+        this.threads = threads;
+    }
+
+    static Compensator of(Task task) {
+        return OF_POOL.get(task.pool().id());
+    }
+
+    void lend() {
+        lent.incrementAndGet();
+    }
+
+    void takeBack() {
+        lent.decrementAndGet();
+    }
+
+    boolean isAnyBlocked() {
+        return lent.get() > 0;
+    }
+
+    /** The pool's threads, or nothing if one of them runs, idles or is still starting. */
+    Collection<WorkerContext> threadsIfAllBlocked() {
+        int workers = view.workerCount();
+        return lent.get() < workers || view.workers().size() < workers ? List.of() : view.workers();
+    }
+
+    /** Whether the pool's settings allow a rescue, or else a failed wait. */
+    boolean isEnabled() {
+        return view.limits().settings().deadlockRescue();
+    }
+
+    /**
+     * Has the tasks run while they are wanted. Returns why not, or null if the pool is now sure to move.
+     *
+     * @param onFirst runs before the first task that is really rescued
+     * @param afterwards runs on the compensation thread, once it has given its right back
+     */
+    @Nullable
+    String rescue(List<Task> tasks, BooleanSupplier wanted, Runnable onFirst, Runnable afterwards) {
+        String pool = "pool '" + view.pool().name() + "'";
+        if (promisesOrder(view.limits().settings())) {
+            return "running the awaited task now would break the order of " + pool + ", which has one thread";
+        }
+        if (running.getAndUpdate(count -> Math.min(count + 1, MAX_THREADS)) == MAX_THREADS) {
+            return pool + " has all its " + MAX_THREADS + " compensation threads in use";
+        }
+        if (lent.getAndUpdate(rights -> rights > 0 ? rights - 1 : rights) <= 0) {
+            running.decrementAndGet();
+            return null; // Somebody has started to run meanwhile.
+        }
+        var first = new AtomicBoolean(true);
+        try {
+            threads.start(
+                    tasks,
+                    wanted,
+                    () -> {
+                        rescued.increment();
+                        if (first.getAndSet(false)) {
+                            onFirst.run();
+                        }
+                    },
+                    () -> {
+                        giveBack();
+                        afterwards.run();
+                    });
+            return null;
+        } catch (Throwable failure) {
+            giveBack();
+            view.pool().log().hookFailed("starting a compensation thread", failure);
+            return pool + " could not start a compensation thread";
+        }
+    }
+
+    /** One thread means order only if somebody asked for it, and not because the machine has one processor. */
+    private static boolean promisesOrder(PoolSettings settings) {
+        return settings.maxSize() == 1 && settings.sizeChosen();
+    }
+
+    private void giveBack() {
+        running.decrementAndGet();
+        lend();
+    }
+
+    long rescued() {
+        return rescued.sum();
+    }
+}

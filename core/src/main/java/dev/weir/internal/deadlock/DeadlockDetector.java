@@ -1,0 +1,201 @@
+package dev.weir.internal.deadlock;
+
+import dev.weir.internal.kernel.CompensationThreads;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.DeadlockException;
+import dev.weir.internal.worker.Wait;
+import dev.weir.internal.worker.WaitHandler;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches the waits of one pool's threads. A thread that is about to park announces its wait and then looks for a cycle,
+ * so of the threads that close one together, at least one sees it. It then has the awaited task run on a compensation
+ * thread, or fails the wait where that would break an order.
+ *
+ * <p>After that look, a waiter sleeps until its future is done. A cycle can also be closed by no wait, as when a delayed
+ * task comes due, so the timer has a few waiters looked at again on their behalf.
+ */
+public final class DeadlockDetector implements WaitHandler, TimerTask {
+
+    private static final long RECHECK = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int WAITERS_PER_RECHECK = 16;
+
+    private final PoolView view;
+    private final Compensator compensator;
+    private final Consumer<Deadlock> listener;
+
+    /** Whoever sets this owns the iterator. */
+    private final AtomicBoolean rechecking = new AtomicBoolean();
+
+    private Iterator<WorkerContext> inTurn = Collections.emptyIterator();
+    private long nextRecheck;
+
+    public DeadlockDetector(PoolView view, CompensationThreads threads, Consumer<Deadlock> listener) {
+        this.view = view;
+        this.compensator = new Compensator(view, threads);
+        this.listener = listener;
+        Compensator.OF_POOL.set(view.pool().id(), compensator);
+    }
+
+    @Override
+    public boolean await(WorkerContext waiter, Awaitable future, long deadline) throws InterruptedException {
+        var wait = new Wait(future);
+        compensator.lend();
+        waiter.setWait(wait);
+        try {
+            check(waiter);
+            while (!future.isDone() && wait.failure() == null && future.parkOnce(deadline)) {
+                // Woken by the future, by a check, or for no reason.
+            }
+            String failure = wait.failure();
+            if (failure != null && !future.isDone()) {
+                throw new DeadlockException("Deadlock in pool '" + view.pool().name()
+                        + "': the awaited work cannot be done while this thread waits, and " + failure
+                        + ". Compose the futures instead of waiting, or run the awaited task on another pool.");
+            }
+            return future.isDone();
+        } finally {
+            waiter.setWait(null);
+            compensator.takeBack();
+        }
+    }
+
+    /**
+     * A forked subtask of a work-stealing pool blocks one of the threads that the awaited task needs. Who joins that subtask
+     * cannot be seen, and so neither can a cycle. So the task is always run, as the JDK's pool would have a spare thread do.
+     */
+    @Override
+    public boolean awaitInForkedTask(Awaitable future, long deadline) throws InterruptedException {
+        if (!view.ownsCurrentThread() || !compensator.isEnabled()) {
+            return future.parkUntilDone(deadline);
+        }
+        compensator.lend();
+        try {
+            do {
+                List<Task> queued = WaitGraph.queuedTasksOf(future).stream()
+                        .filter(task -> Compensator.of(task) == compensator)
+                        .toList();
+                if (!queued.isEmpty()) {
+                    compensator.rescue(queued, () -> !future.isDone(), () -> {}, () -> {});
+                }
+            } while (!future.parkUntilDone(Math.min(deadline, Clock.now() + RECHECK)) && Clock.now() < deadline);
+            return future.isDone();
+        } finally {
+            compensator.takeBack();
+        }
+    }
+
+    @Override
+    public long run(long now) {
+        if (!compensator.isAnyBlocked()) {
+            return Clock.NEVER; // The timer ticks anyway while a worker is busy.
+        }
+        if (now >= nextRecheck) {
+            nextRecheck = now + RECHECK;
+            view.pool().background().execute(this::recheck); // A check logs, and may call the thread factory.
+        }
+        return nextRecheck;
+    }
+
+    /** If all the pool's threads are stuck, any one of them shows it. Other cycles are met in turn. */
+    private void recheck() {
+        if (!rechecking.compareAndSet(false, true)) {
+            return;
+        }
+        try {
+            if (!inTurn.hasNext()) {
+                inTurn = view.workers().iterator();
+            }
+            for (int checked = 0; checked < WAITERS_PER_RECHECK && inTurn.hasNext(); ) {
+                WorkerContext worker = inTurn.next();
+                if (worker.currentWait() != null) {
+                    checked += check(worker) ? WAITERS_PER_RECHECK : 1;
+                }
+            }
+        } finally {
+            rechecking.set(false);
+        }
+    }
+
+    /** Deals with the worker's wait if that is stuck, and tells whether it was. Any thread may call this. */
+    private boolean check(WorkerContext waiter) {
+        Wait wait = waiter.currentWait();
+        if (wait == null || wait.failure() != null || (wait.isReported() && !compensator.isEnabled())) {
+            return false;
+        }
+        WaitGraph graph = WaitGraph.ofStuck(waiter, wait);
+        if (graph == null) {
+            return false;
+        }
+        String obstacle = graph.involvesKey()
+                ? "running the awaited task now would break the order of its key"
+                : "the tasks wait for each other";
+        boolean mayAct = compensator.isEnabled();
+        List<Task> inTheWay = List.of();
+        for (List<Task> group : graph.queuedTasks()) {
+            for (Compensator owner :
+                    group.stream().map(Compensator::of).distinct().toList()) {
+                inTheWay = group.stream()
+                        .filter(task -> Compensator.of(task) == owner)
+                        .toList();
+                mayAct &= owner.isEnabled();
+                obstacle =
+                        compensator.isEnabled() && owner.isEnabled() ? rescue(owner, inTheWay, waiter, wait) : obstacle;
+                if (obstacle == null) {
+                    return true;
+                }
+            }
+        }
+        if (mayAct) {
+            listener.accept(describe(waiter, inTheWay, "the wait was failed, because " + obstacle));
+            wait.fail(obstacle);
+            LockSupport.unpark(waiter.thread());
+        } else if (!wait.isReported()) {
+            wait.markReported();
+            listener.accept(describe(waiter, inTheWay, "it still waits, because deadlock-rescue is off"));
+        }
+        return true;
+    }
+
+    private @Nullable String rescue(Compensator owner, List<Task> tasks, WorkerContext waiter, Wait wait) {
+        Deadlock deadlock = describe(waiter, tasks, "it was rescued on a compensation thread");
+        return owner.rescue(
+                tasks,
+                () -> wait.equals(waiter.currentWait()) && !wait.future().isDone(),
+                () -> listener.accept(deadlock),
+                () -> {
+                    // Whoever looked meanwhile saw this thread running. Most often the same waiter needs more, such as
+                    // its next task.
+                    if (!check(waiter)) {
+                        recheck();
+                    }
+                });
+    }
+
+    private Deadlock describe(WorkerContext waiter, List<Task> awaited, String resolution) {
+        List<String> names = awaited.stream().map(task -> task.label().name()).toList();
+        return new Deadlock(
+                waiter,
+                Task.nameOf(waiter.item(), view.pool()),
+                waiter.startedAt(),
+                waiter.userFrames(),
+                names,
+                resolution);
+    }
+
+    public long rescued() {
+        return compensator.rescued();
+    }
+}

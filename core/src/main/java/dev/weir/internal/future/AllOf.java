@@ -1,0 +1,108 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Awaitable.Needs;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of {@code all}. The last success, the first failure and an end from outside race to take the count of
+ * pending parts to zero; the winner cancels what is left, and only then does the whole end.
+ *
+ * <p>A part can be the result of another {@code all}, to any depth, so both steps go through {@link PoolContext#runInPlace}.
+ */
+final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Throwable, @Nullable Void> {
+
+    private final PoolFuture<@Nullable Void> whole;
+    private final PoolContext pool;
+    private final AtomicInteger pending;
+    private List<CompletableFuture<?>> parts;
+
+    private AllOf(TaskSink pool, List<CompletableFuture<?>> parts) {
+        this.pool = pool.pool();
+        this.parts = parts;
+        this.pending = new AtomicInteger(parts.size() + 1);
+        this.whole = new PoolFuture<>(pool, this);
+    }
+
+    @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
+    static CompletableFuture<@Nullable Void> of(TaskSink pool, Collection<? extends CompletableFuture<?>> futures) {
+        List<CompletableFuture<?>> parts = List.copyOf(futures);
+        var group = new AllOf(pool, parts);
+        int succeeded = 1;
+        for (CompletableFuture<?> part : parts) {
+            if (part.isDone() && !part.isCompletedExceptionally()) {
+                succeeded++;
+            } else {
+                Futures.handle((CompletableFuture<@Nullable Object>) part, group);
+            }
+        }
+        if (group.isLast(succeeded)) {
+            group.whole.settle(null); // Nothing depends on it yet.
+        }
+        return group.whole;
+    }
+
+    /** A part has ended. */
+    @Override
+    public @Nullable Void apply(@Nullable Object value, @Nullable Throwable failure) {
+        if (failure == null) {
+            if (isLast(1)) {
+                pool.runInPlace(() -> whole.settle(null));
+            }
+        } else {
+            List<CompletableFuture<?>> rest = takeRest();
+            if (rest != null) {
+                pool.runInPlace(() -> {
+                    cancelAll(rest);
+                    whole.settleExceptionally(Failures.wrap(failure));
+                });
+            }
+        }
+        return null;
+    }
+
+    private boolean isLast(int succeeded) {
+        boolean last = pending.addAndGet(-succeeded) == 0;
+        if (last) {
+            parts = List.of();
+        }
+        return last;
+    }
+
+    @Override
+    public boolean tryCancel(boolean interrupt) {
+        List<CompletableFuture<?>> rest = takeRest();
+        if (rest != null) {
+            pool.runInPlace(() -> cancelAll(rest));
+        }
+        return true;
+    }
+
+    /** Returns null if somebody else has won. */
+    private @Nullable List<CompletableFuture<?>> takeRest() {
+        if (pending.getAndSet(-1) <= 0) {
+            return null;
+        }
+        List<CompletableFuture<?>> rest = parts;
+        parts = List.of();
+        return rest;
+    }
+
+    /** Stages usually follow their sources. Going backwards, they are cancelled before they can fail with them. */
+    private static void cancelAll(List<CompletableFuture<?>> rest) {
+        for (int i = rest.size() - 1; i >= 0; i--) {
+            rest.get(i).cancel(false);
+        }
+    }
+
+    @Override
+    public Needs needs() {
+        return new Needs(parts, false);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
+import java.util.Objects;
+import java.util.concurrent.AbstractExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** Where tasks go: a pool, or a view of one that gives them a name or a key. */
+public abstract class TaskSink extends AbstractExecutorService {
+
+    private final Dispatcher dispatcher;
+    private final PoolContext pool;
+    private final @Nullable Label name;
+
+    TaskSink(Dispatcher dispatcher, @Nullable Label name) {
+        this.dispatcher = dispatcher;
+        this.pool = dispatcher.pool();
+        this.name = name;
+    }
+
+    /** Admits the task, or applies the rejection policy. */
+    protected abstract void offer(Task task);
+
+    /** The pool with neither name nor key, on which async stages run by default. */
+    protected abstract TaskSink root();
+
+    protected final Label labelOf(Object payload) {
+        Objects.requireNonNull(payload, "task");
+        return name != null ? name : pool.statistics().labelOf(payload);
+    }
+
+    protected final @Nullable Label taskName() {
+        return name;
+    }
+
+    protected final Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    protected final PoolContext pool() {
+        return pool;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.DeadlockException;
+import dev.weir.internal.worker.WaitHandler;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.TimeoutException;
+
+/** How a thread waits for one of Weir's futures: briefly without parking, and then in sight of deadlock detection. */
+final class Waiting {
+
+    private Waiting() {}
+
+    /** Tells whether the future is done within this time, which may be {@link Clock#NEVER}. */
+    static boolean await(Awaitable future, PoolContext pool, long nanos) throws InterruptedException {
+        if (future.isDone()) {
+            return true;
+        }
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (nanos <= 0) {
+            return false;
+        }
+        if (pool.spinWait().await(future, Awaitable::isDone)) {
+            return true;
+        }
+        long deadline = nanos == Clock.NEVER ? Clock.NEVER : Clock.after(Clock.now(), nanos);
+        WorkerContext worker = WorkerContext.current();
+        if (worker == null) {
+            return ForkJoinTask.inForkJoinPool()
+                    ? WaitHandler.OF_POOL.get(pool.id()).awaitInForkedTask(future, deadline)
+                    : future.parkUntilDone(deadline);
+        }
+        worker.pendingStages().release(); // The future may depend on one of them.
+        return WaitHandler.OF_POOL.get(worker.pool()).await(worker, future, deadline);
+    }
+
+    /** For a timed {@code get}, whose callers are ready for a {@code TimeoutException} and not for any other. */
+    static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)
+            throws InterruptedException, TimeoutException {
+        try {
+            if (!await(future, pool, nanos)) {
+                throw new TimeoutException();
+            }
+        } catch (DeadlockException deadlock) {
+            throw (TimeoutException) new TimeoutException(deadlock.getMessage()).initCause(hopeless);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package dev.weir.internal.kernel;
+
+import static dev.weir.internal.kernel.Rejections.SHUT_DOWN;
+
+import dev.weir.Outcome;
+import dev.weir.RejectionHandler;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.stats.Counter;
+import dev.weir.internal.task.DroppedTask;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.task.TaskRun;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Memory;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The way to submit a task. If the {@link AdmissionPolicy} refuses it, the rejection policy or handler decides. */
+public final class Admission {
+
+    /** An evicted future ends on another thread. Waiting for that keeps submitters from running far ahead of it. */
+    private static final long EVICTION_WAIT = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final Kernel kernel;
+    private final PoolView view;
+    private final AdmissionPolicy policy;
+    private final @Nullable RejectionHandler handler;
+    private final Consumer<Refusal> onRefusal;
+    private final Counter callerRuns = new Counter();
+
+    public Admission(
+            Kernel kernel, AdmissionPolicy policy, @Nullable RejectionHandler handler, Consumer<Refusal> onRefusal) {
+        this.kernel = kernel;
+        this.view = kernel.view;
+        this.policy = policy;
+        this.handler = handler;
+        this.onRefusal = onRefusal;
+    }
+
+    public void offer(Task task) {
+        try {
+            Refusal refusal = policy.tryAdmit(task);
+            if (refusal != null) {
+                refuse(task, refusal);
+            }
+        } catch (OutOfMemoryError e) {
+            // The caller may be what holds the memory, so the submission is undone, unless the task has started.
+            if (task.withdraw(Outcome.REJECTED) || !task.wasAdmitted()) {
+                countOffered(task);
+                throw e;
+            }
+        }
+    }
+
+    /** Counts a task that will never have a slot, once. */
+    private void countOffered(Task task) {
+        if (task.markRefused()) {
+            kernel.capacity.countWithoutSlot();
+        }
+    }
+
+    private void refuse(Task task, Refusal refusal) {
+        if (view.isShutdown()) {
+            throw reject(task, SHUT_DOWN);
+        }
+        onRefusal.accept(refusal);
+        if (handler != null) {
+            countOffered(task);
+            new HandlerCall(view, task, refusal.toString(), callerRuns).call(handler);
+            return;
+        }
+        switch (view.limits().settings().rejectionPolicy()) {
+            case ABORT -> throw reject(task, refusal.toString());
+            case CALLER_RUNS -> runOnCaller(task, refusal);
+            case DISCARD -> discard(task, refusal);
+            case DISCARD_OLDEST -> evictFor(task, refusal);
+            case BLOCK -> awaitSlot(task, refusal);
+        }
+    }
+
+    private RejectedExecutionException reject(Task task, String reason) {
+        countOffered(task);
+        task.withdraw(Outcome.REJECTED);
+        return Rejections.reject(view, task, reason);
+    }
+
+    private void runOnCaller(Task task, Refusal refusal) {
+        if (!task.dispatcher().isDirect()) {
+            throw reject(task, refusal + ", and caller-runs would run the task out of turn");
+        }
+        countOffered(task);
+        callerRuns.increment();
+        task.runOnCaller(() -> TaskRun.asGuest(task));
+    }
+
+    private void discard(Task task, Refusal refusal) {
+        if (!task.isDroppable()) {
+            throw reject(task, refusal + ", and the task cannot be discarded");
+        }
+        countOffered(task);
+        var reason = Rejections.dropped(view, refusal + ", so it was discarded");
+        Objects.requireNonNull(DroppedTask.of(task, Outcome.DISCARDED)).end(reason);
+    }
+
+    /** Another submitter can take the freed slot. Then it evicts nothing itself, so one task still costs one victim. */
+    private void evictFor(Task task, Refusal refusal) {
+        var reason = Rejections.dropped(view, "the pool is full, so it was evicted for a newer task");
+        while (task.dispatcher().isDirect() && refusal == Refusal.FULL) {
+            if (view.isShutdown()) {
+                throw reject(task, SHUT_DOWN);
+            }
+            // Above a bound that has shrunk, one eviction makes no room.
+            long excess = view.held() - view.limits().bound();
+            DroppedTask victim = excess == 0 ? evict() : null;
+            try {
+                if (task.dispatcher().tryAdmit(task)) {
+                    return;
+                }
+            } finally {
+                if (victim != null) {
+                    victim.end(reason);
+                    victim.awaitFuture(Clock.now() + EVICTION_WAIT);
+                }
+            }
+            if (victim == null && excess >= 0 && view.held() - view.limits().bound() >= excess) {
+                break;
+            }
+        }
+        discard(task, refusal);
+    }
+
+    private @Nullable DroppedTask evict() {
+        while (view.runnable() > view.workerCount()) {
+            // The first items belong to workers that are still starting or waking.
+            int[] spokenFor = {view.workerCount() - kernel.counts.busy.get()};
+            Object item = kernel.queue.evict(
+                    each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable()));
+            if (item == null) {
+                break;
+            }
+            DroppedTask victim = drop(item);
+            if (victim != null) {
+                return victim;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable DroppedTask drop(Object item) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return DroppedTask.of(kernel.asTask(item), Outcome.EVICTED);
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    private void awaitSlot(Task task, Refusal refusal) {
+        if (view.ownsCurrentThread()) {
+            throw reject(task, refusal + ", and its own worker must not wait for it");
+        }
+        long timeout = view.limits().settings().blockTimeout().toNanos();
+        try {
+            kernel.blocked.await(() -> policy.tryAdmit(task) == null || view.isShutdown(), timeout);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw reject(task, refusal + ", and the wait for a slot was interrupted");
+        }
+        if (!task.wasAdmitted()) {
+            throw reject(
+                    task,
+                    view.isShutdown()
+                            ? SHUT_DOWN
+                            : refusal + ", and stayed so for the block-timeout of " + Clock.format(timeout));
+        }
+    }
+
+    public long callerRuns() {
+        return callerRuns.sum();
+    }
+}

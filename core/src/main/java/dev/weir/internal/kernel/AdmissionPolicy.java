@@ -1,0 +1,29 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.internal.task.Task;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a task may ask its dispatcher for a slot. What becomes of a task that is refused is not its concern. */
+public interface AdmissionPolicy {
+
+    /** Admits the task through its dispatcher and returns null, or says why not. */
+    @Nullable
+    Refusal tryAdmit(Task task);
+
+    /** Why a task was not admitted. */
+    enum Refusal {
+        FULL("the pool is full"),
+        TOO_LATE("it could not start within the queue-timeout");
+
+        private final String text;
+
+        Refusal(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}

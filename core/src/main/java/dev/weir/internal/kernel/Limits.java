@@ -1,0 +1,65 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.Growth;
+import dev.weir.PoolSettings;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The settings, with what the task path derives from them. One volatile reference holds it, so a change is atomic.
+ *
+ * @param threads how many workers may run: {@code max-size}, unless a lower limit has been set
+ * @param bound how many tasks the pool holds
+ * @param residents how many workers stay however long they idle
+ * @param queueTimeout in nanoseconds, or {@link Clock#NEVER}
+ * @param runTimeout likewise
+ * @param horizon how soon after an admission the timer has to look at the pool
+ */
+public record Limits(
+        PoolSettings settings,
+        int threads,
+        long bound,
+        int residents,
+        boolean threadsFirst,
+        long queueTimeout,
+        long runTimeout,
+        long horizon) {
+
+    /** How often the timer looks at a pool that is in use. */
+    public static final long TICK = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /**
+     * Under a queue timeout, follow-ups may take this many slots beyond the bound for each thread. Keeping room inside the
+     * bound is not enough when the queue is short, since a task frees one slot and may bring several stages.
+     */
+    private static final long FOLLOW_UP_SLOTS = 4;
+
+    static Limits of(PoolSettings settings, int threadLimit) {
+        int threads = Math.min(threadLimit, settings.maxSize());
+        long queueTimeout = Clock.nanos(settings.queueTimeout());
+        long runTimeout = Clock.nanos(settings.runTimeout());
+        return new Limits(
+                settings,
+                threads,
+                (long) settings.maxSize() + settings.queueCapacity(),
+                settings.allowCoreThreadTimeout() ? 0 : Math.min(threads, settings.coreSize()),
+                settings.growth() == Growth.THREADS_FIRST,
+                queueTimeout,
+                runTimeout,
+                Math.min(TICK, Math.min(queueTimeout, runTimeout)));
+    }
+
+    public boolean hasTimeLimit() {
+        return queueTimeout != Clock.NEVER || runTimeout != Clock.NEVER;
+    }
+
+    public long followUpSlots() {
+        return queueTimeout == Clock.NEVER ? 0 : FOLLOW_UP_SLOTS * settings.maxSize();
+    }
+
+    /** How many tasks the pool may hold once this one is in. */
+    long boundFor(Task task) {
+        return queueTimeout != Clock.NEVER && task.isFollowUp() ? bound + followUpSlots() : bound;
+    }
+}

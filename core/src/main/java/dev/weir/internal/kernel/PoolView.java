@@ -1,0 +1,203 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.PoolSettings;
+import dev.weir.PoolSnapshot.State;
+import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.stats.Sampler;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.threads.ThreadSource;
+import dev.weir.internal.worker.WorkerContext;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+
+/**
+ * The kernel's state, read-only outside it. Each number is a few reads that block nobody, so they agree with each other
+ * only at rest.
+ */
+public final class PoolView {
+
+    private final PoolContext pool;
+    private final CapacityCounter capacity;
+    private final TaskQueue queue;
+    private final WorkerCounts workers;
+    private final RunState runState;
+    private final ThreadSource source;
+    private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
+
+    final Sampler sampler = new Sampler();
+    private volatile Limits limits;
+
+    PoolView(
+            PoolContext pool,
+            Limits limits,
+            CapacityCounter capacity,
+            TaskQueue queue,
+            WorkerCounts workers,
+            RunState runState,
+            ThreadSource source) {
+        this.pool = pool;
+        this.limits = limits;
+        this.capacity = capacity;
+        this.queue = queue;
+        this.workers = workers;
+        this.runState = runState;
+        this.source = source;
+    }
+
+    void setLimits(Limits next) {
+        limits = next;
+    }
+
+    void addBacklog(Backlog backlog) {
+        backlogs.add(backlog);
+    }
+
+    public PoolContext pool() {
+        return pool;
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    public State state() {
+        return runState.state();
+    }
+
+    public boolean isShutdown() {
+        return capacity.isClosed();
+    }
+
+    // Tasks.
+
+    public long submitted() {
+        return capacity.submitted();
+    }
+
+    /** How many tasks have had a slot. */
+    public long admitted() {
+        return capacity.claimed();
+    }
+
+    /** How many tasks have freed their slot. */
+    public long ended() {
+        return capacity.freed();
+    }
+
+    public long held() {
+        return capacity.held();
+    }
+
+    /** Cheaper than {@link #held}. */
+    public boolean holdsMoreThan(long tasks) {
+        return capacity.exceeds(tasks);
+    }
+
+    /** The tasks that wait for their key or their time. */
+    public long deferred() {
+        return capacity.deferred();
+    }
+
+    /** The tasks that run or wait for a thread. */
+    public long runnable() {
+        return Math.max(0, held() - deferred());
+    }
+
+    /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
+    public int queued(int threads) {
+        long deferred = deferred();
+        return (int) (deferred + Math.max(0, held() - deferred - threads));
+    }
+
+    public boolean isQueueEmpty() {
+        return queue.isEmpty();
+    }
+
+    /** As {@link TaskQueue#visit}. */
+    public void visitQueued(Predicate<Object> visitor) {
+        queue.visit(visitor);
+    }
+
+    /** As {@link Backlog#visit}, for all of them. */
+    public void visitDeferred(Predicate<Task> visitor) {
+        backlogs.forEach(backlog -> backlog.visit(visitor));
+    }
+
+    /** At least how many tasks end in this time, if the pool has lately run tiny tasks at a high rate; else 0. */
+    public long surelyEndWithin(long nanos) {
+        return sampler.surelyEndWithin(nanos);
+    }
+
+    // Workers.
+
+    /** The workers that have a thread, and any compensation threads. */
+    public Collection<WorkerContext> workers() {
+        return Collections.unmodifiableSet(workers.contexts);
+    }
+
+    public int workerCount() {
+        return workers.size.get();
+    }
+
+    /** Those that hold no slot, but are not free either. */
+    public int workersInCallbacks() {
+        return workers.inCallbacks();
+    }
+
+    /** Whether there are workers, and none of them is idle. */
+    public boolean isAllBusy() {
+        return workers.busy.get() >= Math.max(1, workers.size.get());
+    }
+
+    public int threadCount() {
+        return source.threads(workerCount());
+    }
+
+    public int largestThreadCount() {
+        workers.noteSize(threadCount());
+        return workers.largest.get();
+    }
+
+    /** Whether the current thread belongs to this pool. */
+    public boolean ownsCurrentThread() {
+        WorkerContext worker = WorkerContext.current();
+        return (worker != null && worker.pool().equals(pool.id())) || source.ownsCurrentThread();
+    }
+
+    /** Whether a task runs or waits for a thread, or a worker is about to queue the next task of a key. */
+    public boolean isWorking() {
+        return workers.busy.get() > 0 || runnable() > 0;
+    }
+
+    public boolean isQuiet() {
+        long claimed = capacity.claimed();
+        // In this order: a worker is busy from before its task's slot is freed until after it has claimed any others.
+        return capacity.freed() == claimed
+                && workers.busy.get() == 0
+                && pool.callbacks().isIdle()
+                && capacity.claimed() == claimed;
+    }
+
+    /** For messages. */
+    public Reading read() {
+        PoolSettings settings = limits.settings();
+        int size = workerCount();
+        return new Reading(
+                size, settings.maxSize(), Math.min(size, runnable()), queued(size), settings.queueCapacity());
+    }
+
+    /** The numbers at one moment. They become text only if somebody reads it. */
+    public record Reading(int threads, int maxSize, long active, int queued, int capacity) implements Serializable {
+
+        @Override
+        public String toString() {
+            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + queued + " of "
+                    + capacity;
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.internal.kernel.IdleWorkers.Sleeper;
+import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.threads.ThreadSource.Lifetime;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
+final class Worker implements Runnable {
+
+    /** How many tasks of one key a worker runs before that key goes to the back of the queue. */
+    private static final int MAX_IN_A_ROW = 64;
+
+    private final WorkerPool pool;
+    private final PoolView view;
+    private final WorkerCounts counts;
+    private final TaskQueue queue;
+    private final Lifetime lifetime;
+    private final AtomicBoolean claimed = new AtomicBoolean();
+
+    private @Nullable WorkerContext context;
+    private boolean busy;
+    private boolean searcher;
+    private boolean retired;
+    private @Nullable Sleeper sleeper;
+
+    /** When this worker first went to sleep after its last item; 0 if it has not. */
+    private long idleSince;
+
+    Worker(WorkerPool pool) {
+        this.pool = pool;
+        this.view = pool.view;
+        this.counts = pool.counts;
+        this.queue = pool.queue;
+        this.lifetime = pool.source.lifetime();
+    }
+
+    /** Decides between starting and being called off. */
+    boolean claim() {
+        return claimed.compareAndSet(false, true);
+    }
+
+    @Override
+    public void run() {
+        if (claim()) {
+            work();
+        }
+    }
+
+    private void work() {
+        boolean goesOn = false;
+        try {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    goesOn = workOnThisThread();
+                    return;
+                } catch (OutOfMemoryError e) {
+                    stopSearching(); // The worker holds no item at this point, and this is all else that it can hold.
+                    Memory.await(attempt, e);
+                }
+            }
+        } finally {
+            if (!goesOn) {
+                leave();
+            }
+        }
+    }
+
+    /** Tells whether another thread goes on as this worker. */
+    private boolean workOnThisThread() {
+        if (context == null) {
+            context = pool.register();
+        } else {
+            context.attach();
+        }
+        WorkerContext own = context;
+        if (lifetime == Lifetime.ONE_TASK) {
+            return runNext(own) && tryGoOnInFreshThread();
+        }
+        while (runNext(own)) {
+            // Each item lives in a frame of its own, so that a sleeping worker keeps none alive.
+        }
+        return false;
+    }
+
+    /** While tasks wait, this is cheaper than leaving and having a new worker start. */
+    private boolean tryGoOnInFreshThread() {
+        if (queue.isEmpty()) {
+            return false;
+        }
+        try {
+            pool.source.start(this::work);
+            return true;
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            return false;
+        }
+    }
+
+    private boolean runNext(WorkerContext own) {
+        if (counts.tryRetire(view.limits().threads())) {
+            retired = true;
+            return false;
+        }
+        Object item = queue.poll();
+        if (item == null && lifetime == Lifetime.RESIDENT) {
+            setBusy(false);
+            item = awaitItem(own);
+        }
+        if (item == null) {
+            return false;
+        }
+        if (!busy) {
+            own.readClock(Clock.now());
+            setBusy(true);
+        }
+        Task next = pool.items.run(item, own);
+        for (int inARow = 1; next != null && inARow < MAX_IN_A_ROW && mayJumpQueue(); inARow++) {
+            pool.balance(); // A submitter may have seen this worker as free, between the two tasks.
+            next = pool.items.run(next, own);
+        }
+        if (next != null) {
+            pool.enqueueReady(next);
+        }
+        return true;
+    }
+
+    /** Keys take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
+    private boolean mayJumpQueue() {
+        return lifetime != Lifetime.ONE_TASK
+                && (view.sampler.isHighRate() || queue.isEmpty())
+                && counts.size.get() <= view.limits().threads();
+    }
+
+    /** Returns null once this worker has retired. */
+    private @Nullable Object awaitItem(WorkerContext own) {
+        searcher = pool.idle.tryBecomeSearcher();
+        idleSince = 0;
+        while (true) {
+            Object item = queue.poll();
+            if (item == null && searcher && pool.spinWait.await(queue, waiting -> !waiting.isEmpty())) {
+                continue;
+            }
+            if (item != null) {
+                stopSearching();
+                return item;
+            }
+            if (idleSince == 0) {
+                idleSince = Clock.now();
+                own.forgetLastClass();
+            }
+            searcher = pool.idle.sleep(sleeper(), searcher);
+            if (counts.tryRetire(searcher ? view.limits().threads() : workersToKeep())) {
+                retired = true;
+                return null;
+            }
+        }
+    }
+
+    private Sleeper sleeper() {
+        if (sleeper == null) {
+            sleeper = new Sleeper(this::nanosLeft);
+        }
+        return sleeper;
+    }
+
+    /** How long an idle worker stays. At most the residents ever sleep without limit, since they ask after the others. */
+    private long nanosLeft() {
+        Limits limits = view.limits();
+        if (counts.size.get() > workersToKeep()) {
+            return 0;
+        }
+        if (counts.size.get() <= limits.residents()) {
+            return Long.MAX_VALUE;
+        }
+        long keepAlive = limits.settings().keepAlive().toNanos();
+        long left = idleSince + keepAlive - Clock.now();
+        // Overdue but kept: the last worker, while tasks are deferred.
+        return left > 0 ? left : Math.max(keepAlive, Limits.TICK);
+    }
+
+    private int workersToKeep() {
+        if (pool.runState.isDrained()) {
+            return 0;
+        }
+        Limits limits = view.limits();
+        if (counts.size.get() <= limits.residents()
+                || Clock.now() - idleSince < limits.settings().keepAlive().toNanos()) {
+            return limits.threads();
+        }
+        // The last worker stays for deferred tasks: it keeps the JVM alive, and its successor might fail to start.
+        return Math.max(limits.residents(), view.deferred() > 0 ? 1 : 0);
+    }
+
+    private void stopSearching() {
+        if (searcher) {
+            searcher = false;
+            pool.idle.stopSearching();
+        }
+    }
+
+    private void setBusy(boolean now) {
+        if (busy != now) {
+            busy = now;
+            counts.busy.addAndGet(now ? 1 : -1);
+        }
+    }
+
+    private void leave() {
+        stopSearching();
+        setBusy(false);
+        if (context != null) {
+            pool.unregister(context);
+        }
+        if (!retired) {
+            counts.tryRetire(0);
+        }
+        Thread.interrupted();
+        pool.workerLeft();
+    }
+}

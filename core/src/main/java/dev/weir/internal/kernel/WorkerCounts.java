@@ -1,0 +1,46 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The pool's workers, and what they are doing. A worker is counted from before its thread starts until it retires. It is
+ * <em>busy</em> between finding a task and finding the queue empty.
+ */
+final class WorkerCounts {
+
+    final AtomicInteger size = new AtomicInteger();
+    final AtomicInteger largest = new AtomicInteger();
+    final AtomicInteger busy = new AtomicInteger();
+
+    /** Those that announced callbacks before they freed their slot. */
+    final AtomicInteger announcedCallbacks = new AtomicInteger();
+
+    /** Those that the timer has found held up. This covers a callback that was added just after the worker looked. */
+    volatile int heldUp;
+
+    /** The workers that have a thread, and any compensation threads. */
+    final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
+
+    int inCallbacks() {
+        return Math.max(announcedCallbacks.get(), heldUp);
+    }
+
+    /** Takes the calling worker off the count, if more than {@code keep} are on it. */
+    boolean tryRetire(int keep) {
+        for (int workers = size.get(); workers > keep; workers = size.get()) {
+            if (size.compareAndSet(workers, workers - 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void noteSize(int threads) {
+        for (int seen = largest.get(); seen < threads; seen = largest.get()) {
+            largest.compareAndSet(seen, threads);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.spin.AdaptiveSpinWait;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.threads.ThreadSource;
+import dev.weir.internal.time.PoolTimer;
+import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.WorkerContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Queues ready tasks, and sees to it that a worker comes for them: one that is woken, or a new one.
+ *
+ * <p>No task is stranded, because both sides write first and then apply the same rule: a submitter queues its task and
+ * calls {@link #balance}, and so does a worker after it has taken itself off the count. If memory runs out in between,
+ * {@link Housekeeping} calls it again.
+ */
+final class WorkerPool {
+
+    private static final String STARTING = "starting a thread";
+
+    // What each worker uses.
+    final PoolView view;
+    final TaskQueue queue;
+    final WorkerCounts counts;
+    final IdleWorkers idle;
+    final RunState runState;
+    final ThreadSource source;
+    final ItemRunner items;
+    final AdaptiveSpinWait spinWait;
+
+    private final CapacityCounter capacity;
+    private final Shedder shedder;
+
+    WorkerPool(
+            PoolView view,
+            CapacityCounter capacity,
+            TaskQueue queue,
+            WorkerCounts counts,
+            IdleWorkers idle,
+            RunState runState,
+            ThreadSource source,
+            AdaptiveSpinWait spinWait,
+            Shedder shedder) {
+        this.view = view;
+        this.capacity = capacity;
+        this.queue = queue;
+        this.counts = counts;
+        this.idle = idle;
+        this.runState = runState;
+        this.source = source;
+        this.items = new ItemRunner(view.pool(), runState, new Expiry(view));
+        this.spinWait = spinWait;
+        this.shedder = shedder;
+    }
+
+    /** Queues what the current thread is submitting. Throws if there is no memory or no thread for it. */
+    void enqueueOwn(Object item) {
+        queue.add(item);
+        provideWorker(item);
+    }
+
+    /** Queues a task that was deferred, and has been made ready. */
+    void enqueueReady(Task task) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                queue.add(task);
+                break;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+        provideWorker(null);
+        if (!task.isWaiting()) {
+            queue.remove(task); // Races with a cancellation that looked in the queue before the task was there.
+        }
+    }
+
+    /** Like the JDK's pool, this adds a worker below the core size even if others idle. */
+    private void provideWorker(@Nullable Object own) {
+        idle.signal();
+        Limits limits = view.limits();
+        int workers = counts.size.get();
+        if (workers < limits.threads() && !((workers >= limits.residents() || tryAdd(workers)) && tryBalance())) {
+            shed(own);
+        }
+    }
+
+    /** Starts whatever workers are missing. */
+    void balance() {
+        if (!tryBalance()) {
+            shed(null);
+        }
+    }
+
+    private void shed(@Nullable Object own) {
+        try {
+            shedder.shed(own, this::tryBalance);
+        } catch (OutOfMemoryError e) {
+            // The tasks stay queued for the next attempt.
+        }
+    }
+
+    /** False means that there is no worker and none could be started. */
+    private boolean tryBalance() {
+        for (int workers = counts.size.get(); isShort(workers); workers = counts.size.get()) {
+            if (isUnsafeToStart()) {
+                view.pool().background().execute(this::balance);
+                break;
+            }
+            if (counts.size.compareAndSet(workers, workers + 1) && !start(workers + 1)) {
+                return counts.size.get() > 0;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the tasks held outnumber the workers that can take them, and the queue's share under {@code queue-first}. */
+    private boolean isShort(int workers) {
+        Limits limits = view.limits();
+        if (workers >= limits.threads()) {
+            return false;
+        }
+        if (workers == 0) {
+            return !queue.isEmpty();
+        }
+        long mayWait = limits.settings().queueCapacity();
+        if (limits.threadsFirst() || workers < limits.settings().coreSize()) {
+            mayWait = Math.min(mayWait, capacity.deferred());
+        }
+        // Slots first: a worker announces its callbacks before it frees its slot, so one of the two reads sees it.
+        return (capacity.exceeds(workers + mayWait) || capacity.exceeds(workers + mayWait - counts.inCallbacks()))
+                && !queue.isEmpty();
+    }
+
+    /** Starts workers up to this number, whether or not there is work. */
+    void fill(int wanted) {
+        int workers = counts.size.get();
+        while (workers < wanted
+                && source.lifetime() == ThreadSource.Lifetime.RESIDENT
+                && !runState.isDrained()
+                && tryAdd(workers)
+                && counts.size.get() > workers) {
+            workers = counts.size.get();
+        }
+    }
+
+    /** Adds a worker unless the count has changed meanwhile. The result is as for {@link #tryBalance}. */
+    private boolean tryAdd(int workers) {
+        return isUnsafeToStart()
+                || !counts.size.compareAndSet(workers, workers + 1)
+                || start(workers + 1)
+                || counts.size.get() > 0;
+    }
+
+    /** The user's thread factory might hold up the timer. */
+    private boolean isUnsafeToStart() {
+        return source.callsUserCode() && PoolTimer.isCurrentThread();
+    }
+
+    private boolean start(int newSize) {
+        Worker worker = null;
+        try {
+            worker = new Worker(this);
+            source.start(worker);
+            counts.noteSize(newSize);
+            return true;
+        } catch (Throwable failure) {
+            // A ForkJoinPool can throw after it has queued the worker, which one of its other threads may then run.
+            if (worker != null && !worker.claim()) {
+                return true;
+            }
+            counts.size.decrementAndGet();
+            view.pool().log().hookFailed(STARTING, failure);
+            runState.terminateIfDone();
+            return false;
+        }
+    }
+
+    /** Makes this thread one of the pool's. One that will run many items counts them on a stripe of its own. */
+    WorkerContext register() {
+        boolean manyItems = source.lifetime() != ThreadSource.Lifetime.ONE_TASK;
+        PoolContext pool = view.pool();
+        var worker = new WorkerContext(
+                pool.id(),
+                counts.announcedCallbacks,
+                manyItems ? pool.statistics().stripes().borrow() : null);
+        worker.attach();
+        counts.contexts.add(worker);
+        return worker;
+    }
+
+    void unregister(WorkerContext worker) {
+        counts.contexts.remove(worker);
+        worker.detach();
+    }
+
+    /** The worker may have been counted on for a task that came as it left. */
+    void workerLeft() {
+        if (!queue.isEmpty()) {
+            idle.signal();
+            balance();
+        }
+        runState.terminateIfDone();
+    }
+}

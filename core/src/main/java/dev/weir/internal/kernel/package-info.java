@@ -1,0 +1,5 @@
+/** Capacity, dispatch, workers and run state. */
+@NullMarked
+package dev.weir.internal.kernel;
+
+import org.jspecify.annotations.NullMarked;

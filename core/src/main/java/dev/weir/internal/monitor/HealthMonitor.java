@@ -1,0 +1,175 @@
+package dev.weir.internal.monitor;
+
+import dev.weir.Diagnosis;
+import dev.weir.Finding;
+import dev.weir.FindingListener;
+import dev.weir.internal.deadlock.Deadlock;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Backlog;
+import dev.weir.internal.kernel.Limits;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.TimerTask;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the detectors on every tick while tasks wait or something is wrong, once a second while the pool has no worker to
+ * spare, and otherwise only reads its load. The detectors log and take stack traces, so they run on a background thread.
+ */
+public final class HealthMonitor implements TimerTask {
+
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+    private final PoolView view;
+    private final PoolContext pool;
+    private final SaturationDetector saturations;
+    private final RecentDeadlocks deadlocks;
+    private final List<Detector> detectors;
+    private final Findings findings;
+    private final List<Finding> permanentFindings;
+    private final LoadMeter load;
+
+    /** Whoever sets this owns the state of the detectors and the findings. */
+    private final AtomicBoolean checking = new AtomicBoolean();
+
+    private volatile boolean newDeadlock;
+    private volatile boolean terminated;
+
+    // The timer's own.
+    private long nextTick;
+    private boolean ticking;
+    private long watchedSince;
+    private long lastTraffic;
+    private long loadReadAt;
+    private long loadTraffic;
+    private boolean tasksWaited;
+
+    /**
+     * @param wakeBy has the timer call this monitor no later than that time
+     * @param jvmProblem why the JDK's futures cannot be read, if they cannot
+     */
+    public HealthMonitor(PoolView view, Backlog keyed, LongConsumer wakeBy, @Nullable String jvmProblem) {
+        this.view = view;
+        pool = view.pool();
+        var samples = new TaskSamples(view);
+        saturations = new SaturationDetector(view, samples, wakeBy);
+        deadlocks = new RecentDeadlocks(view);
+        detectors = List.of(
+                deadlocks,
+                new StarvationDetector(view, samples),
+                new StallDetector(view, samples, keyed),
+                saturations,
+                new MaxUnusedDetector(view, samples),
+                new BlockedCallbackDetector(pool));
+        findings = new Findings(pool.log(), pool.background());
+        permanentFindings = UnsupportedJvm.check(pool, jvmProblem);
+        load = new LoadMeter(view);
+    }
+
+    @Override
+    public long run(long now) {
+        if (now < nextTick) {
+            return nextTick;
+        }
+        if (ticking && now - nextTick > 2 * Limits.TICK) {
+            watchedSince = now; // The timer runs no user code, so the whole process must have stood still.
+        }
+        nextTick = now + Limits.TICK;
+        // Read first: whatever a task or a check that has ended by now has left to do is then seen below.
+        boolean idle = !checking.get() && !view.isWorking();
+        long traffic = view.submitted() + view.ended();
+        boolean still = traffic == lastTraffic;
+        lastTraffic = traffic;
+        boolean slowTick = still || now >= loadReadAt + SECOND;
+        boolean suspect =
+                tasksAreHeldUp() || hasFindings() || (slowTick && pool.log().hasUnlogged());
+        if (slowTick && traffic != loadTraffic) {
+            loadReadAt = now;
+            loadTraffic = traffic;
+            load.read(now);
+            suspect |= view.isAllBusy();
+        }
+        if (suspect) {
+            startCheck(now, watchedSince);
+        }
+        ticking = !idle || !still || suspect;
+        return ticking ? nextTick : Clock.NEVER;
+    }
+
+    private boolean hasFindings() {
+        return newDeadlock
+                || saturations.isOpen()
+                || !findings.current().isEmpty()
+                || pool.callbacks().isExhausted();
+    }
+
+    /** A task that is seen waiting just once, beside an idle worker, is only on its way to that worker. */
+    private boolean tasksAreHeldUp() {
+        boolean waitedBefore = tasksWaited;
+        // Not counting those that wait for their time, or an idle scheduled pool would never rest.
+        tasksWaited = !view.isQueueEmpty() || (view.isWorking() && view.deferred() > 0);
+        return tasksWaited && (waitedBefore || view.isAllBusy());
+    }
+
+    /** The check goes by the time of its tick, so that a pause in between cannot look like a stall. */
+    private void startCheck(long now, long since) {
+        Runnable check = () -> {
+            try {
+                newDeadlock = false; // Before looking, so that none is noted unseen.
+                findings.update(detectors, now, since);
+                pool.log().summarise(now);
+            } finally {
+                checking.set(false);
+            }
+            // Races with close, which gives way to a check under way.
+            if (terminated) {
+                close();
+            }
+        };
+        if (checking.compareAndSet(false, true)) {
+            try {
+                pool.background().execute(check);
+            } catch (OutOfMemoryError e) {
+                checking.set(false);
+            }
+        }
+    }
+
+    /** At termination: logs what is outstanding, and clears the findings. */
+    public void close() {
+        terminated = true;
+        pool.log().summarise(Clock.NEVER);
+        if (checking.compareAndSet(false, true) && !findings.current().isEmpty()) {
+            pool.background().execute(() -> findings.update(List.of(), Clock.now(), 0));
+        }
+    }
+
+    public void noteRefusal(Refusal refusal) {
+        saturations.noteRefusal(refusal == Refusal.TOO_LATE);
+    }
+
+    public void noteDeadlock(Deadlock deadlock) {
+        deadlocks.note(deadlock, Clock.now());
+        newDeadlock = true;
+    }
+
+    public void addListener(FindingListener listener) {
+        findings.addListener(listener);
+    }
+
+    List<Finding> findings() {
+        return Stream.concat(findings.current().stream(), permanentFindings.stream())
+                .toList();
+    }
+
+    public Diagnosis diagnose() {
+        return new Diagnosis(
+                pool.statistics().byName(), pool.log().groups(), saturations.recent(), load.advice(Clock.now()));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.internal.monitor;
+
+import dev.weir.PoolSnapshot;
+import dev.weir.internal.kernel.Limits;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.time.Clock;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** Puts a pool's numbers together. */
+public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier callerRuns, LongSupplier rescued) {
+
+    public PoolSnapshot take() {
+        Statistics statistics = view.pool().statistics();
+        Limits limits = view.limits();
+        // The outcomes first, so that they never add up to more than was submitted.
+        var outcomes = statistics.outcomes();
+        var tasks = new PoolSnapshot.Tasks(view.submitted(), outcomes, callerRuns.getAsLong(), rescued.getAsLong());
+        int running = (int)
+                view.workers().stream().filter(worker -> worker.item() != null).count();
+        int inCallbacks = view.workersInCallbacks();
+        int queued = view.queued(Math.max(running, view.workerCount() - inCallbacks));
+        int active =
+                Math.min(running + inCallbacks, Math.max(running, view.workers().size()));
+        long remaining = Math.min(limits.settings().queueCapacity() - queued, limits.bound() - view.held());
+        long oldestAge = queued == 0 ? 0 : new TaskSamples(view).oldestAge(Clock.now());
+        return new PoolSnapshot(
+                view.pool().name(),
+                view.state(),
+                limits.settings(),
+                new PoolSnapshot.Threads(view.threadCount(), active, view.largestThreadCount()),
+                new PoolSnapshot.Queue(queued, (int) Math.max(0, remaining), Duration.ofNanos(oldestAge)),
+                tasks,
+                statistics.waitTime(),
+                statistics.runTime(),
+                monitor.findings());
+    }
+}

@@ -1,0 +1,5 @@
+/** Snapshots, findings and advice. It reads the pool, and changes nothing. */
+@NullMarked
+package dev.weir.internal.monitor;
+
+import org.jspecify.annotations.NullMarked;

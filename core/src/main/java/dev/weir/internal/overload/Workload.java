@@ -1,0 +1,83 @@
+package dev.weir.internal.overload;
+
+import dev.weir.internal.stats.RunTotals;
+
+/**
+ * What a pool's work has lately cost. A <em>job</em> is a new task together with all its follow-ups.
+ *
+ * @param seen the totals at the last reading
+ * @param runNanos how long a task runs
+ * @param shortRunNanos the same among the tasks that run no longer than the queue timeout
+ * @param followUpShare the share of the tasks that are follow-ups
+ */
+record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpShare) {
+
+    static final Workload UNKNOWN = new Workload(
+            new Totals(RunTotals.NONE, RunTotals.NONE, 0, 0), new Mean(0, 0), new Mean(0, 0), new Mean(0, 0));
+
+    /** Fewer runs than this say nothing about the pool's pace. */
+    private static final int EVIDENCE = 16;
+
+    // In tasks for each thread. Run times change from second to second. The shape of jobs hardly does, and a short
+    // memory would take the start of a burst, whose follow-ups have yet to come, for a change of shape.
+    private static final int RUN_MEMORY = 16;
+    private static final int SHAPE_MEMORY = 128;
+
+    /** So that one endless chain of stages does not make every later job look endless. */
+    private static final int MAX_TASKS_PER_JOB = 32;
+
+    Workload after(Totals now, int threads) {
+        return new Workload(
+                now,
+                runNanos.plus(now.runs, seen.runs, RUN_MEMORY * threads),
+                shortRunNanos.plus(now.shortRuns, seen.shortRuns, RUN_MEMORY * threads),
+                followUpShare.plus(
+                        (double) (now.followUps - seen.followUps),
+                        now.admitted - seen.admitted,
+                        SHAPE_MEMORY * threads));
+    }
+
+    /** Whether runs that outlast the queue timeout, as in an outage, make up much of the mean. */
+    boolean hasOutliers() {
+        return shortRunNanos.weight > 0 && runNanos.value > 2 * shortRunNanos.value;
+    }
+
+    /** An outage says nothing about the next backlog once the pool has been idle. If it goes on, new runs will show that. */
+    Workload withoutOutliers() {
+        return hasOutliers() ? new Workload(seen, shortRunNanos, shortRunNanos, followUpShare) : this;
+    }
+
+    /** Zero until there is evidence. */
+    double nanosPerTask() {
+        return seen.runs.count() < EVIDENCE ? 0 : runNanos.value;
+    }
+
+    double nanosPerJob() {
+        return nanosPerTask() / Math.max(1 - followUpShare.value, 1.0 / MAX_TASKS_PER_JOB);
+    }
+
+    boolean hasFollowUps() {
+        return followUpShare.value > 0.05;
+    }
+
+    /** Counts since the pool was built. */
+    record Totals(RunTotals runs, RunTotals shortRuns, long admitted, long followUps) {}
+
+    /** A mean of about the last {@code memory} samples, which arrive in batches of any size. */
+    record Mean(double value, double weight) {
+
+        Mean plus(RunTotals now, RunTotals before, int memory) {
+            return plus(Math.max(0, now.nanos() - before.nanos()), now.count() - before.count(), memory);
+        }
+
+        Mean plus(double sum, long samples, int memory) {
+            if (samples <= 0) {
+                return this;
+            }
+            double kept = Math.exp(-(double) samples / memory);
+            double added = 1 - kept;
+            double total = weight * kept + added;
+            return new Mean((value * weight * kept + sum / samples * added) / total, total);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Admission control under a queue timeout. */
+@NullMarked
+package dev.weir.internal.overload;
+
+import org.jspecify.annotations.NullMarked;

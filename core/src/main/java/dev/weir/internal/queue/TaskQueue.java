@@ -1,0 +1,36 @@
+package dev.weir.internal.queue;
+
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The items that wait for nothing but a thread. The queue alone decides their order, and has no bound of its own. An item
+ * is a task or a bare {@code Runnable}.
+ *
+ * <p>Any thread may call any method. Adding an item and then reading a volatile field must be sequentially consistent with
+ * writing that field and then calling {@link #isEmpty}: waking and growth rely on it.
+ */
+public interface TaskQueue {
+
+    /** If this throws, the item has not been added. */
+    void add(Object item);
+
+    /** Takes the item that should run next, or returns null. */
+    @Nullable
+    Object poll();
+
+    boolean isEmpty();
+
+    /** Takes an item out of turn. Races with {@link #poll}: exactly one of them gets the item. */
+    boolean remove(Removable item);
+
+    /** Takes the item that the queue would soonest give up, among those that pass the test; or returns null. */
+    @Nullable
+    Object evict(Predicate<Object> test);
+
+    /**
+     * Shows the items as one or more lists, each in the order in which it was added to. Returning false skips the rest of a
+     * list. The visitor may see an item twice, and only takes notes.
+     */
+    void visit(Predicate<Object> visitor);
+}

@@ -1,0 +1,233 @@
+package dev.weir.internal.schedule;
+
+import dev.weir.Outcome;
+import dev.weir.internal.context.Context;
+import dev.weir.internal.future.Wrappers;
+import dev.weir.internal.kernel.DeferringDispatcher;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.util.Memory;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A periodic task: a series of runs, each a task of its own, and the future of the whole series. A run that has finished
+ * passes its slot to the next. So runs never overlap, and a full queue cannot lose one.
+ *
+ * <p>Stopping races with that hand-over. One side clears {@code plan} and reads {@code current}; the other sets
+ * {@code current} and reads {@code plan}.
+ */
+final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<@Nullable Void>, Due {
+
+    private final Scheduler scheduler;
+    private final Label label;
+    private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
+
+    /** Null once stopped, because the heap may keep a withdrawn run, and so this, for a while. */
+    private volatile @Nullable Plan plan;
+
+    @SuppressWarnings("NullAway.Init") // By prepare.
+    private volatile Run current;
+
+    PeriodicTask(Scheduler scheduler, Label label) {
+        super(scheduler);
+        this.scheduler = scheduler;
+        this.label = label;
+    }
+
+    /** Makes the first run. */
+    Task prepare(Runnable action, Trigger trigger, long due) {
+        var first = new Plan(action, pool().propagation().captureForPeriodic(), trigger, Wrappers.futureIn(action));
+        plan = first;
+        current = new Run(first, due);
+        Future<?> inner = first.inner;
+        if (inner != null) {
+            endWithSeries(inner);
+        }
+        return current;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void endWithSeries(Future<?> inner) {
+        series.whenComplete((nothing, failure) -> pool().callbacks().execute(() -> inner.cancel(false)));
+    }
+
+    @Override
+    public boolean tryAdmit(Task first) {
+        return scheduler.tryAdmit(first);
+    }
+
+    @Override
+    public void withdrawn(Task run, boolean wasDeferred) {
+        plan = null;
+        scheduler.withdrawn(run, wasDeferred);
+    }
+
+    @Override
+    public void finished(Task run) {
+        Plan active = plan;
+        if (active == null || !scheduler.keepsPeriodics()) {
+            super.finished(run);
+            stop();
+            return;
+        }
+        long due;
+        try {
+            due = active.trigger.next(run.since());
+        } catch (Throwable failure) {
+            super.finished(run);
+            pool().log().taskFailed(label.name(), null, failure);
+            failSeries(failure);
+            return;
+        }
+        if (due == Trigger.END) {
+            super.finished(run);
+            series.complete(null);
+            stop();
+            return;
+        }
+        Run next = newRun(active, due);
+        passSlotTo(next, next.due);
+        current = next;
+        scheduler.defer(next);
+        if (plan == null || !scheduler.keepsPeriodics()) {
+            stop();
+        }
+    }
+
+    private Run newRun(Plan active, long due) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return new Run(active, due);
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    void stop() {
+        cancel(false);
+    }
+
+    @Override
+    public boolean cancel(boolean interrupt) {
+        boolean wasPending = !series.isDone();
+        plan = null;
+        if (!current.withdraw(Outcome.CANCELLED) && interrupt) {
+            current.tryCancel(true);
+        }
+        series.cancel(false);
+        scheduler.ended(this);
+        return wasPending && series.isCancelled();
+    }
+
+    private void failSeries(Throwable failure) {
+        series.completeExceptionally(new CompletionException(failure));
+        stop();
+    }
+
+    /** A wrapper whose own future has ended, as Guava's does on a failure, has told its caller that the series is over. */
+    private void runFailed(Throwable failure) {
+        Plan active = plan;
+        if (active != null
+                && (view.limits().settings().stopPeriodicOnFailure()
+                        || (active.inner != null && active.inner.isDone()))) {
+            failSeries(failure);
+        }
+    }
+
+    @Override
+    public long due() {
+        return current.due;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return series.isCancelled();
+    }
+
+    @Override
+    public boolean isDone() {
+        return series.isDone();
+    }
+
+    @Override
+    public @Nullable Void get() throws InterruptedException, ExecutionException {
+        return series.get();
+    }
+
+    @Override
+    public @Nullable Void get(long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return series.get(timeout, unit);
+    }
+
+    private record Plan(
+            Runnable action,
+            Context context,
+            Trigger trigger,
+            @Nullable Future<?> inner) {}
+
+    private final class Run extends Task implements Due {
+
+        private final long due;
+
+        Run(Plan plan, long due) {
+            super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
+            this.due = due;
+        }
+
+        /** A failure has to stop the series before the next run is deferred, since that may be due at once. */
+        @Override
+        protected @Nullable Object compute(Object payload) {
+            try {
+                ((Runnable) payload).run();
+                return null;
+            } catch (Throwable failure) {
+                runFailed(failure);
+                throw failure;
+            }
+        }
+
+        @Override
+        protected void fail(Throwable thrown) {
+            runFailed(thrown);
+        }
+
+        /** A run that was withdrawn ends the series. One that timed out is a failure like any other. */
+        @Override
+        protected void abort(Throwable reason) {
+            if (plan == null) {
+                failSeries(reason);
+            } else {
+                runFailed(reason);
+            }
+        }
+
+        @Override
+        public boolean canHaveCallbacks() {
+            return false;
+        }
+
+        @Override
+        public boolean endsOwnFuture() {
+            return true;
+        }
+
+        @Override
+        public boolean isDroppable() {
+            return false;
+        }
+
+        @Override
+        public long due() {
+            return due;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Order by key. */
-@NullMarked
-package dev.weir.internal.serial;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Short waits before parking. */
+@NullMarked
+package dev.weir.internal.spin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package dev.weir.internal.task;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a task gets to the queue: directly, behind the other tasks of a key, or by way of a delay. It is all that a
+ * task sees of the kernel. For each admitted task, exactly one of {@link #withdrawn} and {@link #finished} is called.
+ */
+public interface Dispatcher {
+
+    PoolContext pool();
+
+    /** Gives the task a slot and sends it on its way, unless the pool is full or shut down. */
+    boolean tryAdmit(Task task);
+
+    /** Frees the slot of a task that ended before it started. */
+    void withdrawn(Task task, boolean wasDeferred);
+
+    /** Frees the slot of a task that ran. */
+    void finished(Task task);
+
+    /**
+     * Lets a task go on that was waiting for this finished one.
+     *
+     * @param canTakeOver whether this thread will be free in a moment, with no user code in between
+     * @return that task, for the caller to run or queue; always null unless it can take over
+     */
+    default @Nullable Task next(Task finished, boolean canTakeOver) {
+        return null;
+    }
+
+    /** Whether tasks wait for nothing but a thread, so that any thread may run them at once. */
+    default boolean isDirect() {
+        return false;
+    }
+
+    /** The task that has to end before the deferred ones can go on, if it is not time that they wait for. */
+    default @Nullable Task blocker() {
+        return null;
+    }
+}

@@ -1,0 +1,194 @@
+package dev.weir.internal.task;
+
+import static dev.weir.internal.task.TaskState.OVERDUE;
+import static dev.weir.internal.task.TaskState.OVERRAN;
+import static dev.weir.internal.task.TaskState.RUNNING;
+
+import dev.weir.Outcome;
+import dev.weir.internal.context.Context;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.PendingStages;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a task in its context, logs and counts it, frees its slot, and only then ends its future. So the slot is free by
+ * the time that anybody sees the future done, unless the task was given up on while it ran.
+ *
+ * <p>Once a task has started, each step either needs no memory or waits for it.
+ */
+public final class TaskRun implements Runnable {
+
+    private final Task task;
+    private final Context context;
+    private final WorkerContext worker;
+    private final long start;
+
+    private boolean performed;
+    private @Nullable Object result;
+    private boolean finished;
+    private @Nullable Task next;
+
+    /** Only a task with a context needs an instance. */
+    private TaskRun(Task task, WorkerContext worker, long start) {
+        this.task = task;
+        this.context = task.context();
+        this.worker = worker;
+        this.start = start;
+    }
+
+    /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
+    public static void asGuest(Task task) {
+        task.pool()
+                .propagation()
+                .runAndRestore(() -> run(task, WorkerContext.guest(task.pool().id()), 0));
+    }
+
+    /**
+     * Runs the task and its future's callbacks, unless it has been withdrawn.
+     *
+     * @param start the time now, or 0 if the task is not timed
+     * @return a task that was waiting for this one, which the caller has to run or queue
+     */
+    public static @Nullable Task run(Task task, WorkerContext worker, long start) {
+        TaskRun inContext =
+                task.context() == Context.EMPTY && !worker.isGuest() ? null : new TaskRun(task, worker, start);
+        if (!task.tryStart(worker)) {
+            return null;
+        }
+        if (start != 0) {
+            worker.readClock(start);
+            if (task.weight > 0) {
+                task.label().recordWait(start - task.since(), task.weight);
+            }
+        }
+        worker.begin(task);
+        try {
+            Task next = inContext == null ? finish(task, worker, perform(task), start, false) : inContext.call();
+            worker.pendingStages().runAll();
+            return next;
+        } finally {
+            recordRunTime(task, worker, start);
+            worker.leaveCallbacks();
+        }
+    }
+
+    private @Nullable Task call() {
+        try {
+            context.run(this);
+        } catch (Throwable fromPropagator) {
+            if (!performed) {
+                result = thrown(fromPropagator, task.pool().judge(task.label(), context, fromPropagator));
+            }
+        }
+        if (!finished) {
+            return finish(task, worker, result, start, false);
+        }
+        return context.isDecorated() ? next(task) : next;
+    }
+
+    /** Called inside the context. A future that the pool completes is completed there too, as on Spring. */
+    @Override
+    public void run() {
+        result = perform(task);
+        performed = true;
+        if (task.future() != null && !task.endsOwnFuture()) {
+            finished = true;
+            next = finish(task, worker, result, start, context.isDecorated());
+        } else if (result instanceof Thrown thrown && context.isDecorated() && task.throwsToDecorators()) {
+            throw Failures.rethrow(thrown.exception());
+        }
+    }
+
+    private static @Nullable Object perform(Task task) {
+        PoolContext pool = task.pool();
+        pool.beforeTask(task.label());
+        Object result;
+        Throwable failure = null;
+        try {
+            result = task.compute(Objects.requireNonNull(task.payload()));
+        } catch (Throwable e) {
+            failure = Failures.unwrap(e);
+            // A task that we interrupted is expected to throw.
+            result = thrown(
+                    e, task.wasInterruptedByPool() ? Outcome.CANCELLED : pool.judge(task.label(), task.context(), e));
+        }
+        pool.afterTask(task.label(), failure);
+        return result;
+    }
+
+    /** Inside decorators the next task of a key is left waiting: it must not overtake what they do last, such as a commit. */
+    private static @Nullable Task finish(
+            Task task, WorkerContext worker, @Nullable Object result, long start, boolean insideDecorators) {
+        byte last = task.stopRunning();
+        if (insideDecorators || (last == RUNNING && task.hasCallbacks())) {
+            worker.enterCallbacks(); // Their time counts as the task's.
+        } else {
+            recordRunTime(task, worker, start);
+        }
+        worker.end();
+        worker.restoreLoader();
+        task.forgetPayload();
+
+        boolean undecided = last == RUNNING && !(result instanceof Thrown) && task.canBeCancelledUnseen();
+        if (last != OVERDUE && last != OVERRAN && !undecided) {
+            Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
+            worker.count(task.label(), result instanceof Thrown thrown ? thrown.outcome() : returned);
+        }
+        if (task.wasAdmitted()) {
+            task.dispatcher().finished(task);
+        }
+        Task next = insideDecorators ? null : next(task);
+        boolean completed = last == RUNNING && complete(task, worker.pendingStages(), result, insideDecorators);
+        if (undecided) {
+            worker.count(task.label(), completed ? Outcome.SUCCEEDED : Outcome.CANCELLED);
+        }
+        return next;
+    }
+
+    private static void recordRunTime(Task task, WorkerContext worker, long start) {
+        if (task.weight > 0) {
+            long end = Clock.now();
+            task.label().recordRun(end - start, task.weight);
+            task.weight = 0;
+            worker.readClock(end);
+        }
+    }
+
+    private static @Nullable Task next(Task task) {
+        return task.wasAdmitted() ? task.dispatcher().next(task, !task.canHaveCallbacks()) : null;
+    }
+
+    private static boolean complete(
+            Task task, PendingStages stages, @Nullable Object result, boolean insideDecorators) {
+        for (int attempt = 1; ; attempt++) {
+            stages.beginCompletion(insideDecorators);
+            try {
+                if (result instanceof Thrown thrown) {
+                    task.fail(thrown.exception());
+                    return true;
+                }
+                return task.succeed(result);
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            } finally {
+                stages.endCompletion();
+            }
+        }
+    }
+
+    private static Thrown thrown(Throwable exception, Outcome outcome) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return new Thrown(exception, outcome);
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    private record Thrown(Throwable exception, Outcome outcome) {}
+}

@@ -1,0 +1,144 @@
+package dev.weir.internal.task;
+
+import dev.weir.internal.queue.Removable;
+import dev.weir.internal.util.Handles;
+import dev.weir.internal.worker.WorkerContext;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state machine that every task goes through.
+ *
+ * <pre>
+ * DEFERRED -> READY -> RUNNING -> FINISHED
+ *    |          |         '-> [CANCELLED] -> [OVERDUE] -> [INTERRUPTING -> INTERRUPTED or OVERRAN]
+ *    v          v                                                                |
+ *    WITHDRAWN <-----------------------------------------------------------------'
+ * </pre>
+ *
+ * Steps in brackets can be skipped. A deferred task waits for its key or its time, a ready one for a thread. A cancelled
+ * task runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own
+ * future; that of a withdrawn one is ended by whoever withdrew it. Invariants:
+ *
+ * <ul>
+ *   <li>Every step is a compare-and-set, and the thread that makes the last one frees the slot. So there is one outcome,
+ *       and the slot is freed once.
+ *   <li>A task cannot finish while it is INTERRUPTING, so an interrupt meant for it never reaches the next one.
+ * </ul>
+ */
+public abstract class TaskState extends Removable {
+
+    static final byte READY = 0;
+    static final byte DEFERRED = 1;
+    static final byte RUNNING = 2;
+    static final byte CANCELLED = 3;
+    static final byte OVERDUE = 4;
+    static final byte INTERRUPTING = 5;
+    static final byte INTERRUPTED = 6;
+    static final byte OVERRAN = 7;
+    static final byte FINISHED = 8;
+    static final byte WITHDRAWN = 9;
+
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
+
+    private volatile byte state;
+
+    /** Only before the task is shared. */
+    final void setDeferred() {
+        STATE.set(this, DEFERRED);
+    }
+
+    /** Races with a withdrawal. */
+    public final boolean makeReady() {
+        return STATE.compareAndSet(this, DEFERRED, READY);
+    }
+
+    /** Races with a withdrawal. The caller has taken the task from the queue or its dispatcher, so nobody else starts it. */
+    final boolean tryStart(WorkerContext worker) {
+        location = worker; // Published by the next step, for whoever interrupts.
+        if (STATE.compareAndSet(this, READY, RUNNING)) {
+            return true;
+        }
+        location = null;
+        return false;
+    }
+
+    /** Races with the start. Returns the state that it left, or {@link #WITHDRAWN} if it lost. */
+    final byte tryWithdraw() {
+        for (byte seen = state; seen <= DEFERRED; seen = state) {
+            if (STATE.compareAndSet(this, seen, WITHDRAWN)) {
+                return seen;
+            }
+        }
+        return WITHDRAWN;
+    }
+
+    /** Races with the finish, and returns false if that has won. */
+    final boolean cancelRunning(boolean interrupt) {
+        if (interrupt) {
+            interrupt(RUNNING, INTERRUPTED);
+        } else {
+            STATE.compareAndSet(this, RUNNING, CANCELLED);
+        }
+        return state != FINISHED;
+    }
+
+    /** Races with the finish. */
+    final boolean tryBecomeOverdue() {
+        return STATE.compareAndSet(this, RUNNING, OVERDUE) || STATE.compareAndSet(this, CANCELLED, OVERDUE);
+    }
+
+    public final void interruptOverdue() {
+        interrupt(OVERDUE, OVERRAN);
+    }
+
+    private void interrupt(byte from, byte to) {
+        if (STATE.compareAndSet(this, from, INTERRUPTING)) {
+            try {
+                ((WorkerContext) Objects.requireNonNull(location)).thread().interrupt();
+            } finally {
+                state = to;
+            }
+        }
+    }
+
+    /** Called by the thread that ran the task. Returns the state that it left, with any interrupt of ours cleared. */
+    final byte stopRunning() {
+        while (true) {
+            byte seen = state;
+            if (seen == INTERRUPTING) {
+                Thread.yield();
+            } else if (STATE.compareAndSet(this, seen, seen == RUNNING ? FINISHED : WITHDRAWN)) {
+                if (seen >= INTERRUPTED) {
+                    Thread.interrupted();
+                }
+                location = null;
+                return seen;
+            }
+        }
+    }
+
+    final boolean wasInterruptedByPool() {
+        return state >= INTERRUPTING;
+    }
+
+    public final boolean isWaiting() {
+        return state <= DEFERRED;
+    }
+
+    public final boolean isDeferred() {
+        return state == DEFERRED;
+    }
+
+    public final boolean canBecomeOverdue() {
+        byte seen = state;
+        return seen == RUNNING || seen == CANCELLED;
+    }
+
+    /** The thread that runs the task, if it is running. */
+    public final @Nullable WorkerContext worker() {
+        return !isWaiting() && location instanceof WorkerContext worker ? worker : null;
+    }
+}

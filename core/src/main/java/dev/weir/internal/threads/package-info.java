@@ -1,0 +1,5 @@
+/** Where threads come from. */
+@NullMarked
+package dev.weir.internal.threads;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package dev.weir.internal.timeout;
+
+import dev.weir.internal.context.Context;
+import dev.weir.internal.kernel.Limits;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Ends tasks that run too long. A worker only notes when its task began, and the timer goes round the workers. */
+public final class RunTimeout implements TimerTask {
+
+    /** How long an interrupt waits for its task's future to fail first, in case every callback thread is blocked. */
+    private static final long MAX_INTERRUPT_DELAY = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final PoolView view;
+
+    /** Tasks that would end their own future with the interrupt, if that came before the timeout. */
+    private final List<Overdue> awaitingInterrupt = new ArrayList<>();
+
+    private long notBefore;
+
+    public RunTimeout(PoolView view) {
+        this.view = view;
+    }
+
+    @Override
+    public long run(long now) {
+        if (!awaitingInterrupt.isEmpty()) {
+            awaitingInterrupt.removeIf(overdue -> overdue.interruptIfDue(now));
+        }
+        long next = timeOutAll(now);
+        return awaitingInterrupt.isEmpty() ? next : Math.min(next, now + QueueTimeout.PAUSE);
+    }
+
+    private long timeOutAll(long now) {
+        Limits limits = view.limits();
+        long limit = limits.runTimeout();
+        if (limit == Clock.NEVER || !view.isWorking()) {
+            return Clock.NEVER;
+        }
+        if (now < notBefore) {
+            return notBefore;
+        }
+        long next = now + limits.horizon();
+        for (WorkerContext worker : view.workers()) {
+            if (worker.item() instanceof Task task && task.canBecomeOverdue()) {
+                long deadline = worker.startedAt() + limit;
+                if (deadline <= now) {
+                    timeOut(task, worker.thread(), limit, now);
+                } else {
+                    next = Math.min(next, deadline);
+                }
+            }
+        }
+        // A round of 100,000 virtual threads takes a while, so the rounds are spaced by what they cost.
+        long done = Clock.now();
+        notBefore = done + Math.max(QueueTimeout.PAUSE, done - now);
+        return Math.max(next, notBefore);
+    }
+
+    private void timeOut(Task task, Thread thread, long limit, long now) {
+        PoolContext pool = view.pool();
+        var timeout = new TimeoutException("Pool '" + pool.name() + "' interrupted task '"
+                + task.label().name() + "', which ran past its run-timeout of " + Clock.format(limit)
+                + "; the stack shows where it was");
+        timeout.setStackTrace(thread.getStackTrace());
+        var overdue = new Overdue(task, task.context().spare(), timeout, now + MAX_INTERRUPT_DELAY);
+        // If this succeeds the task was still running, so the stack and the context are its own.
+        if (!task.markOverdue()) {
+            return;
+        }
+        if (!task.endsOwnFuture()) {
+            task.interruptOverdue();
+        }
+        for (int attempt = 1; ; attempt++) {
+            try {
+                if (task.endsOwnFuture()) {
+                    awaitingInterrupt.add(overdue);
+                }
+                if (task.canHaveCallbacks()) {
+                    pool.callbacks().execute(task.label().name(), overdue);
+                } else {
+                    pool.background().execute(overdue);
+                }
+                return;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    private record Overdue(Task task, Context context, TimeoutException timeout, long interruptBy) implements Runnable {
+
+        @Override
+        public void run() {
+            task.pool().log().taskFailed(task.label().name(), context.mdc(), timeout);
+            task.abortIn(context, timeout);
+            task.interruptOverdue();
+        }
+
+        boolean interruptIfDue(long now) {
+            boolean due = task.isFutureDone() || task.worker() == null || now >= interruptBy;
+            if (due) {
+                task.interruptOverdue();
+            }
+            return due;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Time limits on waiting and running. */
+@NullMarked
+package dev.weir.internal.timeout;
+
+import org.jspecify.annotations.NullMarked;

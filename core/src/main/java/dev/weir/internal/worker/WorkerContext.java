@@ -1,0 +1,203 @@
+package dev.weir.internal.worker;
+
+import dev.weir.Outcome;
+import dev.weir.internal.log.Mdc;
+import dev.weir.internal.stats.Label;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.stats.Stripes;
+import dev.weir.internal.util.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread while it works for a pool: what it runs, since when, and what it waits for. Only that thread writes here;
+ * others read.
+ *
+ * <p>What it runs is an <em>item</em>: a task, or a bare {@code Runnable} that needs no future, context, clock or listener,
+ * and so needs no allocation either. After a task it may be <em>in callbacks</em>: running user code with no slot.
+ */
+public final class WorkerContext {
+
+    private static final int MAX_FRAMES = 40;
+
+    private static final ThreadLocal<@Nullable WorkerContext> CURRENT = new ThreadLocal<>();
+    private static final VarHandle ITEM = Handles.field(MethodHandles.lookup(), "item", Object.class);
+
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private final PendingStages pendingStages = new PendingStages();
+    private final PoolId pool;
+    private final Stripes.@Nullable Stripe stripe;
+
+    /** The pool's count of workers in callbacks. Null for a guest. */
+    private final @Nullable AtomicInteger poolInCallbacks;
+
+    @SuppressWarnings("UnusedVariable") // Through ITEM.
+    private @Nullable Object item;
+
+    /** Counts the items. A reader that races may be one behind. */
+    private int sequence;
+
+    /** Published by the item. An untimed item inherits the last reading, which at a high rate is moments old. */
+    private long startedAt;
+
+    // Bare items come in runs of one class.
+    private @Nullable Class<?> lastClass;
+
+    @SuppressWarnings("NullAway.Init")
+    private Label lastLabel;
+
+    private volatile Thread thread = Thread.currentThread();
+    private volatile boolean inCallbacks;
+    private volatile @Nullable Wait wait;
+
+    public WorkerContext(PoolId pool, @Nullable AtomicInteger poolInCallbacks, Stripes.@Nullable Stripe stripe) {
+        this.pool = pool;
+        this.poolInCallbacks = poolInCallbacks;
+        this.stripe = stripe;
+    }
+
+    /** For a thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
+    public static WorkerContext guest(PoolId pool) {
+        return new WorkerContext(pool, null, null);
+    }
+
+    public static @Nullable WorkerContext current() {
+        return CURRENT.get();
+    }
+
+    /** Makes this the current thread's context, between two items. Any earlier thread is about to end. */
+    public void attach() {
+        thread = Thread.currentThread();
+        CURRENT.set(this);
+        Mdc.reset();
+    }
+
+    public void detach() {
+        CURRENT.remove();
+        if (stripe != null) {
+            stripe.giveBack();
+        }
+    }
+
+    // What the thread itself calls.
+
+    public Label labelOf(Runnable bare, Statistics statistics) {
+        if (bare.getClass() != lastClass) {
+            lastLabel = statistics.labelOf(bare);
+            lastClass = bare.getClass();
+        }
+        return lastLabel;
+    }
+
+    /** An idle worker must not keep a class, and so its loader, alive. */
+    public void forgetLastClass() {
+        lastClass = null;
+    }
+
+    public void readClock(long now) {
+        startedAt = now;
+        VarHandle.storeStoreFence(); // Ahead of the item, or run-timeout could judge a task by its predecessor's start.
+    }
+
+    public void begin(Object next) {
+        sequence++;
+        ITEM.setOpaque(this, next);
+    }
+
+    public void end() {
+        ITEM.setOpaque(this, null);
+    }
+
+    public void count(Label label, Outcome outcome) {
+        label.count(outcome, stripe);
+    }
+
+    /** Call before freeing the slot, so that no submitter takes this worker for a free one. */
+    public void enterCallbacks() {
+        if (poolInCallbacks != null) {
+            inCallbacks = true;
+            poolInCallbacks.incrementAndGet();
+        }
+    }
+
+    public void leaveCallbacks() {
+        if (poolInCallbacks != null && inCallbacks) {
+            inCallbacks = false;
+            poolInCallbacks.decrementAndGet();
+        }
+    }
+
+    /** Undoes what a task or its future's callbacks left on the thread, apart from an interrupt. */
+    public void resetThread() {
+        Mdc.reset();
+        restoreLoader();
+    }
+
+    public void restoreLoader() {
+        Thread own = Thread.currentThread();
+        if (own.getContextClassLoader() != loader) {
+            own.setContextClassLoader(loader);
+        }
+    }
+
+    public void setWait(@Nullable Wait wait) {
+        this.wait = wait;
+    }
+
+    // What any thread may ask.
+
+    public @Nullable Object item() {
+        return ITEM.getAcquire(this);
+    }
+
+    public int sequence() {
+        return sequence;
+    }
+
+    /** Read this after the item: it is then that item's start, or a later one. */
+    public long startedAt() {
+        return startedAt;
+    }
+
+    public boolean isActive() {
+        return item() != null || inCallbacks;
+    }
+
+    public boolean isGuest() {
+        return poolInCallbacks == null;
+    }
+
+    /** The top of the thread's stack. */
+    public List<StackTraceElement> frames() {
+        return Arrays.stream(thread.getStackTrace()).limit(MAX_FRAMES).toList();
+    }
+
+    /** The same without the frames of the JDK and of Weir at the top, so that it begins in the user's code. */
+    public List<StackTraceElement> userFrames() {
+        return Arrays.stream(thread.getStackTrace())
+                .dropWhile(frame -> "java.base".equals(frame.getModuleName())
+                        || frame.getClassName().startsWith("dev.weir.internal."))
+                .limit(MAX_FRAMES)
+                .toList();
+    }
+
+    public PendingStages pendingStages() {
+        return pendingStages;
+    }
+
+    public Thread thread() {
+        return thread;
+    }
+
+    public PoolId pool() {
+        return pool;
+    }
+
+    public @Nullable Wait currentWait() {
+        return wait;
+    }
+}
