@@ -165,12 +165,15 @@ class WrappersTest {
     }
 
     @Test
-    void aDroppedTaskWhoseFutureTheWrapperHidesIsLoggedAndReported(CapturedOutput log) {
+    void aDroppedJdkFutureInsideTheWrapperFailsAndIsLoggedAndReported(CapturedOutput log) {
         ExecutorService wrapped = wrapped(builder -> builder.queueCapacity(1).rejectionPolicy(RejectionPolicy.DISCARD));
         CountDownLatch release = occupy(pool);
         wrapped.execute(() -> {});
 
-        Users.as("ann", () -> CompletableFuture.supplyAsync(() -> "never runs", wrapped));
+        Users.as(
+                "ann",
+                () -> assertThat(CompletableFuture.supplyAsync(() -> "never runs", wrapped))
+                        .isCompletedExceptionally());
         release.countDown();
 
         assertCounted(Outcome.DISCARDED, 1);

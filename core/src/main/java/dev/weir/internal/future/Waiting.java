@@ -47,7 +47,7 @@ final class Waiting {
                 throw new TimeoutException();
             }
         } catch (DeadlockException deadlock) {
-            throw (TimeoutException) new TimeoutException(deadlock.getMessage()).initCause(hopeless);
+            throw (TimeoutException) new TimeoutException(deadlock.getMessage()).initCause(deadlock);
         }
     }
 }
