@@ -1,11 +1,13 @@
 package dev.weir.internal.future;
 
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,16 +37,27 @@ public final class Wrappers {
         }
     };
 
+    /** Spares the commonest class its lookup. Threads share it without synchronization, and it seldom changes. */
+    private static WeakReference<@Nullable Class<?>> lastPlain = new WeakReference<>(null);
+
     private Wrappers() {}
 
     /** The task itself if it is a future, or else the future that it wraps, or null. */
     public static @Nullable Future<?> futureIn(Runnable task) {
+        return task.getClass() == lastPlain.get() ? null : search(task);
+    }
+
+    private static @Nullable Future<?> search(Runnable task) {
         Object layer = task;
         for (int depth = 0; layer != null && depth < MAX_DEPTH; depth++) {
             if (layer instanceof Future<?> future) {
                 return future;
             }
             layer = wrappedBy(layer);
+        }
+        if (ThreadLocalRandom.current().nextInt(1024) == 0
+                && WRAPPED.get(task.getClass()).isEmpty()) {
+            lastPlain = new WeakReference<>(task.getClass());
         }
         return null;
     }

@@ -26,7 +26,7 @@ final class Housekeeping implements TimerTask {
         view.sampler.observe(view.ended(), now);
         int heldUp = 0;
         for (WorkerContext worker : view.workers()) {
-            heldUp += worker.pendingStages().releaseIfHeldUp() ? 1 : 0;
+            heldUp += worker.checkHeldUp() ? 1 : 0;
         }
         workers.counts.heldUp = heldUp;
         workers.balance();

@@ -144,11 +144,6 @@ public final class PoolView {
         return workers.size.get();
     }
 
-    /** Those that hold no slot, but are not free either. */
-    public int workersInCallbacks() {
-        return workers.inCallbacks();
-    }
-
     /** Whether there are workers, and none of them is idle. */
     public boolean isAllBusy() {
         return workers.busy.get() >= Math.max(1, workers.size.get());

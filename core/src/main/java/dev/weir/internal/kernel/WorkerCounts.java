@@ -15,10 +15,10 @@ final class WorkerCounts {
     final AtomicInteger largest = new AtomicInteger();
     final AtomicInteger busy = new AtomicInteger();
 
-    /** Those that announced callbacks before they freed their slot. */
+    /** Those that announced callbacks before they freed their slot. They do so only while the pool can grow. */
     final AtomicInteger announcedCallbacks = new AtomicInteger();
 
-    /** Those that the timer has found held up. This covers a callback that was added just after the worker looked. */
+    /** Those that the timer has found held up. This covers a later resize, or a callback added at the last moment. */
     volatile int heldUp;
 
     /** The workers that have a thread, and any compensation threads. */

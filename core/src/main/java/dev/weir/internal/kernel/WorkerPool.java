@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * calls {@link #balance}, and so does a worker after it has taken itself off the count. If memory runs out in between,
  * {@link Housekeeping} calls it again.
  */
-final class WorkerPool {
+final class WorkerPool implements WorkerContext.CallbackCount {
 
     private static final String STARTING = "starting a thread";
 
@@ -184,12 +184,24 @@ final class WorkerPool {
         boolean manyItems = source.lifetime() != ThreadSource.Lifetime.ONE_TASK;
         PoolContext pool = view.pool();
         var worker = new WorkerContext(
-                pool.id(),
-                counts.announcedCallbacks,
-                manyItems ? pool.statistics().stripes().borrow() : null);
+                pool.id(), this, manyItems ? pool.statistics().stripes().borrow() : null);
         worker.attach();
         counts.contexts.add(worker);
         return worker;
+    }
+
+    @Override
+    public boolean incrementIfItMatters() {
+        boolean canGrow = counts.size.get() < view.limits().threads();
+        if (canGrow) {
+            counts.announcedCallbacks.incrementAndGet();
+        }
+        return canGrow;
+    }
+
+    @Override
+    public void decrement() {
+        counts.announcedCallbacks.decrementAndGet();
     }
 
     void unregister(WorkerContext worker) {

@@ -5,6 +5,7 @@ import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.WorkerContext;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
@@ -17,12 +18,17 @@ public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier calle
         // The outcomes first, so that they never add up to more than was submitted.
         var outcomes = statistics.outcomes();
         var tasks = new PoolSnapshot.Tasks(view.submitted(), outcomes, callerRuns.getAsLong(), rescued.getAsLong());
-        int running = (int)
-                view.workers().stream().filter(worker -> worker.item() != null).count();
-        int inCallbacks = view.workersInCallbacks();
+        int running = 0;
+        int inCallbacks = 0;
+        for (WorkerContext worker : view.workers()) {
+            if (worker.item() != null) {
+                running++;
+            } else if (worker.isActive()) {
+                inCallbacks++;
+            }
+        }
+        int active = running + inCallbacks;
         int queued = view.queued(Math.max(running, view.workerCount() - inCallbacks));
-        int active =
-                Math.min(running + inCallbacks, Math.max(running, view.workers().size()));
         long remaining = Math.min(limits.settings().queueCapacity() - queued, limits.bound() - view.held());
         long oldestAge = queued == 0 ? 0 : new TaskSamples(view).oldestAge(Clock.now());
         return new PoolSnapshot(

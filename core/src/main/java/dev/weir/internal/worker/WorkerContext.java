@@ -10,7 +10,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +31,8 @@ public final class WorkerContext {
     private final PoolId pool;
     private final Stripes.@Nullable Stripe stripe;
 
-    /** The pool's count of workers in callbacks. Null for a guest. */
-    private final @Nullable AtomicInteger poolInCallbacks;
+    /** Null for a guest. */
+    private final @Nullable CallbackCount poolInCallbacks;
 
     @SuppressWarnings("UnusedVariable") // Through ITEM.
     private @Nullable Object item;
@@ -44,6 +43,14 @@ public final class WorkerContext {
     /** Published by the item. An untimed item inherits the last reading, which at a high rate is moments old. */
     private long startedAt;
 
+    /** Other threads may read a stale value. What they must not miss is in the pool's count. */
+    private boolean inCallbacks;
+
+    private boolean counted;
+
+    /** The timer's own. */
+    private int sequenceAtLastTick;
+
     // Bare items come in runs of one class.
     private @Nullable Class<?> lastClass;
 
@@ -51,10 +58,9 @@ public final class WorkerContext {
     private Label lastLabel;
 
     private volatile Thread thread = Thread.currentThread();
-    private volatile boolean inCallbacks;
     private volatile @Nullable Wait wait;
 
-    public WorkerContext(PoolId pool, @Nullable AtomicInteger poolInCallbacks, Stripes.@Nullable Stripe stripe) {
+    public WorkerContext(PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe) {
         this.pool = pool;
         this.poolInCallbacks = poolInCallbacks;
         this.stripe = stripe;
@@ -118,16 +124,15 @@ public final class WorkerContext {
 
     /** Call before freeing the slot, so that no submitter takes this worker for a free one. */
     public void enterCallbacks() {
-        if (poolInCallbacks != null) {
-            inCallbacks = true;
-            poolInCallbacks.incrementAndGet();
-        }
+        inCallbacks = true;
+        counted = poolInCallbacks != null && poolInCallbacks.incrementIfItMatters();
     }
 
     public void leaveCallbacks() {
-        if (poolInCallbacks != null && inCallbacks) {
-            inCallbacks = false;
-            poolInCallbacks.decrementAndGet();
+        inCallbacks = false;
+        if (counted && poolInCallbacks != null) {
+            counted = false;
+            poolInCallbacks.decrement();
         }
     }
 
@@ -167,6 +172,13 @@ public final class WorkerContext {
         return item() != null || inCallbacks;
     }
 
+    /** For the timer, on each tick: whether the worker has been in callbacks since the last one. */
+    public boolean checkHeldUp() {
+        boolean same = sequence == sequenceAtLastTick;
+        sequenceAtLastTick = sequence;
+        return pendingStages.releaseIfHeldUp() || (same && item() == null && inCallbacks);
+    }
+
     public boolean isGuest() {
         return poolInCallbacks == null;
     }
@@ -199,5 +211,14 @@ public final class WorkerContext {
 
     public @Nullable Wait currentWait() {
         return wait;
+    }
+
+    /** A pool's count of workers in callbacks. */
+    public interface CallbackCount {
+
+        /** Counts one more and returns true, unless the pool could not add a worker anyway. */
+        boolean incrementIfItMatters();
+
+        void decrement();
     }
 }
