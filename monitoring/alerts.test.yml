@@ -75,7 +75,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, name: orders}
             exp_annotations:
               summary: The queue of pool orders on a is 90% full
-              description: Tasks wait long, and the next burst will be turned away.
+              description: Tasks wait long, and the next burst will be refused.
 
   - name: a deadlock warns once for a while, whether it was rescued or failed
     interval: 1m

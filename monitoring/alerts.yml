@@ -43,7 +43,7 @@ groups:
           severity: warning
         annotations:
           summary: "The queue of pool {{ $labels.name }} on {{ $labels.instance }} is {{ $value | humanizePercentage }} full"
-          description: Tasks wait long, and the next burst will be turned away.
+          description: Tasks wait long, and the next burst will be refused.
 
       # A deadlock finding can come and go between two scrapes; the counter cannot.
       - alert: WeirPoolDeadlocks

@@ -6,81 +6,106 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The detail behind a {@link PoolSnapshot}. Every list is capped.
+ * The detail behind a {@link PoolSnapshot}. It is immutable, and every list is capped.
  *
- * @param taskNames who uses the pool, busiest first; names past the cap share the entry {@link #OTHER_NAMES}
- * @param failures the recent failures, latest first
- * @param saturations the last few times that the pool was full, latest first
- * @param sizing how large the pool should be, or null on too little data
+ * <p>Weir implements this interface and those nested in it, and later releases add methods to them.
  */
-public record Diagnosis(
-        List<TaskName> taskNames,
-        List<FailureGroup> failures,
-        List<Saturation> saturations,
-        @Nullable Sizing sizing) {
+public interface Diagnosis {
 
     /** Stands for all the task names past the cap. */
-    public static final String OTHER_NAMES = "(other)";
+    String OTHER_NAMES = "(other)";
 
-    public Diagnosis {
-        taskNames = List.copyOf(taskNames);
-        failures = List.copyOf(failures);
-        saturations = List.copyOf(saturations);
+    /** {@return who uses the pool, busiest first; names past the cap share the entry {@link #OTHER_NAMES}} */
+    List<TaskName> taskNames();
+
+    /** {@return the recent failures, latest first} */
+    List<FailureGroup> failures();
+
+    /** {@return the last few times that the pool was full, latest first} */
+    List<Saturation> saturations();
+
+    /** {@return how large the pool should be, or null on too little data} */
+    @Nullable
+    Sizing sizing();
+
+    /** The tasks of one name since the pool was built. */
+    interface TaskName {
+
+        /** {@return the tasks' name} */
+        String name();
+
+        /** {@return a count for every outcome} */
+        Map<Outcome, Long> outcomes();
+
+        /** {@return how long they waited} */
+        Histogram waitTime();
+
+        /** {@return how long they ran} */
+        Histogram runTime();
     }
 
-    /** The tasks of one name since the pool was built, with a count for every outcome. */
-    public record TaskName(String name, Map<Outcome, Long> outcomes, Histogram waitTime, Histogram runTime) {
+    /** Failures with one task name, exception class and throw site. */
+    interface FailureGroup {
 
-        public TaskName {
-            outcomes = Map.copyOf(outcomes);
-        }
+        /** {@return the tasks' name} */
+        String taskName();
+
+        /** {@return the exception's class} */
+        String exception();
+
+        /** {@return how many there were} */
+        long count();
+
+        /** {@return when the first happened} */
+        Instant first();
+
+        /** {@return when the latest happened} */
+        Instant last();
+
+        /** {@return that of the latest one logged in full, or null; it may hold private data} */
+        @Nullable
+        String message();
+
+        /** {@return that of the same one, from the throw site outwards} */
+        List<StackTraceElement> stack();
     }
 
-    /**
-     * Failures with one task name, exception class and throw site.
-     *
-     * @param message that of the latest one logged in full; it may hold private data
-     * @param stack likewise, from the throw site outwards
-     */
-    public record FailureGroup(
-            String taskName,
-            String exception,
-            long count,
-            Instant first,
-            Instant last,
-            @Nullable String message,
-            List<StackTraceElement> stack) {
+    /** A time of being full, with who held the workers and the queue as it began. */
+    interface Saturation {
 
-        public FailureGroup {
-            stack = List.copyOf(stack);
-        }
+        /** {@return when it began} */
+        Instant start();
+
+        /** {@return when it ended, or null while it lasts} */
+        @Nullable
+        Instant end();
+
+        /** {@return how many submissions found no slot} */
+        long turnedAway();
+
+        /** {@return the running tasks by name, most first} */
+        List<Finding.NameCount> running();
+
+        /** {@return the waiting tasks by name, most first} */
+        List<Finding.NameCount> queued();
     }
 
-    /**
-     * A spell of being full, with who held the workers and the queue as it began.
-     *
-     * @param end null while it lasts
-     * @param turnedAway how many submissions found no place
-     */
-    public record Saturation(
-            Instant start,
-            @Nullable Instant end,
-            long turnedAway,
-            List<Finding.NameCount> running,
-            List<Finding.NameCount> queued) {
+    /** A size worked out from the recent load. */
+    interface Sizing {
 
-        public Saturation {
-            running = List.copyOf(running);
-            queued = List.copyOf(queued);
-        }
+        /** {@return the advised {@code max-size}} */
+        int threads();
+
+        /** {@return the rate of submissions} */
+        double arrivalsPerSecond();
+
+        /** {@return the mean run time} */
+        double meanRunSeconds();
+
+        /** {@return the part of the run time spent on a processor, from 0 to 1} */
+        double cpuShare();
+
+        /** {@return how {@link #threads} follows from the other numbers} */
+        String arithmetic();
     }
-
-    /**
-     * A size worked out from the recent load.
-     *
-     * @param cpuShare the part of the run time spent on a processor, from 0 to 1
-     * @param arithmetic how {@code threads} follows from the other numbers
-     */
-    public record Sizing(
-            int threads, double arrivalsPerSecond, double meanRunSeconds, double cpuShare, String arithmetic) {}
 }

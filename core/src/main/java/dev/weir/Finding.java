@@ -5,37 +5,43 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Something that is wrong with a pool. A pool has at most one of each kind, and it clears when its cause does.
+ * Something that is wrong with a pool. It is immutable. A pool has at most one of each kind, which clears when its
+ * cause does.
  *
- * @param since when the cause began
- * @param evidence what was seen, in a sentence that holds no stack frame and no exception message
- * @param advice what to change, in a sentence
- * @param running the tasks that hold the workers, oldest first and capped in number
- * @param queued the waiting tasks that matter, by name, most first
+ * <p>Weir implements this interface, and later releases add methods to it.
  */
-public record Finding(
-        String pool,
-        Kind kind,
-        Instant since,
-        String evidence,
-        String advice,
-        List<RunningTask> running,
-        List<NameCount> queued) {
+public interface Finding {
 
-    public Finding {
-        running = List.copyOf(running);
-        queued = List.copyOf(queued);
-    }
+    /** {@return the pool's name} */
+    String pool();
 
-    /** What is wrong. */
-    public enum Kind {
-        /** Tasks waited in a cycle on Weir's futures lately, and were rescued or failed. */
+    /** {@return what is wrong} */
+    Kind kind();
+
+    /** {@return when the cause began} */
+    Instant since();
+
+    /** {@return what was seen, in a sentence that holds no stack frame and no exception message} */
+    String evidence();
+
+    /** {@return what to change, in a sentence} */
+    String advice();
+
+    /** {@return the tasks that hold the workers, oldest first and capped in number} */
+    List<RunningTask> running();
+
+    /** {@return the waiting tasks that matter, by name, most first} */
+    List<NameCount> queued();
+
+    /** What is wrong. Later releases add constants. */
+    enum Kind {
+        /** Tasks waited in a cycle on Weir's futures lately, and were rescued, failed or reported. */
         DEADLOCK,
         /** Every worker waits on something else, while tasks that those workers submitted are queued. */
         STARVATION,
         /** Tasks wait and none finishes. */
         STALLED,
-        /** The pool is full and turns tasks away. */
+        /** The pool is full and refuses tasks. */
         SATURATED,
         /** Tasks wait long while {@code queue-first} holds the pool below its maximum. */
         MAX_UNUSED,
@@ -44,25 +50,33 @@ public record Finding(
         /** On this JVM the pool cannot see into the JDK's own futures, so their failures are not logged. */
         UNSUPPORTED_JVM;
 
-        /** Whether no work gets done while it lasts. */
+        /** {@return whether no work gets done while it lasts} */
         public boolean stopsThePool() {
             return this == STARVATION || this == STALLED;
         }
     }
 
-    /**
-     * A task on a thread.
-     *
-     * @param age how long it had run
-     * @param stack where it was, innermost frame first; empty where that does not matter
-     */
-    public record RunningTask(String name, String thread, Duration age, List<StackTraceElement> stack) {
+    /** A task on a thread. */
+    interface RunningTask {
 
-        public RunningTask {
-            stack = List.copyOf(stack);
-        }
+        /** {@return the task's name} */
+        String name();
+
+        /** {@return the thread's name} */
+        String thread();
+
+        /** {@return how long the task had run} */
+        Duration age();
+
+        /** {@return where it was, innermost frame first; empty where that does not matter} */
+        List<StackTraceElement> stack();
     }
 
-    /** How many tasks had one name. */
-    public record NameCount(String name, int count) {}
+    /**
+     * How many tasks had one name.
+     *
+     * @param name the tasks' name
+     * @param count how many there were
+     */
+    record NameCount(String name, int count) {}
 }

@@ -24,11 +24,16 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
 
     private final ManagedExecutor delegate;
 
+    /**
+     * Makes an adapter.
+     *
+     * @param delegate the pool that does the work
+     */
     protected ForwardingExecutor(ManagedExecutor delegate) {
         this.delegate = delegate;
     }
 
-    /** The pool behind this adapter. */
+    /** {@return the pool behind this adapter} */
     public ManagedExecutor delegate() {
         return delegate;
     }
@@ -43,13 +48,13 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
         delegate.execute(task);
     }
 
-    /** Lets the pool see the futures of an {@code ExecutorCompletionService}. */
+    /** {@inheritDoc} This one lets the pool see the futures of an {@code ExecutorCompletionService}. */
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
         return CompletionServiceTask.create(task, task);
     }
 
-    /** As {@link #newTaskFor(Callable)}. */
+    /** {@inheritDoc} This one lets the pool see the futures of an {@code ExecutorCompletionService}. */
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
         return CompletionServiceTask.create(Executors.callable(task, result), task);

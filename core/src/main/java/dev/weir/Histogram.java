@@ -10,20 +10,38 @@ import java.time.Duration;
  */
 public interface Histogram {
 
+    /** {@return how many durations there are} */
     long count();
 
-    /** The sum of all the durations. */
+    /** {@return the sum of all the durations} */
     Duration total();
 
-    /** How many durations were at most {@code bound}: exact at a bucket's bound, else rounded down to one. */
+    /**
+     * Counts the short durations.
+     *
+     * @param bound exact if it is a bucket's bound, else rounded down to one
+     * @return how many were at most that
+     */
     long countUpTo(Duration bound);
 
-    /** The duration that this share of tasks, from 0 to 1, stayed within; zero with no task. */
+    /**
+     * Finds a percentile.
+     *
+     * @param share from 0 to 1
+     * @return the duration that this share of tasks stayed within; zero with no task
+     * @throws IllegalArgumentException if the share is out of range
+     */
     Duration percentile(double share);
 
-    /** What was recorded after {@code earlier}, which came from the same source. */
+    /**
+     * Subtracts an earlier reading.
+     *
+     * @param earlier from the same source
+     * @return what was recorded after it
+     */
     Histogram since(Histogram earlier);
 
+    /** {@return the mean duration; zero with no task} */
     default Duration mean() {
         return count() == 0 ? Duration.ZERO : total().dividedBy(count());
     }

@@ -9,7 +9,9 @@ public final class InvalidSettingException extends IllegalArgumentException {
 
     private static final long serialVersionUID = 1L;
 
+    /** The key that was refused. */
     private final PoolSetting setting;
+    /** Why it was refused. */
     private final String problem;
 
     InvalidSettingException(String pool, PoolSetting setting, @Nullable Object value, String problem) {
@@ -18,11 +20,12 @@ public final class InvalidSettingException extends IllegalArgumentException {
         this.problem = problem;
     }
 
+    /** {@return the key that was refused} */
     public PoolSetting setting() {
         return setting;
     }
 
-    /** The end of the message, such as "must be from 1 to 10000". */
+    /** {@return the end of the message, such as "must be from 1 to 10000"} */
     public String problem() {
         return problem;
     }

@@ -22,64 +22,107 @@ import org.jspecify.annotations.Nullable;
  */
 public interface ManagedExecutor extends ExecutorService {
 
-    /** Starts to describe a pool with this name. */
+    /**
+     * Starts to describe a pool.
+     *
+     * @param name for its threads, log and metrics
+     * @return a builder with the default settings
+     * @throws IllegalArgumentException if the name is not visible text on one line
+     */
     static PoolBuilder builder(String name) {
         return new PoolBuilder(name);
     }
 
-    /** The pool's name. */
+    /** {@return the pool's name} */
     String name();
 
     /**
      * Runs the supplier on this pool. The async stages of the future stay on this pool unless they name another
      * executor, and every stage runs in the context of the code that declared it. {@code cancel} and {@code orTimeout}
      * take a waiting task out of the queue; {@code cancel(true)} also interrupts a running one.
+     *
+     * <p>What the caller did before this call happens before the task, which happens before the future is done.
+     *
+     * @param <T> the type of the result
+     * @param supplier called on a worker, or on this thread under {@code caller-runs}
+     * @return a future that ends however the task does
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
+     *     throwing
      */
     <T extends @Nullable Object> CompletableFuture<T> supplyAsync(Supplier<T> supplier);
 
-    /** As {@link #supplyAsync}, for work without a result. */
+    /**
+     * As {@link #supplyAsync}, for work without a result.
+     *
+     * @param action called on a worker, or on this thread under {@code caller-runs}
+     * @return a future that ends however the task does
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
+     *     throwing
+     */
     CompletableFuture<@Nullable Void> runAsync(Runnable action);
 
     /**
-     * Completes when all the futures have. The first failure fails it at once. However it ends early, by a failure, a
+     * Waits for several futures, and fails at once with the first failure. However it ends early, by a failure, a
      * timeout or {@code cancel}, the remaining futures are cancelled without an interrupt.
+     *
+     * @param futures of any make
+     * @return a future of this pool, which completes when all have
      */
     CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures);
 
-    /** As {@link #all(Collection)}. */
+    /**
+     * As {@link #all(Collection)}.
+     *
+     * @param futures of any make
+     * @return a future of this pool, which completes when all have
+     */
     default CompletableFuture<@Nullable Void> all(CompletableFuture<?>... futures) {
         return all(Arrays.asList(futures));
     }
 
-    /** A view of this pool whose tasks have this name in logs and statistics. All else acts on the pool itself. */
+    /**
+     * Gives tasks a name in logs and statistics.
+     *
+     * @param taskName one of a few; keep ids out of it
+     * @return a view of this pool, on which all else acts on the pool itself
+     * @throws IllegalArgumentException if the name is blank
+     */
     ManagedExecutor named(String taskName);
 
     /**
-     * A view of this pool that runs its tasks one at a time, in the order of submission, together with those of every
-     * view with an equal key. Other keys run in parallel.
+     * Runs tasks one at a time, in the order of submission, together with those of every view with an equal key. Other
+     * keys run in parallel. Each task happens before the next of its key.
+     *
+     * @param key compared by {@code equals}, on submitting threads
+     * @return a view of this pool
      */
     ManagedExecutor serial(Object key);
 
-    /** The settings in force. */
+    /** {@return the settings in force} */
     PoolSettings settings();
 
     /**
-     * Applies all the changes or none. No task is lost or interrupted. When two callers race, {@code changes} is called
-     * again on the winner's settings.
+     * Applies all the changes or none. No task is lost or interrupted.
      *
+     * @param changes called on this thread; and again, on the winner's settings, if two callers race
+     * @return the settings before and after
      * @throws InvalidSettingException if a value is out of range, or cannot change while the pool runs
      */
     PoolSettings.Change reconfigure(Consumer<? super PoolSettings.Builder> changes);
 
-    /** The pool's numbers. Reading them blocks no task and resets nothing. */
+    /** {@return the pool's numbers} Reading them blocks no task and resets nothing. */
     PoolSnapshot snapshot();
 
-    /** Who uses the pool, what went wrong lately, and how large it should be. */
+    /** {@return who uses the pool, what went wrong lately, and how large it should be} */
     Diagnosis diagnose();
 
-    /** Tells the listener of each finding that is raised or cleared from now on. */
+    /**
+     * Tells the listener of each finding that is raised or cleared from now on.
+     *
+     * @param listener called on a background thread of the pool
+     */
     void addFindingListener(FindingListener listener);
 
-    /** Whether the pool holds no task, and none of its threads is still completing the future of one. */
+    /** {@return whether the pool holds no task, and none of its threads is still completing the future of one} */
     boolean isQuiet();
 }

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool of {@link PoolType#SCHEDULED}. A task that is not yet due takes a place in the queue, and a periodic task
- * keeps its place from run to run.
+ * A pool of {@link PoolType#SCHEDULED}. A task that is not yet due takes a slot in the queue, and a periodic task
+ * keeps its slot from run to run.
  */
 public interface ManagedScheduledExecutor extends ManagedExecutor, ScheduledExecutorService {
 
@@ -16,14 +16,23 @@ public interface ManagedScheduledExecutor extends ManagedExecutor, ScheduledExec
     ManagedScheduledExecutor named(String taskName);
 
     /**
-     * A periodic task with a rhythm of its own, such as a cron expression. After each run, failed or not, the worker asks
-     * {@code nextDelay}. If that returns null the future completes, and if it throws the future fails.
+     * Runs a periodic task at times of its own, such as those of a cron expression.
+     *
+     * @param task called on a worker
+     * @param initialDelay the time until the first run
+     * @param nextDelay asked by the worker after each run, failed or not. If it returns null the future completes, and
+     *     if it throws the future fails
+     * @return the future of the whole series
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
+     *     throwing
      */
     ScheduledFuture<?> scheduleRepeatedly(Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay);
 
     /**
      * Prepares for a shutdown while the pool still accepts work. From now on periodic tasks are cancelled, and new
-     * delayed tasks are abandoned. So are those that would not be due within the grace period.
+     * delayed tasks are abandoned.
+     *
+     * @param grace tasks that would not be due within this time are abandoned at once
      */
     void windDown(Duration grace);
 }

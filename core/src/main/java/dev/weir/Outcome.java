@@ -10,9 +10,9 @@ public enum Outcome {
     CANCELLED,
     /** It was refused with an exception. */
     REJECTED,
-    /** It found no place and was dropped. */
+    /** It found no slot and was dropped. */
     DISCARDED,
-    /** It gave up its place in the queue to a newer task. */
+    /** It gave up its slot in the queue to a newer task. */
     EVICTED,
     /** It waited longer than {@code queue-timeout}. */
     EXPIRED,

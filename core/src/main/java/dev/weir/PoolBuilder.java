@@ -25,40 +25,67 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         this.name = name;
     }
 
-    /** Makes and names the workers. Only pools that keep platform threads of their own can take one. */
+    /**
+     * Has the workers made and named by a factory. Only pools that keep platform threads of their own can take one.
+     *
+     * @param threadFactory called on whichever thread makes the pool grow, often a submitter
+     * @return this builder
+     */
     public PoolBuilder threadFactory(ThreadFactory threadFactory) {
         this.threadFactory = requireNonNull(threadFactory, "threadFactory");
         return this;
     }
 
-    /** Decides in place of the rejection policy. */
+    /**
+     * Has a handler decide in place of the rejection policy.
+     *
+     * @param rejectionHandler called on the submitting thread
+     * @return this builder
+     */
     public PoolBuilder rejectionHandler(RejectionHandler rejectionHandler) {
         this.rejectionHandler = requireNonNull(rejectionHandler, "rejectionHandler");
         return this;
     }
 
-    /** Adds a listener. */
+    /**
+     * Adds a listener. They are called in the order in which they were added.
+     *
+     * @param listener the listener
+     * @return this builder
+     */
     public PoolBuilder listener(TaskListener listener) {
         listeners.add(requireNonNull(listener, "listener"));
         return this;
     }
 
-    /** Adds a propagator. The first one added is outermost. */
+    /**
+     * Adds a propagator. The first one added is outermost.
+     *
+     * @param propagator the propagator
+     * @return this builder
+     */
     public PoolBuilder contextPropagator(ContextPropagator propagator) {
         propagators.add(requireNonNull(propagator, "propagator"));
         return this;
     }
 
-    /** Adds a framework's thread-bound state. The first one added is outermost, and all are outside the propagators. */
+    /**
+     * Adds a framework's thread-bound state. The first one added is outermost, and all are outside the propagators.
+     *
+     * @param context the state
+     * @return this builder
+     */
     public PoolBuilder threadContext(ThreadContext context) {
         threadContexts.add(requireNonNull(context, "context"));
         return this;
     }
 
     /**
-     * Builds the pool. One of {@link PoolType#SCHEDULED} is a {@link ManagedScheduledExecutor}.
+     * Builds the pool.
      *
+     * @return a running pool; a {@link ManagedScheduledExecutor} if it is of {@link PoolType#SCHEDULED}
      * @throws InvalidSettingException if a setting is out of range, or does not apply to this kind of pool
+     * @throws IllegalArgumentException if this kind of pool cannot take a thread factory
      */
     public ManagedExecutor build() {
         PoolSettings settings = SettingsResolver.forNewPool(name, values(), sizeChosen());
@@ -70,7 +97,12 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
                 name, settings, threadFactory, rejectionHandler, listeners, threadContexts, propagators);
     }
 
-    /** Builds the pool as one of {@link PoolType#SCHEDULED}. */
+    /**
+     * Builds the pool as one of {@link PoolType#SCHEDULED}.
+     *
+     * @return a running pool
+     * @throws InvalidSettingException as {@link #build} does
+     */
     public ManagedScheduledExecutor buildScheduled() {
         return (ManagedScheduledExecutor) type(PoolType.SCHEDULED).build();
     }

@@ -5,25 +5,45 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of {@link PoolSettings}, for code that treats them all alike, such as configuration binding. */
+/**
+ * The keys of {@link PoolSettings}, for code that treats them all alike, such as configuration binding. Later releases
+ * add constants.
+ */
 @SuppressWarnings("ImmutableEnumChecker") // The readers are method references.
 public enum PoolSetting {
+    /** See {@link PoolSettings#type}. */
     TYPE(PoolType.class, PoolSettings::type),
+    /** See {@link PoolSettings#threads}. */
     THREADS(ThreadKind.class, PoolSettings::threads),
+    /** See {@link PoolSettings#coreSize}. */
     CORE_SIZE(Integer.class, PoolSettings::coreSize),
+    /** See {@link PoolSettings#maxSize}. */
     MAX_SIZE(Integer.class, PoolSettings::maxSize),
+    /** See {@link PoolSettings#keepAlive}. */
     KEEP_ALIVE(Duration.class, PoolSettings::keepAlive),
+    /** See {@link PoolSettings#queueCapacity}. */
     QUEUE_CAPACITY(Integer.class, PoolSettings::queueCapacity),
+    /** See {@link PoolSettings#rejectionPolicy}. */
     REJECTION_POLICY(RejectionPolicy.class, PoolSettings::rejectionPolicy),
+    /** See {@link PoolSettings#blockTimeout}. */
     BLOCK_TIMEOUT(Duration.class, PoolSettings::blockTimeout),
+    /** See {@link PoolSettings#growth}. */
     GROWTH(Growth.class, PoolSettings::growth),
+    /** See {@link PoolSettings#allowCoreThreadTimeout}. */
     ALLOW_CORE_THREAD_TIMEOUT(Boolean.class, PoolSettings::allowCoreThreadTimeout),
+    /** See {@link PoolSettings#prestart}. */
     PRESTART(Boolean.class, PoolSettings::prestart),
+    /** See {@link PoolSettings#threadNamePrefix}. */
     THREAD_NAME_PREFIX(String.class, PoolSettings::threadNamePrefix),
+    /** See {@link PoolSettings#queueTimeout}. */
     QUEUE_TIMEOUT(Duration.class, PoolSettings::queueTimeout),
+    /** See {@link PoolSettings#runTimeout}. */
     RUN_TIMEOUT(Duration.class, PoolSettings::runTimeout),
+    /** See {@link PoolSettings#stopPeriodicOnFailure}. */
     STOP_PERIODIC_ON_FAILURE(Boolean.class, PoolSettings::stopPeriodicOnFailure),
+    /** See {@link PoolSettings#downAfterStall}. */
     DOWN_AFTER_STALL(Duration.class, PoolSettings::downAfterStall),
+    /** See {@link PoolSettings#deadlockRescue}. */
     DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue);
 
     private final Class<?> valueType;
@@ -34,30 +54,48 @@ public enum PoolSetting {
         this.reader = reader;
     }
 
-    /** A constant as YAML spells it: {@code core-size}, {@code caller-runs}. */
+    /**
+     * Spells a constant as YAML does.
+     *
+     * @param constant of any enum
+     * @return such as {@code core-size} or {@code caller-runs}
+     */
     public static String spell(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** The key as YAML spells it. */
+    /** {@return the key as YAML spells it} */
     public String key() {
         return spell(this);
     }
 
+    /** {@return the class of the key's values} */
     public Class<?> valueType() {
         return valueType;
     }
 
+    /**
+     * Reads this key.
+     *
+     * @param settings where to read it
+     * @return its value, which is null if there is no limit
+     */
     public @Nullable Object valueIn(PoolSettings settings) {
         return reader.apply(settings);
     }
 
-    /** Whether null is a value, meaning that there is no limit. */
+    /** {@return whether null is a value, meaning that there is no limit} */
     public boolean isOptional() {
         return this == QUEUE_TIMEOUT || this == RUN_TIMEOUT || this == DOWN_AFTER_STALL;
     }
 
-    /** Whether the key means anything to such a pool. */
+    /**
+     * Tells whether the key means anything to a pool.
+     *
+     * @param type the kind of pool
+     * @param threads what its tasks run on
+     * @return false if setting the key would be refused
+     */
     public boolean appliesTo(PoolType type, ThreadKind threads) {
         boolean keepsOwnThreads = type != PoolType.WORK_STEALING && threads == ThreadKind.PLATFORM;
         return switch (this) {
@@ -70,7 +108,12 @@ public enum PoolSetting {
         };
     }
 
-    /** Whether a running pool of this type can change the value, on this JDK. */
+    /**
+     * Tells whether a running pool can change the value, on this JDK.
+     *
+     * @param type the kind of pool
+     * @return false if a change needs a restart
+     */
     public boolean isLive(PoolType type) {
         return switch (this) {
             case TYPE, THREADS, THREAD_NAME_PREFIX -> false;

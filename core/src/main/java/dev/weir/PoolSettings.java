@@ -8,60 +8,112 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's settings, checked and with defaults filled in. {@link SettingsBuilder} describes each. A key that does not
- * {@linkplain PoolSetting#appliesTo apply} to the pool has the value that best describes what the pool does.
+ * A pool's settings, checked and with defaults filled in. They are immutable. A key that does not {@linkplain
+ * PoolSetting#appliesTo apply} to the pool has the value that best describes what the pool does.
+ *
+ * <p>Weir implements this interface, and later releases add methods to it.
  */
-public record PoolSettings(
-        PoolType type,
-        ThreadKind threads,
-        int coreSize,
-        int maxSize,
-        Duration keepAlive,
-        int queueCapacity,
-        RejectionPolicy rejectionPolicy,
-        Duration blockTimeout,
-        Growth growth,
-        boolean allowCoreThreadTimeout,
-        boolean prestart,
-        String threadNamePrefix,
-        @Nullable Duration queueTimeout,
-        @Nullable Duration runTimeout,
-        boolean stopPeriodicOnFailure,
-        @Nullable Duration downAfterStall,
-        boolean deadlockRescue,
-        boolean sizeChosen) {
+public interface PoolSettings {
+
+    /** {@return the kind of pool} */
+    PoolType type();
+
+    /** {@return what tasks run on} */
+    ThreadKind threads();
+
+    /** {@return how many threads stay when idle} */
+    int coreSize();
+
+    /** {@return the most tasks that run at once} */
+    int maxSize();
+
+    /** {@return the idle time after which a thread above the core size ends} */
+    Duration keepAlive();
+
+    /** {@return the most tasks that wait} */
+    int queueCapacity();
+
+    /** {@return what a full pool does with one more task} */
+    RejectionPolicy rejectionPolicy();
+
+    /** {@return how long {@link RejectionPolicy#BLOCK} waits} */
+    Duration blockTimeout();
+
+    /** {@return whether the queue or the threads fill first} */
+    Growth growth();
+
+    /** {@return whether core threads also end when idle} */
+    boolean allowCoreThreadTimeout();
+
+    /** {@return whether core threads start before there is work for them} */
+    boolean prestart();
+
+    /** {@return what thread names start with} */
+    String threadNamePrefix();
+
+    /** {@return the wait after which a task expires, or null} */
+    @Nullable
+    Duration queueTimeout();
+
+    /** {@return the run time after which a task is interrupted, or null} */
+    @Nullable
+    Duration runTimeout();
+
+    /** {@return whether a failure ends a periodic task} */
+    boolean stopPeriodicOnFailure();
+
+    /** {@return how long a stall lasts before the pool is down, or null} */
+    @Nullable
+    Duration downAfterStall();
+
+    /** {@return whether a deadlock is ended, and not only reported} */
+    boolean deadlockRescue();
+
+    /** {@return whether anybody has set a size; if not, one thread promises no order} */
+    boolean sizeChosen();
 
     /**
-     * The settings that a new pool of this name would have, without building one.
+     * Works out the settings of a new pool, without building one.
      *
-     * @throws InvalidSettingException if building it would
+     * @param pool the pool's name
+     * @param values sets the keys, on the calling thread
+     * @return the settings
+     * @throws InvalidSettingException if building the pool would
      */
-    public static PoolSettings of(String pool, Consumer<? super Builder> values) {
+    static PoolSettings of(String pool, Consumer<? super Builder> values) {
         var builder = new Builder();
         values.accept(builder);
         return SettingsResolver.forNewPool(pool, builder.values(), builder.sizeChosen());
     }
 
     /**
-     * The settings that a running pool would have after these changes, without changing one.
+     * Works out the settings of a running pool after a change, without changing one.
      *
+     * @param pool the pool's name
+     * @param changes sets the keys, on the calling thread
+     * @return the settings
      * @throws InvalidSettingException if {@link ManagedExecutor#reconfigure} would
      */
-    public PoolSettings with(String pool, Consumer<? super Builder> changes) {
+    default PoolSettings with(String pool, Consumer<? super Builder> changes) {
         var builder = new Builder();
         changes.accept(builder);
         return SettingsResolver.forRunningPool(pool, this, builder.values(), builder.sizeChosen());
     }
 
-    /** The keys whose values are not those of {@code other}. */
-    public List<PoolSetting> differingFrom(PoolSettings other) {
+    /**
+     * Compares two settings.
+     *
+     * @param other the settings to compare with
+     * @return the keys whose values differ
+     */
+    default List<PoolSetting> differingFrom(PoolSettings other) {
         return Arrays.stream(PoolSetting.values())
                 .filter(setting -> !Objects.equals(setting.valueIn(this), setting.valueIn(other)))
                 .toList();
     }
 
     /** Collects values, which are checked together afterwards. */
-    public static final class Builder extends SettingsBuilder<Builder> {
+    final class Builder extends SettingsBuilder<Builder> {
 
         private Builder() {}
 
@@ -71,6 +123,11 @@ public record PoolSettings(
         }
     }
 
-    /** What one call of {@link ManagedExecutor#reconfigure} did. */
-    public record Change(PoolSettings before, PoolSettings after) {}
+    /**
+     * What one call of {@link ManagedExecutor#reconfigure} did.
+     *
+     * @param before the settings that it replaced
+     * @param after the settings that it put in force
+     */
+    record Change(PoolSettings before, PoolSettings after) {}
 }

@@ -2,105 +2,146 @@ package dev.weir;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
- * A pool's numbers at one moment. They are read without stopping the pool, so they add up exactly only at rest.
+ * A pool's numbers at one moment. It is immutable. The numbers are read without stopping the pool, so they add up
+ * exactly only at rest.
  *
- * @param waitTime from submission, or from becoming due, to the start, since the pool was built
- * @param runTime from the start to the end, since the pool was built
- * @param findings what is wrong now
+ * <p>Weir implements this interface and those nested in it, and later releases add methods to them.
  */
-public record PoolSnapshot(
-        String name,
-        State state,
-        PoolSettings settings,
-        Threads threads,
-        Queue queue,
-        Tasks tasks,
-        Histogram waitTime,
-        Histogram runTime,
-        List<Finding> findings) {
+public interface PoolSnapshot {
 
-    public PoolSnapshot {
-        findings = List.copyOf(findings);
-    }
+    /** {@return the pool's name} */
+    String name();
 
-    /** Whether, at {@code now}, the pool has been stalled for longer than {@code down-after-stall}. */
-    public boolean isDown(Instant now) {
-        Duration limit = settings.downAfterStall();
+    /** {@return where the pool is in its life} */
+    State state();
+
+    /** {@return the settings in force} */
+    PoolSettings settings();
+
+    /** {@return the pool's threads} */
+    Threads threads();
+
+    /** {@return the tasks that wait} */
+    Queue queue();
+
+    /** {@return the counts of tasks} */
+    Tasks tasks();
+
+    /** {@return the times from submission, or from becoming due, to the start, since the pool was built} */
+    Histogram waitTime();
+
+    /**
+     * {@return the times from the start to the end, with the callbacks that the worker ran, since the pool was built}
+     */
+    Histogram runTime();
+
+    /** {@return what is wrong now} */
+    List<Finding> findings();
+
+    /**
+     * Tells whether the pool has been stalled for longer than {@code down-after-stall}.
+     *
+     * @param now the time to judge by
+     * @return false if that key is not set
+     */
+    default boolean isDown(Instant now) {
+        Duration limit = settings().downAfterStall();
         return limit != null
-                && findings.stream()
+                && findings().stream()
                         .anyMatch(finding -> finding.kind().stopsThePool()
                                 && finding.since().plus(limit).isBefore(now));
     }
 
     /** Where the pool is in its life. */
-    public enum State {
+    enum State {
+        /** Accepting tasks. */
         RUNNING,
         /** After {@code shutdown}: finishing what it accepted. */
         DRAINING,
         /** After {@code shutdownNow}: waiting for the interrupted tasks. */
         STOPPING,
+        /** No task or worker is left. */
         TERMINATED
     }
 
-    /**
-     * The pool's threads.
-     *
-     * @param active those that have a task
-     * @param largest the most there have been
-     */
-    public record Threads(int size, int active, int largest) {}
+    /** The pool's threads. */
+    interface Threads {
 
-    /**
-     * The tasks that wait: for a thread, for their key or for their time.
-     *
-     * @param remaining how many more may wait; never negative
-     * @param oldestAge how long the next task has waited for a thread; zero with none
-     */
-    public record Queue(int size, int remaining, Duration oldestAge) {}
+        /** {@return how many there are} */
+        int size();
 
-    /**
-     * Exact counts since the pool was built. Each run of a periodic task counts as a task.
-     *
-     * @param submitted every task offered, accepted or not
-     * @param outcomes a count for every outcome
-     * @param callerRuns tasks that found no place and ran elsewhere; each also has an outcome
-     * @param rescued tasks run on a stand-in thread to end a deadlock; each also has an outcome
-     */
-    public record Tasks(long submitted, Map<Outcome, Long> outcomes, long callerRuns, long rescued) {
+        /** {@return how many are in a task or in its future's callbacks} */
+        int active();
 
-        public Tasks {
-            outcomes = Collections.unmodifiableMap(new TreeMap<>(outcomes));
+        /** {@return the most there have been} */
+        int largest();
+    }
+
+    /** The tasks that wait: for a thread, for their key or for their time. */
+    interface Queue {
+
+        /** {@return how many wait} */
+        int size();
+
+        /** {@return how many more may wait; never negative} */
+        int remaining();
+
+        /** {@return how long the oldest has waited for a thread; zero with none} */
+        Duration oldestAge();
+    }
+
+    /** Exact counts since the pool was built. Each run of a periodic task counts as a task. */
+    interface Tasks {
+
+        /** {@return every task offered, accepted or not} */
+        long submitted();
+
+        /** {@return a count for every outcome} */
+        Map<Outcome, Long> outcomes();
+
+        /** {@return the tasks that found no slot and ran elsewhere; each also has an outcome} */
+        long callerRuns();
+
+        /** {@return the tasks run on a compensation thread; each also has an outcome} */
+        long rescued();
+
+        /**
+         * Counts one outcome.
+         *
+         * @param outcome any outcome
+         * @return how many tasks ended that way
+         */
+        default long count(Outcome outcome) {
+            return outcomes().getOrDefault(outcome, 0L);
         }
 
-        public long count(Outcome outcome) {
-            return outcomes.getOrDefault(outcome, 0L);
-        }
-
-        public long succeeded() {
+        /** {@return how many tasks ended as {@link Outcome#SUCCEEDED}} */
+        default long succeeded() {
             return count(Outcome.SUCCEEDED);
         }
 
-        public long failed() {
+        /** {@return how many tasks ended as {@link Outcome#FAILED}} */
+        default long failed() {
             return count(Outcome.FAILED);
         }
 
-        public long cancelled() {
+        /** {@return how many tasks ended as {@link Outcome#CANCELLED}} */
+        default long cancelled() {
             return count(Outcome.CANCELLED);
         }
 
-        public long rejected() {
+        /** {@return how many tasks ended as {@link Outcome#REJECTED}} */
+        default long rejected() {
             return count(Outcome.REJECTED);
         }
 
-        /** The sum of the outcomes, which at rest is {@link #submitted}. */
-        public long ended() {
-            return outcomes.values().stream().mapToLong(Long::longValue).sum();
+        /** {@return the sum of the outcomes, which at rest is {@link #submitted}} */
+        default long ended() {
+            return outcomes().values().stream().mapToLong(Long::longValue).sum();
         }
     }
 }

@@ -12,32 +12,41 @@ import java.util.concurrent.RejectedExecutionException;
 @FunctionalInterface
 public interface RejectionHandler {
 
+    /**
+     * Decides what becomes of a task. What this throws reaches the submitter.
+     *
+     * @param task the task that found no slot
+     */
     void handle(RejectedTask task);
 
-    /** A task that found no place. It can be run or handed on once, and only until the handler returns. */
+    /** A task that found no slot. It can be run or handed on once, and only until the handler returns. */
     interface RejectedTask {
 
-        /** The pool and the task's name. */
+        /** {@return the pool and the task's name} */
         TaskInfo info();
 
-        /** The {@code Runnable}, {@code Callable} or {@code Supplier} that was submitted. */
+        /** {@return the {@code Runnable}, {@code Callable} or {@code Supplier} that was submitted} */
         Object payload();
 
-        /** What {@link RejectionPolicy#ABORT} would throw. */
+        /** {@return what {@link RejectionPolicy#ABORT} would throw} */
         RejectedExecutionException reason();
 
         /**
          * Runs the task on this thread.
          *
          * @throws RejectedExecutionException if the task has to wait for its key or its time
+         * @throws IllegalStateException if it has been run, handed on or discarded
          */
         void runHere();
 
         /**
-         * Runs the task on another executor. It is still logged and counted by this pool. The executor has to run
-         * it, throw, or be a Weir pool: one that drops it silently leaves its future pending.
+         * Runs the task on another executor. It is still logged and counted by this pool.
          *
-         * @throws RejectedExecutionException if the task has to wait for its key or its time
+         * @param executor has to run it, throw, or be a Weir pool; one that drops it silently leaves its future
+         *     pending
+         * @throws RejectedExecutionException if the task has to wait for its key or its time, or the executor refuses
+         *     it
+         * @throws IllegalStateException if it has been run, handed on or discarded
          */
         void handTo(Executor executor);
     }

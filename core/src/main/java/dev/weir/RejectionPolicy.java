@@ -10,6 +10,6 @@ public enum RejectionPolicy {
     DISCARD,
     /** Drops the task that has been queued longest, and fails its future. With none queued, drops the new one. */
     DISCARD_OLDEST,
-    /** Waits for a place for up to {@code block-timeout}, then aborts. A worker of the same pool aborts at once. */
+    /** Waits for a slot for up to {@code block-timeout}, then aborts. A worker of the same pool aborts at once. */
     BLOCK
 }

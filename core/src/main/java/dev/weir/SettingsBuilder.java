@@ -19,99 +19,196 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
 
     SettingsBuilder() {}
 
-    /** The kind of pool. Default: standard. */
+    /**
+     * Sets the kind of pool. Default: standard.
+     *
+     * @param type the kind of pool
+     * @return this builder
+     */
     public B type(PoolType type) {
         return set(PoolSetting.TYPE, type);
     }
 
-    /** What tasks run on. Default: platform threads. */
+    /**
+     * Sets what tasks run on. Default: platform threads.
+     *
+     * @param threads the kind of thread; virtual ones need JDK 21
+     * @return this builder
+     */
     public B threads(ThreadKind threads) {
         return set(PoolSetting.THREADS, threads);
     }
 
-    /** Threads that stay when idle. Default: the maximum size if that is set, else the CPU count. */
+    /**
+     * Sets how many threads stay when idle. Default: the maximum size if that is set, else the CPU count.
+     *
+     * @param coreSize from 0 to the maximum size
+     * @return this builder
+     */
     public B coreSize(int coreSize) {
         return set(PoolSetting.CORE_SIZE, coreSize);
     }
 
-    /** The most tasks that run at once. Default: the core size, and at least 1. */
+    /**
+     * Sets the most tasks that run at once. Default: the core size, and at least 1.
+     *
+     * @param maxSize from 1 to 10,000, or to 1,000,000 virtual threads
+     * @return this builder
+     */
     public B maxSize(int maxSize) {
         return set(PoolSetting.MAX_SIZE, maxSize);
     }
 
-    /** The idle time after which a thread above the core size ends. Default: 60 seconds. */
+    /**
+     * Sets the idle time after which a thread above the core size ends. Default: 60 seconds.
+     *
+     * @param keepAlive 0 or more; above 0 if core threads time out
+     * @return this builder
+     */
     public B keepAlive(Duration keepAlive) {
         return set(PoolSetting.KEEP_ALIVE, keepAlive);
     }
 
-    /** The most tasks that wait; 0 is direct hand-off. Default: 1000. */
+    /**
+     * Sets the most tasks that wait; 0 is direct hand-off. Default: 1000.
+     *
+     * @param queueCapacity from 0 to 10,000,000
+     * @return this builder
+     */
     public B queueCapacity(int queueCapacity) {
         return set(PoolSetting.QUEUE_CAPACITY, queueCapacity);
     }
 
-    /** What a full pool does with one more task. Default: abort. */
+    /**
+     * Sets what a full pool does with one more task. Default: abort.
+     *
+     * @param rejectionPolicy the policy
+     * @return this builder
+     */
     public B rejectionPolicy(RejectionPolicy rejectionPolicy) {
         return set(PoolSetting.REJECTION_POLICY, rejectionPolicy);
     }
 
-    /** How long {@link RejectionPolicy#BLOCK} waits. Default: 30 seconds. */
+    /**
+     * Sets how long {@link RejectionPolicy#BLOCK} waits. Default: 30 seconds.
+     *
+     * @param blockTimeout above 0
+     * @return this builder
+     */
     public B blockTimeout(Duration blockTimeout) {
         return set(PoolSetting.BLOCK_TIMEOUT, blockTimeout);
     }
 
-    /** Whether the queue or the threads fill first. Default: the queue. */
+    /**
+     * Sets whether the queue or the threads fill first. Default: the queue.
+     *
+     * @param growth the order
+     * @return this builder
+     */
     public B growth(Growth growth) {
         return set(PoolSetting.GROWTH, growth);
     }
 
-    /** Whether core threads also end when idle. Default: no. */
+    /**
+     * Sets whether core threads also end when idle. Default: no.
+     *
+     * @param allowCoreThreadTimeout true to let them end
+     * @return this builder
+     */
     public B allowCoreThreadTimeout(boolean allowCoreThreadTimeout) {
         return set(PoolSetting.ALLOW_CORE_THREAD_TIMEOUT, allowCoreThreadTimeout);
     }
 
-    /** Whether core threads start before there is work for them. Default: no. */
+    /**
+     * Sets whether core threads start before there is work for them. Default: no.
+     *
+     * @param prestart true to start them at once
+     * @return this builder
+     */
     public B prestart(boolean prestart) {
         return set(PoolSetting.PRESTART, prestart);
     }
 
-    /** What thread names start with. Default: the pool's name and a hyphen. */
+    /**
+     * Sets what thread names start with. Default: the pool's name and a hyphen.
+     *
+     * @param threadNamePrefix visible text on one line
+     * @return this builder
+     */
     public B threadNamePrefix(String threadNamePrefix) {
         return set(PoolSetting.THREAD_NAME_PREFIX, threadNamePrefix);
     }
 
-    /** The wait after which a task expires instead of starting. Default: none. */
+    /**
+     * Sets the wait after which a task expires instead of starting. Default: none.
+     *
+     * @param queueTimeout above 0, or null for none
+     * @return this builder
+     */
     public B queueTimeout(@Nullable Duration queueTimeout) {
         return set(PoolSetting.QUEUE_TIMEOUT, queueTimeout);
     }
 
-    /** The run time after which a task's future fails and the task is interrupted. Default: none. */
+    /**
+     * Sets the run time after which a task's future fails and the task is interrupted. Default: none.
+     *
+     * @param runTimeout above 0, or null for none
+     * @return this builder
+     */
     public B runTimeout(@Nullable Duration runTimeout) {
         return set(PoolSetting.RUN_TIMEOUT, runTimeout);
     }
 
-    /** Whether a failure ends a periodic task, as in the JDK. Default: no. */
+    /**
+     * Sets whether a failure ends a periodic task, as in the JDK. Default: no.
+     *
+     * @param stopPeriodicOnFailure true to end it
+     * @return this builder
+     */
     public B stopPeriodicOnFailure(boolean stopPeriodicOnFailure) {
         return set(PoolSetting.STOP_PERIODIC_ON_FAILURE, stopPeriodicOnFailure);
     }
 
-    /** How long a stall lasts before {@link PoolSnapshot#isDown} says so. Default: for ever. */
+    /**
+     * Sets how long a stall lasts before {@link PoolSnapshot#isDown} says so. Default: for ever.
+     *
+     * @param downAfterStall above 0, or null for never
+     * @return this builder
+     */
     public B downAfterStall(@Nullable Duration downAfterStall) {
         return set(PoolSetting.DOWN_AFTER_STALL, downAfterStall);
     }
 
-    /** Whether a deadlock among the pool's tasks is ended, or only reported. Default: it is ended. */
+    /**
+     * Sets whether a deadlock among the pool's tasks is ended, or only reported. Default: it is ended.
+     *
+     * @param deadlockRescue false to only report it
+     * @return this builder
+     */
     public B deadlockRescue(boolean deadlockRescue) {
         return set(PoolSetting.DEADLOCK_RESCUE, deadlockRescue);
     }
 
-    /** Sets any key, to a value of its {@linkplain PoolSetting#valueType type}. */
+    /**
+     * Sets any key.
+     *
+     * @param setting the key
+     * @param value of its {@linkplain PoolSetting#valueType type}; null only if it is {@linkplain
+     *     PoolSetting#isOptional optional}
+     * @return this builder
+     */
     public B set(PoolSetting setting, @Nullable Object value) {
         sizeChosen |= setting == PoolSetting.CORE_SIZE || setting == PoolSetting.MAX_SIZE;
         values.put(setting, value);
         return self();
     }
 
-    /** Sets every key that applies to such a pool. */
+    /**
+     * Sets every key that applies to such a pool.
+     *
+     * @param settings the values to copy
+     * @return this builder
+     */
     public B settings(PoolSettings settings) {
         for (PoolSetting setting : PoolSetting.values()) {
             if (setting.appliesTo(settings.type(), settings.threads())) {

@@ -96,7 +96,7 @@ final class SettingsResolver {
         if (prefix.isBlank() || prefix.chars().anyMatch(Character::isISOControl)) {
             throw invalid(THREAD_NAME_PREFIX, "must be visible text on one line");
         }
-        return new PoolSettings(
+        return new SettingValues(
                 type,
                 threads,
                 CORE_SIZE.appliesTo(type, threads) ? core : 0,

@@ -8,9 +8,19 @@ import org.jspecify.annotations.Nullable;
  */
 public interface TaskListener {
 
+    /**
+     * Called just before the task, on its thread.
+     *
+     * @param task the pool and the task's name
+     */
     default void beforeTask(TaskInfo task) {}
 
-    /** Given what the task threw, unwrapped, however the task came in; or null. */
+    /**
+     * Called just after the task, on its thread, and before a future of the pool's ends.
+     *
+     * @param task the pool and the task's name
+     * @param failure what the task threw, unwrapped, however it came in; or null
+     */
     default void afterTask(TaskInfo task, @Nullable Throwable failure) {}
 
     /**

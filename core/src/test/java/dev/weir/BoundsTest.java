@@ -5,6 +5,7 @@ import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.snapshot.ThreadValues;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.lang.ref.WeakReference;
@@ -44,7 +45,7 @@ class BoundsTest {
             }
             assertThatThrownBy(() -> pool.execute(gate)).isInstanceOf(RejectedExecutionException.class);
             gate.awaitArrivals(max);
-            assertThat(pool.snapshot().threads()).isEqualTo(new PoolSnapshot.Threads(max, max, max));
+            assertThat(pool.snapshot().threads()).isEqualTo(new ThreadValues(max, max, max));
             assertThat(pool.snapshot().queue().size()).isEqualTo(capacity);
             assertThat(pool.snapshot().queue().remaining()).isZero();
             gate.open();

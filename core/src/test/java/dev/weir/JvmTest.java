@@ -3,12 +3,16 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testing.ChildJvm;
-import dev.weir.testing.Gate;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
+import dev.weir.testing.DiscardAJdkFuture;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.slf4j.MDC;
 
 /** What shows only in a JVM of its own. */
 @SuppressWarnings({"SystemOut", "FutureReturnValueIgnored"})
@@ -36,25 +40,21 @@ class JvmTest {
         assertThat(ChildJvm.run(ScheduleAndReturn.class)).contains("the task ran");
     }
 
-    static final class DiscardAJdkFuture {
+    @Test
+    void theModuleExportsOnlyTheApiAndWorksOnTheModulePath() throws Exception {
+        String modules = Stream.of(ManagedExecutor.class, MDC.class)
+                .map(JvmTest::locationOf)
+                .collect(Collectors.joining(File.pathSeparator));
 
-        public static void main(String[] arguments) {
-            ManagedExecutor pool = ManagedExecutor.builder("orders")
-                    .maxSize(1)
-                    .queueCapacity(0)
-                    .rejectionPolicy(RejectionPolicy.DISCARD)
-                    .build();
-            System.out.println("findings: "
-                    + pool.snapshot().findings().stream().map(Finding::kind).toList());
-            pool.execute(new Gate());
-            try {
-                System.out.println("future failed: "
-                        + CompletableFuture.runAsync(() -> {}, pool).isCompletedExceptionally());
-            } catch (RejectedExecutionException e) {
-                System.out.println(e.getMessage());
-            }
-            pool.shutdownNow();
-        }
+        String output = ChildJvm.run(DiscardAJdkFuture.class, "--module-path", modules, "--add-modules", "dev.weir");
+
+        assertThat(output).contains("exports: [dev.weir]", "findings: []", "future failed: true");
+    }
+
+    private static String locationOf(Class<?> type) {
+        return Path.of(URI.create(
+                        type.getProtectionDomain().getCodeSource().getLocation().toString()))
+                .toString();
     }
 
     static final class ScheduleAndReturn {

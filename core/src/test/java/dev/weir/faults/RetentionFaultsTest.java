@@ -158,7 +158,7 @@ class RetentionFaultsTest {
                         default -> pending.add(pool.submit(task));
                     }
                 } catch (RejectedExecutionException e) {
-                    // The queue-timeout also turns work away at the door.
+                    // The queue-timeout also refuses work at submission.
                     assertThat(outcome).isIn(Outcome.REJECTED, Outcome.EXPIRED);
                 }
             }

@@ -37,7 +37,7 @@ final class Trial {
     private Trial(Kind kind, Resize first, Pools pools) {
         this.kind = kind;
         this.pools = pools;
-        // Nothing frees a place while the one submitter is blocked, so it need not wait long.
+        // Nothing frees a slot while the one submitter is blocked, so it need not wait long.
         this.pool =
                 pools.pool(builder -> configure(kind.applyTo(builder), first).blockTimeout(Duration.ofNanos(1)));
         this.model = new Model(kind, first);

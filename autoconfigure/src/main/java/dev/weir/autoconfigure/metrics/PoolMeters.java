@@ -68,7 +68,7 @@ final class PoolMeters {
         gauge(
                 "executor.queue.remaining",
                 TASKS,
-                "Free places in the queue",
+                "Free slots in the queue",
                 now -> now.queue().remaining());
         counter("executor.completed", "Tasks that ran to their end", PoolMeters::completed)
                 .baseUnit(TASKS)
@@ -85,7 +85,10 @@ final class PoolMeters {
                 .register(registry);
         counter("weir.tasks.caller.runs", "Tasks that ran on their submitter", PoolSnapshot.Tasks::callerRuns)
                 .register(registry);
-        counter("weir.tasks.rescued", "Tasks run on a stand-in thread to end a deadlock", PoolSnapshot.Tasks::rescued)
+        counter(
+                        "weir.tasks.rescued",
+                        "Tasks run on a compensation thread to end a deadlock",
+                        PoolSnapshot.Tasks::rescued)
                 .register(registry);
     }
 

@@ -46,7 +46,7 @@ public record WeirProperties(
      * @param keepAlive Idle time after which a thread above the core size ends.
      * @param queueCapacity Most tasks that wait. 0 is direct hand-off.
      * @param rejectionPolicy What a full pool does with one more task.
-     * @param blockTimeout How long the block policy waits for a place.
+     * @param blockTimeout How long the block policy waits for a slot.
      * @param growth Whether the queue or the threads fill first.
      * @param allowCoreThreadTimeout Whether core threads also end when idle.
      * @param prestart Whether core threads start before there is work for them.

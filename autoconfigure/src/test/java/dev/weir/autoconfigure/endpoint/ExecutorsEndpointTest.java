@@ -17,6 +17,8 @@ import dev.weir.RejectionPolicy;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import dev.weir.autoconfigure.testing.Blockage;
 import dev.weir.autoconfigure.testing.WebApp;
+import dev.weir.internal.snapshot.DiagnosisValues;
+import dev.weir.internal.snapshot.SizingValues;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -311,11 +313,11 @@ class ExecutorsEndpointTest {
 
     @Test
     void sizingIsShownWithItsArithmeticOnlyWhenThePoolHasSome() {
-        var sizing = new Diagnosis.Sizing(5, 200, 0.02, 0.1, "200/s x 20 ms, and headroom");
+        var sizing = new SizingValues(5, 200, 0.02, 0.1, "200/s x 20 ms, and headroom");
         var pool = new ForwardingExecutor(ManagedExecutor.builder("sized").build()) {
             @Override
             public Diagnosis diagnose() {
-                return new Diagnosis(List.of(), List.of(), List.of(), sizing);
+                return new DiagnosisValues(List.of(), List.of(), List.of(), sizing);
             }
         };
         app.context().getBean(ExecutorRegistry.class).register(pool);

@@ -16,7 +16,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(id = "cancel true, runs 0, future cancelled, next clean", expect = ACCEPTABLE, desc = "Before the start")
 @Outcome(id = "cancel true, runs 1, future cancelled, next clean", expect = ACCEPTABLE, desc = "While it ran")
 @Outcome(id = "cancel false, runs 1, future succeeded, next clean", expect = ACCEPTABLE, desc = "Too late")
-@Outcome(expect = FORBIDDEN, desc = "They disagree, a place is lost, or the interrupt reached the next task")
+@Outcome(expect = FORBIDDEN, desc = "They disagree, a slot is lost, or the interrupt reached the next task")
 @State
 public class CancelAgainstRun {
 
@@ -56,7 +56,7 @@ public class CancelAgainstRun {
         rig.finish(() -> {
             String end = !doneAfterCancel ? "pending" : future.isCancelled() ? "cancelled" : "succeeded";
             result.r1 = "cancel " + cancelled + ", runs " + runs + ", future " + end + ", next " + next
-                    + (rig.pool.isQuiet() ? "" : ", places wrong");
+                    + (rig.pool.isQuiet() ? "" : ", slots wrong");
         });
     }
 }

@@ -74,7 +74,7 @@ public final class Publication {
 
     @JCStressTest
     @Outcome(id = "pending", expect = ACCEPTABLE, desc = "Not done yet")
-    @Outcome(id = "written 1, counted 1, place free", expect = ACCEPTABLE, desc = "Done, with all that implies")
+    @Outcome(id = "written 1, counted 1, slot free", expect = ACCEPTABLE, desc = "Done, with all that implies")
     @Outcome(expect = FORBIDDEN, desc = "Done too early")
     @State
     public static class FromTheTask {
@@ -102,7 +102,7 @@ public final class Publication {
                     ? kernel.view().held()
                     : -1;
             long counted = rig.pool.snapshot().tasks().succeeded() - before;
-            result.r1 = "written " + seen + ", counted " + counted + (held == 0 ? ", place free" : ", place held");
+            result.r1 = "written " + seen + ", counted " + counted + (held == 0 ? ", slot free" : ", slot held");
         }
 
         @Arbiter

@@ -68,7 +68,7 @@ public final class SubmitAgainstShutdown {
     }
 
     @JCStressTest
-    @Outcome(id = "accepted, runs 1, listed 0", expect = ACCEPTABLE, desc = "It had a place but was not yet queued")
+    @Outcome(id = "accepted, runs 1, listed 0", expect = ACCEPTABLE, desc = "It had a slot but was not yet queued")
     @Outcome(id = "accepted, runs 0, listed 1", expect = ACCEPTABLE, desc = "It was handed back")
     @Outcome(id = "rejected, runs 0, listed 0", expect = ACCEPTABLE, desc = "Shutdown was first")
     @Outcome(expect = FORBIDDEN, desc = "No outcome, or two")

@@ -1,6 +1,7 @@
 package dev.weir.internal.log;
 
 import dev.weir.Diagnosis.FailureGroup;
+import dev.weir.internal.snapshot.FailureGroupValues;
 import dev.weir.internal.time.Clock;
 import java.util.Arrays;
 import java.util.List;
@@ -83,7 +84,7 @@ final class FailureCounter {
 
     FailureGroup describe(String taskName, String exception) {
         Example latest = example;
-        return new FailureGroup(
+        return new FailureGroupValues(
                 taskName,
                 exception,
                 total,

@@ -1,6 +1,8 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.RunningTaskValues;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.threads.CallbackExecutor;
 import dev.weir.internal.threads.CallbackExecutor.Running;
@@ -37,7 +39,7 @@ final class BlockedCallbackDetector implements Detector {
         describedAt = now;
         Finding.NameCount most =
                 TaskSamples.count(running.stream().map(Running::taskName)).get(0);
-        return new Finding(
+        return new FindingValues(
                 pool.name(),
                 Finding.Kind.CALLBACKS_BLOCKED,
                 current == null ? Clock.toInstant(now) : current.since(),
@@ -54,7 +56,7 @@ final class BlockedCallbackDetector implements Detector {
     }
 
     private static Finding.RunningTask describe(Running callback, long now) {
-        return new Finding.RunningTask(
+        return new RunningTaskValues(
                 callback.taskName(),
                 callback.thread().getName(),
                 Duration.ofNanos(Math.max(0, now - callback.since())),

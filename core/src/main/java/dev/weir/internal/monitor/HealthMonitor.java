@@ -8,6 +8,7 @@ import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.DiagnosisValues;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
@@ -169,7 +170,7 @@ public final class HealthMonitor implements TimerTask {
     }
 
     public Diagnosis diagnose() {
-        return new Diagnosis(
+        return new DiagnosisValues(
                 pool.statistics().byName(), pool.log().groups(), saturations.recent(), load.advice(Clock.now()));
     }
 }

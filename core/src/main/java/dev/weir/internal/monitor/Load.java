@@ -1,6 +1,7 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Diagnosis.Sizing;
+import dev.weir.internal.snapshot.SizingValues;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ record Load(long nanos, long arrivals, long runs, double runNanos, double cpuNan
                 ceiling,
                 threads,
                 wanted > ceiling ? ", and the processors are the limit" : "");
-        return new Sizing(threads, rate, run, share, arithmetic);
+        return new SizingValues(threads, rate, run, share, arithmetic);
     }
 
     /**

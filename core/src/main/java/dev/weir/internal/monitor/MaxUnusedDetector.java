@@ -3,6 +3,7 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.time.Clock;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,7 @@ final class MaxUnusedDetector implements Detector {
         if (age < (current == null ? LONG_WAIT : LONG_WAIT / 4)) {
             return null;
         }
-        return new Finding(
+        return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.MAX_UNUSED,
                 current == null ? Clock.toInstant(now - age) : current.since(),

@@ -3,6 +3,8 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding;
 import dev.weir.internal.deadlock.Deadlock;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.RunningTaskValues;
 import dev.weir.internal.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +33,7 @@ final class RecentDeadlocks implements Detector {
         String evidence = "Task '" + deadlock.taskName() + "' waited for " + awaited + ", which could never have run; "
                 + deadlock.resolution() + ".";
         view.pool().log().warnAt("a deadlock", line, evidence + " The wait is at " + line);
-        var waiter = new Finding.RunningTask(
+        var waiter = new RunningTaskValues(
                 deadlock.taskName(),
                 deadlock.waiter().thread().getName(),
                 Duration.ofNanos(Math.max(0, now - deadlock.startedAt())),
@@ -45,7 +47,7 @@ final class RecentDeadlocks implements Detector {
         if (seen == null || (now - seen.at >= LINGERS && !seen.ongoing.getAsBoolean())) {
             return null;
         }
-        return new Finding(
+        return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.DEADLOCK,
                 current == null ? Clock.toInstant(seen.at) : current.since(),

@@ -4,6 +4,8 @@ import dev.weir.Diagnosis.Saturation;
 import dev.weir.Finding;
 import dev.weir.Finding.NameCount;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
 import dev.weir.internal.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -84,7 +86,7 @@ final class SaturationDetector implements Detector {
         String holders = episode.running.isEmpty()
                 ? ""
                 : ", and '" + episode.running.get(0).name() + "' held the most workers";
-        return new Finding(
+        return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.SATURATED,
                 episode.start,
@@ -109,7 +111,7 @@ final class SaturationDetector implements Detector {
             Instant start, boolean late, PoolView.Reading load, List<NameCount> running, List<NameCount> queued) {
 
         Saturation describe(@Nullable Instant end, long refused) {
-            return new Saturation(start, end, refused, running, queued);
+            return new SaturationValues(start, end, refused, running, queued);
         }
     }
 }

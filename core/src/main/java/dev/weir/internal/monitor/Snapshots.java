@@ -3,6 +3,10 @@ package dev.weir.internal.monitor;
 import dev.weir.PoolSnapshot;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.QueueValues;
+import dev.weir.internal.snapshot.SnapshotValues;
+import dev.weir.internal.snapshot.TaskValues;
+import dev.weir.internal.snapshot.ThreadValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.WorkerContext;
@@ -17,7 +21,7 @@ public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier calle
         Limits limits = view.limits();
         // The outcomes first, so that they never add up to more than was submitted.
         var outcomes = statistics.outcomes();
-        var tasks = new PoolSnapshot.Tasks(view.submitted(), outcomes, callerRuns.getAsLong(), rescued.getAsLong());
+        var tasks = new TaskValues(view.submitted(), outcomes, callerRuns.getAsLong(), rescued.getAsLong());
         int running = 0;
         int inCallbacks = 0;
         for (WorkerContext worker : view.workers()) {
@@ -31,12 +35,12 @@ public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier calle
         int queued = view.queued(Math.max(running, view.workerCount() - inCallbacks));
         long remaining = Math.min(limits.settings().queueCapacity() - queued, limits.bound() - view.held());
         long oldestAge = queued == 0 ? 0 : new TaskSamples(view).oldestAge(Clock.now());
-        return new PoolSnapshot(
+        return new SnapshotValues(
                 view.pool().name(),
                 view.state(),
                 limits.settings(),
-                new PoolSnapshot.Threads(view.threadCount(), active, view.largestThreadCount()),
-                new PoolSnapshot.Queue(queued, (int) Math.max(0, remaining), Duration.ofNanos(oldestAge)),
+                new ThreadValues(view.threadCount(), active, view.largestThreadCount()),
+                new QueueValues(queued, (int) Math.max(0, remaining), Duration.ofNanos(oldestAge)),
                 tasks,
                 statistics.waitTime(),
                 statistics.runTime(),

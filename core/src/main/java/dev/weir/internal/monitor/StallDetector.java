@@ -4,6 +4,7 @@ import dev.weir.Finding;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
@@ -66,7 +67,7 @@ final class StallDetector implements Detector {
             return current;
         }
         describedAt = now;
-        return new Finding(
+        return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.STALLED,
                 current == null ? Clock.toInstant(stillSince) : current.since(),

@@ -3,6 +3,7 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.PoolId;
@@ -70,7 +71,7 @@ final class StarvationDetector implements Detector {
                 || workers.stream().limit(TaskSamples.MAX_LISTED).anyMatch(StarvationDetector::isSleeping)) {
             return null;
         }
-        return new Finding(
+        return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.STARVATION,
                 current == null ? Clock.toInstant(blockedSince) : current.since(),

@@ -3,6 +3,7 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.RunningTaskValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.WorkerContext;
 import java.time.Duration;
@@ -45,7 +46,7 @@ final class TaskSamples {
                 .map(worker -> Map.entry(worker, worker.startedAt()))
                 .sorted(Map.Entry.comparingByValue())
                 .limit(MAX_LISTED)
-                .map(entry -> new RunningTask(
+                .<RunningTask>map(entry -> new RunningTaskValues(
                         Task.nameOf(entry.getKey().item(), view.pool()),
                         entry.getKey().thread().getName(),
                         Duration.ofNanos(Math.max(0, now - entry.getValue())),

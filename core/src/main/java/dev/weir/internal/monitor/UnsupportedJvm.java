@@ -1,6 +1,7 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
+import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.task.PoolContext;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +18,7 @@ final class UnsupportedJvm {
         if (problem == null) {
             return List.of();
         }
-        var finding = new Finding(
+        var finding = new FindingValues(
                 pool.name(),
                 Finding.Kind.UNSUPPORTED_JVM,
                 Instant.now(),

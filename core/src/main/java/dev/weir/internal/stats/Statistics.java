@@ -4,6 +4,7 @@ import dev.weir.Diagnosis;
 import dev.weir.Histogram;
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
+import dev.weir.internal.snapshot.TaskNameValues;
 import dev.weir.internal.util.Memory;
 import java.util.Collection;
 import java.util.Comparator;
@@ -106,7 +107,7 @@ public final class Statistics {
     }
 
     private static Diagnosis.TaskName describe(String name, List<TaskStatistics> one) {
-        return new Diagnosis.TaskName(
+        return new TaskNameValues(
                 name, outcomesOf(one), merge(one, totals -> totals.waits), merge(one, totals -> totals.runs));
     }
 

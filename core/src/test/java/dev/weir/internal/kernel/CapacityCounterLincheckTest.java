@@ -103,7 +103,7 @@ class CapacityCounterLincheckTest {
     public static final class Counters {
         private long claimed = 2;
         private long held = 2;
-        private long parked;
+        private long deferred;
         private boolean closed;
 
         public long tryClaim(int bound) {
@@ -123,15 +123,15 @@ class CapacityCounterLincheckTest {
         }
 
         public boolean tryDefer() {
-            if (parked >= 1) {
+            if (deferred >= 1) {
                 return false;
             }
-            parked++;
+            deferred++;
             return true;
         }
 
         public void unpark() {
-            parked--;
+            deferred--;
         }
     }
 }

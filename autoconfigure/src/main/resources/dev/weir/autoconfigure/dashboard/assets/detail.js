@@ -32,7 +32,7 @@ function heading(pool) {
       ? [
         total('Submitted', count(pool.tasks.submitted)),
         total('Failed', count(failed(pool.tasks))),
-        total('Turned away', count(turnedAway(pool.tasks))),
+        total('Refused', count(turnedAway(pool.tasks))),
         total('Oldest queued', pool.queue.oldestAgeMs > 0 ? duration(pool.queue.oldestAgeMs) : '–'),
       ]
       : pool.tasks.completed != null && total('Completed', count(pool.tasks.completed))),
@@ -51,7 +51,7 @@ function finding(found) {
 }
 
 function taskTable(taskNames) {
-  const columns = ['Name', 'Done', 'Failed', 'Turned away', 'Cancelled', 'Wait p99', 'Run p50', 'Run p99'];
+  const columns = ['Name', 'Done', 'Failed', 'Refused', 'Cancelled', 'Wait p99', 'Run p50', 'Run p99'];
   const number = (value, tone) => el(`td.${value > 0 ? tone : 'zero'}`, count(value));
   const timed = (times, percentile) => el('td', times.count > 0 ? duration(times[percentile]) : '–');
   return el('div.scrolls', el('table',
@@ -78,7 +78,7 @@ function failure(group) {
 
 function saturation({start, end, turnedAway: refused, running, queued}) {
   return el('div.entry',
-    el('span.note.aside', `${count(refused)} found no place`),
+    el('span.note.aside', `${count(refused)} found no slot`),
     el('strong', time(start)),
     end ? ` for ${duration(new Date(end) - new Date(start))}` : ' until now',
     running.length > 0 && el('span.message', 'Running: ', tally(running)),

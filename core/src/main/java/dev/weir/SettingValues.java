@@ -1,0 +1,26 @@
+package dev.weir;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a {@link PoolSettings}. */
+record SettingValues(
+        PoolType type,
+        ThreadKind threads,
+        int coreSize,
+        int maxSize,
+        Duration keepAlive,
+        int queueCapacity,
+        RejectionPolicy rejectionPolicy,
+        Duration blockTimeout,
+        Growth growth,
+        boolean allowCoreThreadTimeout,
+        boolean prestart,
+        String threadNamePrefix,
+        @Nullable Duration queueTimeout,
+        @Nullable Duration runTimeout,
+        boolean stopPeriodicOnFailure,
+        @Nullable Duration downAfterStall,
+        boolean deadlockRescue,
+        boolean sizeChosen)
+        implements PoolSettings {}

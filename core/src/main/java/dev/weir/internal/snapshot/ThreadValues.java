@@ -1,0 +1,6 @@
+package dev.weir.internal.snapshot;
+
+import dev.weir.PoolSnapshot;
+
+/** The values of a {@link PoolSnapshot.Threads}. */
+public record ThreadValues(int size, int active, int largest) implements PoolSnapshot.Threads {}
