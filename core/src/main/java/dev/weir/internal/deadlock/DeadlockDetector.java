@@ -73,8 +73,8 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     }
 
     /**
-     * A forked subtask of a work-stealing pool blocks one of the threads that the awaited task needs. Who joins that subtask
-     * cannot be seen, and so neither can a cycle. So the task is always run, as the JDK's pool would have a spare thread do.
+     * A forked subtask of a work-stealing pool waits for a queued task. The workers may be joining that subtask, which cannot
+     * be seen, and so neither can a cycle. So if no further worker may start, the task is run without proof.
      */
     @Override
     public boolean awaitInForkedTask(Awaitable future, long deadline) throws InterruptedException {
@@ -87,7 +87,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 List<Task> queued = WaitGraph.queuedTasksOf(future).stream()
                         .filter(task -> Compensator.of(task) == compensator)
                         .toList();
-                if (!queued.isEmpty()) {
+                if (!queued.isEmpty() && view.workers().size() >= view.limits().threads()) {
                     compensator.rescue(queued, () -> !future.isDone(), () -> {}, () -> {});
                 }
             } while (!future.parkUntilDone(Math.min(deadline, Clock.now() + RECHECK)) && Clock.now() < deadline);

@@ -110,7 +110,7 @@ final class WaitGraph {
         for (Deque<Object> todo = new ArrayDeque<>(List.of(future)); !todo.isEmpty(); ) {
             Object part = todo.remove();
             if (seen.add(part) && part instanceof Task task) {
-                if (task.isWaiting() && task.dispatcher().isDirect()) {
+                if (task.isWaiting() && !task.isDeferred()) {
                     queued.add(task);
                 }
             } else if (part instanceof Awaitable source && !source.isDone()) {

@@ -10,6 +10,7 @@ final class Housekeeping implements TimerTask {
     private final PoolView view;
     private final WorkerPool workers;
     private long nextTick;
+    private int startingAtLastTick;
 
     Housekeeping(PoolView view, WorkerPool workers) {
         this.view = view;
@@ -24,7 +25,9 @@ final class Housekeeping implements TimerTask {
         nextTick = now + Limits.TICK;
         boolean working = view.isWorking();
         view.sampler.observe(view.ended(), now);
-        int heldUp = 0;
+        int starting = Math.max(0, view.workerCount() - view.workers().size());
+        int heldUp = Math.min(starting, startingAtLastTick); // As by a thread factory that blocks.
+        startingAtLastTick = starting;
         for (WorkerContext worker : view.workers()) {
             heldUp += worker.checkHeldUp() ? 1 : 0;
         }

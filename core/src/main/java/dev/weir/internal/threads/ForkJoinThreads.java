@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForkJoinThreads implements ThreadSource {
 
+    private static final int MAX_SPARES = 256;
     private static final long SECOND_LOOK = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** An agent gives what is submitted to a ForkJoinPool its submitter's context, and a worker would keep that for all. */
@@ -99,9 +100,19 @@ public final class ForkJoinThreads implements ThreadSource {
      */
     private static final class PrivatePool extends ForkJoinPool implements TimerTask {
 
-        /** No spare threads: a blocked join waits instead of growing the pool past its maximum. */
+        /** A spare starts only when every thread is blocked. Otherwise a worker could wait for a thread for ever. */
         PrivatePool(int max, ForkJoinWorkerThreadFactory factory, long keepAliveMillis) {
-            super(max, factory, null, false, 0, max, 1, full -> true, keepAliveMillis, TimeUnit.MILLISECONDS);
+            super(
+                    max,
+                    factory,
+                    null,
+                    false,
+                    0,
+                    max + MAX_SPARES,
+                    1,
+                    full -> true,
+                    keepAliveMillis,
+                    TimeUnit.MILLISECONDS);
         }
 
         @Override
