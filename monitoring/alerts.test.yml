@@ -98,6 +98,23 @@ tests:
               description: *advice
       - {alertname: WeirPoolDeadlocks, eval_time: 25m, exp_alerts: []}
 
+  - name: blocked callbacks warn once they have lasted, and do not page
+    interval: 1m
+    input_series:
+      - {series: 'weir_findings{instance="a", name="orders", kind="callbacks-blocked"}', values: 0 1 1 1 0}
+      - {series: 'weir_findings{instance="a", name="brief", kind="callbacks-blocked"}', values: 0 0 1 0 0}
+      - {series: 'weir_findings{instance="a", name="full", kind="saturated"}', values: 1 1 1 1 1}
+    alert_rule_test:
+      - alertname: WeirCallbacksBlocked
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, name: orders, kind: callbacks-blocked}
+            exp_annotations:
+              summary: Every callback thread of pool orders on a is blocked
+              description: Futures that time out or are dropped end late. The executors endpoint names the task whose callbacks block.
+      - {alertname: WeirPoolStuck, eval_time: 2m, exp_alerts: []}
+      - {alertname: WeirCallbacksBlocked, eval_time: 4m, exp_alerts: []}
+
   - name: an unused maximum is reported once it has lasted
     interval: 1m
     input_series:

@@ -56,6 +56,15 @@ groups:
           summary: "Tasks of pool {{ $labels.name }} on {{ $labels.instance }} waited for tasks queued behind them"
           description: The log has the line of code that waits. Chain the stages, or give the children a pool of their own.
 
+      - alert: WeirCallbacksBlocked
+        expr: weir_findings{kind="callbacks-blocked"} == 1
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Every callback thread of pool {{ $labels.name }} on {{ $labels.instance }} is blocked"
+          description: Futures that time out or are dropped end late. The executors endpoint names the task whose callbacks block.
+
       - alert: WeirMaxSizeUnused
         expr: weir_findings{kind="max-unused"} == 1
         for: 10m

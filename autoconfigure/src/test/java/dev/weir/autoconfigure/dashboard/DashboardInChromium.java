@@ -17,6 +17,7 @@ import dev.weir.autoconfigure.testing.WebApp;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -91,6 +92,46 @@ class DashboardInChromium {
                     .isEqualTo("77");
             assertThat(browser.find("[aria-invalid=true]").getDomProperty("value"))
                     .isEqualTo("90");
+        }
+    }
+
+    @Test
+    void turnsDeadlockRescueOff() {
+        try (var app = start(WRITABLE)) {
+            browser.open(app.url(PAGE));
+            browser.find("#editor summary").click();
+            assertThat(browser.find("[name=deadlockRescue]").getDomProperty("value"))
+                    .isEqualTo("true");
+
+            browser.find("[name=deadlockRescue]").sendKeys("false");
+            browser.find("[name=apply]").click();
+
+            browser.sees("#outcome", "deadlock-rescue true → false");
+            browser.sees("#permanent", "orders:\n      deadlock-rescue: false");
+            assertThat(app.pool("orders").settings().deadlockRescue()).isFalse();
+        }
+    }
+
+    @Test
+    void blockedCallbacksShowWithTheirStacksAndInTheMetrics() {
+        var release = new CompletableFuture<Void>();
+        try (var app = start("weir.endpoint.show-details=true", "weir.pools.orders.rejection-policy=discard-oldest");
+                var unused = new Blockage(app.pool("orders"), 2, 0)) {
+            try {
+                // Each task evicts an earlier one, whose callback then holds one of the 1,024 threads.
+                for (int i = 0; i < 1100; i++) {
+                    app.pool("orders").named("quote").runAsync(() -> {}).exceptionally(evicted -> release.join());
+                }
+                browser.open(app.url(PAGE));
+
+                browser.sees("#pools", "callbacks blocked");
+                browser.script("document.querySelectorAll('#findings details').forEach(each => each.open = true)");
+                browser.sees("#findings", "quote on weir-callback-orders", "DashboardInChromium.java");
+                assertThat(app.get("/actuator/prometheus").body())
+                        .contains("weir_findings{kind=\"callbacks-blocked\",name=\"orders\"} 1.0");
+            } finally {
+                release.complete(null);
+            }
         }
     }
 

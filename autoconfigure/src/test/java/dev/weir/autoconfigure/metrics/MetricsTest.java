@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.weir.Finding;
 import dev.weir.Histogram;
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.WeirAutoConfiguration;
@@ -15,7 +16,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -123,6 +127,22 @@ class MetricsTest {
             assertThat(series.get("weir_task_run_seconds_sum{name=\"orders\"}"))
                     .isCloseTo(runTime.total().toNanos() / 1e9, within(1e-9));
             assertThat(scrape(context)).containsEntry("weir_task_run_seconds_count{name=\"orders\"}", 3.0);
+        });
+    }
+
+    @Test
+    void theManualHasEveryKindOfFindingAndTheNumberOfSeries() throws IOException {
+        String manual = Files.readString(Path.of("../docs/metrics.md")).replaceAll("\\s+", " ");
+        runner.run(context -> {
+            long series = scrape(context).keySet().stream()
+                    .filter(name -> name.contains("name=\"orders\""))
+                    .count();
+
+            assertThat(manual).contains("a pool's " + series + " series");
+            assertThat(context.getBean(MeterRegistry.class).get("weir.findings").gauges())
+                    .map(gauge -> gauge.getId().getTag("kind"))
+                    .hasSameSizeAs(Finding.Kind.values())
+                    .allSatisfy(kind -> assertThat(manual).contains("`" + kind + "`"));
         });
     }
 

@@ -44,7 +44,7 @@ function finding(found) {
     el('h2', words(found.kind), el('span.note', `since ${time(found.since)}`)),
     el('p', `${found.evidence} `, el('strong', found.advice)),
     found.running.length + found.queued.length > 0 && el('details',
-      el('summary', 'Who holds the pool'),
+      el('summary', 'Tasks involved'),
       found.queued.length > 0 && el('p', 'Queued: ', tally(found.queued)),
       found.running.map(task => withStack(task.stack,
         el('code', task.name), el('span.note', ` on ${task.thread} for ${duration(task.ageMs)}`)))));
