@@ -19,7 +19,7 @@ tests:
               description: The executors endpoint names the tasks that hold its threads.
       - {alertname: WeirPoolStuck, eval_time: 4m, exp_alerts: []}
 
-  - name: the ways of turning tasks away add up, and cancelling is not one
+  - name: rejected and expired tasks add up, and cancelled ones do not count
     interval: 1m
     input_series:
       - {series: 'weir_tasks_submitted_total{instance="a", name="orders"}', values: 0+1000x15}
@@ -37,7 +37,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, name: orders}
             exp_annotations:
-              summary: Pool orders on a turns away 1.5% of its tasks
+              summary: Pool orders on a refuses 1.5% of its tasks
               description: If run time has risen, a dependency is slow. Otherwise the endpoint's sizing advice applies.
 
   - name: failures and timeouts count against the tasks that ran

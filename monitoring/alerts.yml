@@ -19,7 +19,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "Pool {{ $labels.name }} on {{ $labels.instance }} turns away {{ $value | humanizePercentage }} of its tasks"
+          summary: "Pool {{ $labels.name }} on {{ $labels.instance }} refuses {{ $value | humanizePercentage }} of its tasks"
           description: If run time has risen, a dependency is slow. Otherwise the endpoint's sizing advice applies.
 
       - alert: WeirTasksFail

@@ -5,7 +5,7 @@ weir:
       max-size: 32
       growth: threads-first     # lookups block, so a new thread beats a wait
       queue-capacity: 200
-      queue-timeout: 200ms      # also refuses new pages that could not start in this time
+      queue-timeout: 200ms      # also rejects new pages that could not start in this time
       run-timeout: 1s           # takes the thread back from a lookup that hangs
     order-processing:
       max-size: 4

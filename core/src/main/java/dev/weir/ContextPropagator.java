@@ -13,17 +13,17 @@ public interface ContextPropagator {
     /**
      * Called where a task is submitted, or where a stage of a pool's future is declared.
      *
-     * @param task stands for the work
-     * @return what the pool runs in its place
+     * @param task the task to wrap
+     * @return what the pool runs instead
      */
     Runnable wrap(Runnable task);
 
     /**
-     * Called for a dependent stage of a future that no pool made. Whichever thread completes the source hands such a
-     * stage over, so it gets that thread's context. If requests share the source, that may be another user's.
+     * Called for a dependent stage of a future that no pool made. Whichever thread completes the source submits such a
+     * stage, so it gets that thread's context. If requests share the source, that may be another user's.
      *
-     * @param task stands for the stage
-     * @return what the pool runs in its place; by default the same as {@link #wrap}
+     * @param task the stage to wrap
+     * @return what the pool runs instead; by default the same as {@link #wrap}
      */
     default Runnable wrapForeignStage(Runnable task) {
         return wrap(task);

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Diagnosis {
 
-    /** Stands for all the task names past the cap. */
+    /** The name under which all task names past the cap are counted. */
     String OTHER_NAMES = "(other)";
 
-    /** {@return who uses the pool, busiest first; names past the cap share the entry {@link #OTHER_NAMES}} */
+    /** {@return statistics by task name, busiest first; names past the cap share the entry {@link #OTHER_NAMES}} */
     List<TaskName> taskNames();
 
     /** {@return the recent failures, latest first} */
@@ -62,15 +62,15 @@ public interface Diagnosis {
         /** {@return when the latest happened} */
         Instant last();
 
-        /** {@return that of the latest one logged in full, or null; it may hold private data} */
+        /** {@return the message of the latest one logged in full, or null; it may hold private data} */
         @Nullable
         String message();
 
-        /** {@return that of the same one, from the throw site outwards} */
+        /** {@return the stack trace of that same failure, from the throw site outwards} */
         List<StackTraceElement> stack();
     }
 
-    /** A time of being full, with who held the workers and the queue as it began. */
+    /** A period in which the pool was full, with the tasks that were running and queued when it began. */
     interface Saturation {
 
         /** {@return when it began} */

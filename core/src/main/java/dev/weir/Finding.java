@@ -47,7 +47,7 @@ public interface Finding {
         MAX_UNUSED,
         /** Every callback thread is blocked, so futures that time out or are dropped end late. */
         CALLBACKS_BLOCKED,
-        /** On this JVM the pool cannot see into the JDK's own futures, so their failures are not logged. */
+        /** On this JVM the pool cannot inspect the JDK's own futures, so their failures are not logged. */
         UNSUPPORTED_JVM;
 
         /** {@return whether no work gets done while it lasts} */
@@ -68,7 +68,7 @@ public interface Finding {
         /** {@return how long the task had run} */
         Duration age();
 
-        /** {@return where it was, innermost frame first; empty where that does not matter} */
+        /** {@return its stack trace, innermost frame first; empty where that does not matter} */
         List<StackTraceElement> stack();
     }
 

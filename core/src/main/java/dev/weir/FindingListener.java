@@ -1,7 +1,7 @@
 package dev.weir;
 
 /**
- * Told of findings in order, one at a time, on a background thread of the pool. What it throws is logged. While it
+ * Notified of findings in order, one at a time, on a background thread of the pool. What it throws is logged. While it
  * blocks, up to 1,000 events wait for it, and nothing else does.
  */
 @FunctionalInterface

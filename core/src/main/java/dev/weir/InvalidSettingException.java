@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A setting was refused, and nothing has changed. The message gives the pool, the key, the value and what is allowed. */
+/**
+ * A setting is invalid, and nothing has changed. The message gives the pool, the key, the value and what is allowed.
+ */
 public final class InvalidSettingException extends IllegalArgumentException {
 
     private static final long serialVersionUID = 1L;

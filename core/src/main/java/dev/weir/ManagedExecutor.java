@@ -46,8 +46,7 @@ public interface ManagedExecutor extends ExecutorService {
      * @param <T> the type of the result
      * @param supplier called on a worker, or on this thread under {@code caller-runs}
      * @return a future that ends however the task does
-     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
-     *     throwing
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or rejects the task
      */
     <T extends @Nullable Object> CompletableFuture<T> supplyAsync(Supplier<T> supplier);
 
@@ -56,8 +55,7 @@ public interface ManagedExecutor extends ExecutorService {
      *
      * @param action called on a worker, or on this thread under {@code caller-runs}
      * @return a future that ends however the task does
-     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
-     *     throwing
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or rejects the task
      */
     CompletableFuture<@Nullable Void> runAsync(Runnable action);
 
@@ -65,7 +63,7 @@ public interface ManagedExecutor extends ExecutorService {
      * Waits for several futures, and fails at once with the first failure. However it ends early, by a failure, a
      * timeout or {@code cancel}, the remaining futures are cancelled without an interrupt.
      *
-     * @param futures of any make
+     * @param futures from this pool or any other source
      * @return a future of this pool, which completes when all have
      */
     CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures);
@@ -73,7 +71,7 @@ public interface ManagedExecutor extends ExecutorService {
     /**
      * As {@link #all(Collection)}.
      *
-     * @param futures of any make
+     * @param futures from this pool or any other source
      * @return a future of this pool, which completes when all have
      */
     default CompletableFuture<@Nullable Void> all(CompletableFuture<?>... futures) {
@@ -113,7 +111,7 @@ public interface ManagedExecutor extends ExecutorService {
     /** {@return the pool's numbers} Reading them blocks no task and resets nothing. */
     PoolSnapshot snapshot();
 
-    /** {@return who uses the pool, what went wrong lately, and how large it should be} */
+    /** {@return statistics by task name, recent failures and saturations, and sizing advice} */
     Diagnosis diagnose();
 
     /**

@@ -23,8 +23,7 @@ public interface ManagedScheduledExecutor extends ManagedExecutor, ScheduledExec
      * @param nextDelay asked by the worker after each run, failed or not. If it returns null the future completes, and
      *     if it throws the future fails
      * @return the future of the whole series
-     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or refuses the task by
-     *     throwing
+     * @throws java.util.concurrent.RejectedExecutionException if the pool is shut down, or rejects the task
      */
     ScheduledFuture<?> scheduleRepeatedly(Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay);
 

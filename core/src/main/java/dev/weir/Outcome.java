@@ -8,7 +8,7 @@ public enum Outcome {
     FAILED,
     /** Its future was cancelled, or completed from outside as {@code orTimeout} does. */
     CANCELLED,
-    /** It was refused with an exception. */
+    /** The pool did not accept it, and threw to the submitter. */
     REJECTED,
     /** It found no slot and was dropped. */
     DISCARDED,

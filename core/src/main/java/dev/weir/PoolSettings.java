@@ -69,7 +69,7 @@ public interface PoolSettings {
     /** {@return whether a deadlock is ended, and not only reported} */
     boolean deadlockRescue();
 
-    /** {@return whether anybody has set a size; if not, one thread promises no order} */
+    /** {@return whether a size was set explicitly; if not, a pool of one thread does not guarantee task order} */
     boolean sizeChosen();
 
     /**

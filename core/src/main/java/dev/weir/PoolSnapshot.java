@@ -7,7 +7,7 @@ import java.util.Map;
 
 /**
  * A pool's numbers at one moment. It is immutable. The numbers are read without stopping the pool, so they add up
- * exactly only at rest.
+ * exactly only while it is idle.
  *
  * <p>Weir implements this interface and those nested in it, and later releases add methods to them.
  */
@@ -16,7 +16,7 @@ public interface PoolSnapshot {
     /** {@return the pool's name} */
     String name();
 
-    /** {@return where the pool is in its life} */
+    /** {@return the pool's lifecycle state} */
     State state();
 
     /** {@return the settings in force} */
@@ -45,7 +45,7 @@ public interface PoolSnapshot {
     /**
      * Tells whether the pool has been stalled for longer than {@code down-after-stall}.
      *
-     * @param now the time to judge by
+     * @param now the current time
      * @return false if that key is not set
      */
     default boolean isDown(Instant now) {
@@ -56,7 +56,7 @@ public interface PoolSnapshot {
                                 && finding.since().plus(limit).isBefore(now));
     }
 
-    /** Where the pool is in its life. */
+    /** A pool's lifecycle state. */
     enum State {
         /** Accepting tasks. */
         RUNNING,
@@ -81,7 +81,7 @@ public interface PoolSnapshot {
         int largest();
     }
 
-    /** The tasks that wait: for a thread, for their key or for their time. */
+    /** The tasks that wait: for a thread, for an earlier task of their key, or until they are due. */
     interface Queue {
 
         /** {@return how many wait} */
@@ -139,7 +139,7 @@ public interface PoolSnapshot {
             return count(Outcome.REJECTED);
         }
 
-        /** {@return the sum of the outcomes, which at rest is {@link #submitted}} */
+        /** {@return the sum of the outcomes, which in an idle pool equals {@link #submitted}} */
         default long ended() {
             return outcomes().values().stream().mapToLong(Long::longValue).sum();
         }

@@ -4,7 +4,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
- * Takes the place of the {@link RejectionPolicy}. It is called on the submitting thread, and not after shutdown.
+ * Replaces the {@link RejectionPolicy}. It is called on the submitting thread, and not after shutdown.
  *
  * <p>A handler may run the task, hand it on, or throw to the submitter. If it does none of these the task is discarded
  * and its future fails, so no handler can leave a future hanging.
@@ -44,7 +44,7 @@ public interface RejectionHandler {
          *
          * @param executor has to run it, throw, or be a Weir pool; one that drops it silently leaves its future
          *     pending
-         * @throws RejectedExecutionException if the task has to wait for its key or its time, or the executor refuses
+         * @throws RejectedExecutionException if the task has to wait for its key or its time, or the executor rejects
          *     it
          * @throws IllegalStateException if it has been run, handed on or discarded
          */

@@ -4,8 +4,8 @@ package dev.weir;
  * Thread-bound state that can always be read, hidden and put back, such as a trace or a login. This is for frameworks;
  * an application adds a {@link ContextPropagator}.
  *
- * <p>A pool trusts it more than a propagator. It may nest it, and use it on a thread that is not the pool's. It installs
- * it outside the propagators, and never carries it into a periodic run.
+ * <p>Unlike a propagator, it may be nested, and used on a thread that is not the pool's. A pool installs it outside the
+ * propagators, and never carries it into a periodic run.
  */
 public interface ThreadContext {
 

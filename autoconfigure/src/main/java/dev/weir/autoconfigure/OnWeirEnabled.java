@@ -6,7 +6,9 @@ import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Matches unless {@code weir.enabled} is false. Boot's conditions know one word for each value, and Weir's keys more. */
+/**
+ * Matches unless {@code weir.enabled} is false. Boot's conditions match one spelling of false; Weir accepts several.
+ */
 final class OnWeirEnabled extends SpringBootCondition {
 
     @Override

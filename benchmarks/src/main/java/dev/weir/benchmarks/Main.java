@@ -218,7 +218,7 @@ public final class Main implements Callable<Integer> {
         return options;
     }
 
-    /** JMH ignores a parameter that it does not know, which would pass one load off as another. */
+    /** JMH ignores a parameter that it does not know, so the wrong load would be measured. */
     private static void requireKnown(Collection<String> known, Map<String, String> given) throws RunnerException {
         if (!known.containsAll(given.keySet())) {
             throw new RunnerException("Given " + given.keySet() + ", but its parameters are " + known);

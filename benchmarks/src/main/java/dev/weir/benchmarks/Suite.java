@@ -174,9 +174,9 @@ enum Suite {
             full(RejectionPolicy.DISCARD, "submit"),
             full(RejectionPolicy.DISCARD_OLDEST, "execute"),
             full(RejectionPolicy.DISCARD_OLDEST, "submit"),
-            full(RejectionPolicy.BLOCK, "squeeze").sized(1000))),
+            full(RejectionPolicy.BLOCK, "longBurst").sized(1000))),
     FAILURES(Table.of(
-            "A flood of failures: tasks per ms",
+            "A high rate of failures: tasks per ms",
             THROUGHPUT,
             List.of(Pool.WEIR, Pool.JDK_ARRAY, Pool.JDK_LOGGING),
             failing("submit"),

@@ -26,7 +26,7 @@ final class Server implements AutoCloseable {
 
     private static final Pattern STARTED = Pattern.compile("(?s)started on port (\\d+).*Started \\w+ in");
     private static final String ANN = "Basic " + Base64.getEncoder().encodeToString("ann:secret".getBytes(UTF_8));
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -59,7 +59,7 @@ final class Server implements AutoCloseable {
     }
 
     String address() throws IOException {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> !process.isAlive() || STARTED.matcher(log()).find());
         Matcher started = STARTED.matcher(log());
         assertThat(started.find()).as("started, with the log:%n%s", log()).isTrue();
@@ -71,11 +71,11 @@ final class Server implements AutoCloseable {
     }
 
     void awaitLog(String text) {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(log()).contains(text));
+        await().atMost(TIMEOUT).untilAsserted(() -> assertThat(log()).contains(text));
     }
 
     HttpRequest.Builder anonymous(String path) throws IOException {
-        return HttpRequest.newBuilder(URI.create(address() + path)).timeout(PATIENCE);
+        return HttpRequest.newBuilder(URI.create(address() + path)).timeout(TIMEOUT);
     }
 
     HttpRequest.Builder asAnn(String path) throws IOException {

@@ -33,7 +33,7 @@ class TenantsTest {
     private static final List<String> TENANTS = List.of("ash", "birch", "cedar", "elm", "fir", "oak", "pine", "yew");
     private static final List<String> DATABASES =
             Stream.concat(Stream.of("default"), TENANTS.stream()).toList();
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** Of each tenant's invoices: from which one prices stall, after which one SIGTERM is sent, and the last. */
     private static final int STALL_FROM = 15;
@@ -76,7 +76,7 @@ class TenantsTest {
                             () -> sendUntilRefused(address, tenant, accepted.get(tenant)),
                             task -> new Thread(task).start()))
                     .toList();
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .pollInterval(Duration.ofMillis(10))
                     .until(() -> accepted.values().stream().allMatch(numbers -> numbers.size() >= TERMINATE_AFTER)
                             && kindsWritten().contains("scheduled audit"));
@@ -117,7 +117,7 @@ class TenantsTest {
         for (int number = 1; number <= LAST; number++) {
             String path = "/invoices/" + tenant + "-" + number + "?stall=" + (number >= STALL_FROM);
             var request = HttpRequest.newBuilder(URI.create(address + path))
-                    .timeout(PATIENCE)
+                    .timeout(TIMEOUT)
                     .header("Authorization", login)
                     .header("traceparent", "00-" + trace(tenant, number) + "-" + "1".repeat(16) + "-01")
                     .POST(HttpRequest.BodyPublishers.noBody());

@@ -74,7 +74,7 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
         RoleReservations.aliasExecutor(declared, registry);
     }
 
-    /** Where overriding is allowed, an executor of the application's takes the pool's place, as in a test. */
+    /** Where overriding is allowed, an executor of the application's replaces the pool, as in a test. */
     private void yieldToBean(PoolName pool, boolean scheduled, BeanDefinitionRegistry registry) {
         if (pool.value().equals(RoleReservations.SCHEDULER) && !scheduled) {
             throw pool.refuse("that is the name of Spring's scheduler; give the pool type: scheduled, or rename it");

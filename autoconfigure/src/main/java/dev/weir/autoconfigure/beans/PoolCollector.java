@@ -69,7 +69,7 @@ public final class PoolCollector implements MergedBeanDefinitionPostProcessor, S
                 .forEach((name, pool) -> postProcessAfterInitialization(pool, name));
     }
 
-    /** An application's test may put a mock in a pool's place, and there is nothing in that to watch or drain. */
+    /** An application's test may replace a pool with a mock, which has nothing to monitor or drain. */
     private static boolean isMock(ManagedExecutor pool) {
         return pool.settings() == null;
     }

@@ -63,14 +63,14 @@ record DiagnosisView(
             List<Finding.NameCount> running,
             List<Finding.NameCount> queued) {
 
-        static Saturation of(Diagnosis.Saturation spell) {
-            Instant end = spell.end();
+        static Saturation of(Diagnosis.Saturation saturation) {
+            Instant end = saturation.end();
             return new Saturation(
-                    Json.time(spell.start()),
+                    Json.time(saturation.start()),
                     end == null ? null : Json.time(end),
-                    spell.turnedAway(),
-                    spell.running(),
-                    spell.queued());
+                    saturation.turnedAway(),
+                    saturation.running(),
+                    saturation.queued());
         }
     }
 }

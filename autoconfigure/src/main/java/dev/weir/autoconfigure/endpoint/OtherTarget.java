@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A pool that is not Weir's, with as much as it tells. */
+/** A pool that is not Weir's, with the numbers that it exposes. */
 record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
 
     @Override

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /**
- * A pool as JSON. What a pool cannot tell is left out.
+ * A pool as JSON. What a pool does not expose is left out.
  *
  * @param builtInCode whether the pool is not one of {@code weir.pools}, so that YAML cannot change it
  * @param changeable the settings that a write may change

@@ -16,7 +16,7 @@ record Privacy(boolean showDetails) {
         return showDetails ? frames.stream().map(Privacy::frame).toList() : null;
     }
 
-    /** Without the class loader and the module, which only push the class name out of sight. */
+    /** Without the class loader and the module, which make the class name hard to find. */
     private static String frame(StackTraceElement at) {
         return new StackTraceElement(at.getClassName(), at.getMethodName(), at.getFileName(), at.getLineNumber())
                 .toString();

@@ -17,7 +17,7 @@ import org.springframework.boot.actuate.endpoint.invoke.OperationParameters;
 
 /**
  * Hands a write all its fields as a {@link WriteRequest}. Left to itself, Boot drops the fields that no parameter is
- * named for, and lets a field stand in for the path.
+ * named for, and lets a field override the path.
  */
 final class WriteRequestAdvisor implements OperationInvokerAdvisor {
 

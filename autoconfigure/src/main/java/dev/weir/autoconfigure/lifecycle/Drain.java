@@ -47,7 +47,7 @@ final class Drain {
 
     /** Returns when no open pool has a task. Those that still have one at the deadline are stopped. */
     void awaitQuiet() {
-        admitNewPools();
+        addNewPools();
         while (!quietTogether()) {
             if (!announced) {
                 announced = true;
@@ -65,13 +65,13 @@ final class Drain {
         awaitQuiet();
         List<Member> rest = open();
         rest.forEach(member -> member.pool.shutdown());
-        // A task may have slipped in between the last look and the shutdown.
+        // A task may have been submitted between the last check and the shutdown.
         awaitTermination(rest, deadline);
         stop(rest);
     }
 
     /** A lazy pool may be created while the context closes. */
-    private void admitNewPools() {
+    private void addNewPools() {
         for (ManagedExecutor pool : registry.all()) {
             if (!members.containsKey(pool.name())) {
                 members.put(pool.name(), new Member(pool));

@@ -51,7 +51,7 @@ final class PoolShutdown
     @SuppressWarnings("NullAway.Init")
     private ConfigurableListableBeanFactory beans;
 
-    /** Null until the context closes, and so when start-up fails: a task may then be waiting for what never comes. */
+    /** Null until the context closes, and so when start-up fails: a task may then be waiting for start-up to finish. */
     private volatile @Nullable Drain drain;
 
     void begin(Drain drain) {

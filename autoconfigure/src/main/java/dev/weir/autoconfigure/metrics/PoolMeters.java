@@ -39,7 +39,7 @@ final class PoolMeters {
     void register() {
         registerStandard();
         registerCounts();
-        registerTrouble();
+        registerHealth();
     }
 
     /** Names, units and tags are exactly Micrometer's, since Prometheus refuses one name in two shapes. */
@@ -92,7 +92,7 @@ final class PoolMeters {
                 .register(registry);
     }
 
-    private void registerTrouble() {
+    private void registerHealth() {
         TimeGauge.builder(
                         "weir.queue.oldest.age",
                         pool,

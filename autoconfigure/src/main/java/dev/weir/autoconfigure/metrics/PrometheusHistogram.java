@@ -39,7 +39,9 @@ final class PrometheusHistogram implements MultiCollector {
     private final Function<ManagedExecutor, Histogram> times;
     private final MeterRegistry registry;
 
-    /** By metric name, then by labels: filters may rename a meter, and a repeated series would spoil the scrape. */
+    /**
+     * By metric name, then by labels: filters may rename a meter, and a repeated series would make the scrape invalid.
+     */
     private final Map<String, Map<Labels, ManagedExecutor>> series = new ConcurrentHashMap<>();
 
     private PrometheusHistogram(

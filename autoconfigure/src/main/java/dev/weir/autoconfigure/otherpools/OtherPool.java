@@ -15,7 +15,9 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Someone else's pool, as getters and setters under Weir's keys. It holds no state, so it is made when needed. */
+/**
+ * A pool that is not Weir's, as getters and setters under Weir's keys. It holds no state, so it is made when needed.
+ */
 public final class OtherPool {
 
     private final String name;
@@ -25,7 +27,7 @@ public final class OtherPool {
     private final Map<PoolSetting, Consumer<Object>> setters = new EnumMap<>(PoolSetting.class);
 
     /**
-     * The pool's numbers; null where it does not tell.
+     * The pool's numbers; null where it does not expose one.
      *
      * @param remaining null for an unbounded queue
      */

@@ -24,7 +24,7 @@ public final class ExecutorRegistry {
 
     private final Map<String, Entry> entries = new ConcurrentSkipListMap<>();
 
-    /** Guarded by itself, together with additions to {@link #entries}, so each observer meets each pool once. */
+    /** Guarded by itself, together with additions to {@link #entries}, so each observer sees each pool once. */
     private final List<Consumer<ManagedExecutor>> observers = new ArrayList<>();
 
     private final Runnable createPending;

@@ -10,9 +10,9 @@ public final class Quiescence {
     private Quiescence() {}
 
     /**
-     * The pools are looked at one by one, so a chain of tasks could pass from one not yet seen to one already seen. That
-     * takes a submission, so equal counts on both sides of the look rule it out. The first look only spares the snapshots
-     * while a pool is busy.
+     * The pools are checked one by one, so a chain of tasks could pass from one not yet seen to one already seen. That
+     * takes a submission, so equal counts before and after the check rule it out. The first check only avoids the
+     * snapshots while a pool is busy.
      */
     public static boolean together(List<ManagedExecutor> pools, Predicate<ManagedExecutor> isQuiet) {
         if (!pools.stream().allMatch(isQuiet)) {

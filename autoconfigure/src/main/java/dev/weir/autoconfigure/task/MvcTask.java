@@ -88,7 +88,7 @@ public final class MvcTask {
         }
     }
 
-    /** A task that has started answers for itself, and MVC answers for one that it cancelled. */
+    /** A task that has started sends its own response, and MVC responds for one that it cancelled. */
     private void refuseIfDropped(@Nullable Throwable thrown) {
         if (thrown == null || handle.isCancelled() || !started.compareAndSet(false, true)) {
             return;

@@ -17,7 +17,7 @@ import org.springframework.core.task.TaskRejectedException;
  * A pool that is also an {@link AsyncTaskExecutor}. That interface's methods reject with a {@link
  * TaskRejectedException}, which suits callers written for Spring's executors and for the JDK's alike.
  *
- * <p>The class is open only so that Spring can make proxies of it.
+ * <p>The class is non-final only so that Spring can make proxies of it.
  */
 public class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExecutor {
 

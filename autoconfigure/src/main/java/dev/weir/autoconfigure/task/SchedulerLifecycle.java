@@ -74,7 +74,7 @@ public final class SchedulerLifecycle
         var unused = CompletableFuture.allOf(idle).thenRun(stopped);
     }
 
-    /** Also hears of a child context. */
+    /** Also called for the events of a child context. */
     @Override
     public void onApplicationEvent(ContextClosedEvent event) {
         if (context.isClosed()) {
@@ -97,7 +97,7 @@ public final class SchedulerLifecycle
         return ExecutorConfigurationSupport.DEFAULT_PHASE;
     }
 
-    /** Early, to meet the pools that other processors need. */
+    /** Early, so that it also sees the pools that other processors need. */
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.scheduling.SchedulingAwareRunnable;
 
-/** Names for tasks that reach the pool inside a wrapper, which would otherwise lend them its own. */
+/** Names for tasks that reach the pool inside a wrapper, and would otherwise be named after it. */
 public final class TaskNames {
 
     /** Spring wraps a {@code @Scheduled} method in a private class, and tells which it is only in {@code toString}. */

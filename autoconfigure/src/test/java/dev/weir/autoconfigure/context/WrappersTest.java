@@ -53,7 +53,7 @@ import org.springframework.security.concurrent.DelegatingSecurityContextSchedule
 @ExtendWith({Users.class, OutputCaptureExtension.class})
 class WrappersTest {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final ContextSnapshotFactory SNAPSHOTS =
             ContextSnapshotFactory.builder().build();
 
@@ -191,7 +191,7 @@ class WrappersTest {
         release.countDown();
 
         assertThat(wrapped.awaitTermination(10, SECONDS)).isTrue();
-        assertThat(queued).succeedsWithin(PATIENCE).isEqualTo("done");
+        assertThat(queued).succeedsWithin(TIMEOUT).isEqualTo("done");
         assertCounted(Outcome.SUCCEEDED, 2);
     }
 
@@ -257,7 +257,7 @@ class WrappersTest {
 
     private static void assertFails(Future<?> future, Class<? extends Exception> cause) {
         assertThat(future)
-                .failsWithin(PATIENCE)
+                .failsWithin(TIMEOUT)
                 .withThrowableOfType(ExecutionException.class)
                 .withCauseInstanceOf(cause);
     }

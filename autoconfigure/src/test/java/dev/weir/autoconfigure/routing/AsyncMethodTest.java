@@ -140,12 +140,12 @@ class AsyncMethodTest {
             await(started);
 
             call(mailer, method, () -> "cancelled").cancel(false);
-            Future<?> next = call(mailer, method, () -> "took the place");
+            Future<?> next = call(mailer, method, () -> "took the slot");
             assertThatExceptionOfType(TaskRejectedException.class)
                     .isThrownBy(() -> call(mailer, method, () -> "too many"));
             running.cancel(true);
 
-            assertThat(next.get(10, SECONDS)).isEqualTo("took the place");
+            assertThat(next.get(10, SECONDS)).isEqualTo("took the slot");
             PoolSnapshot.Tasks tasks = tasksAtRest(pool(context, "mail"));
             assertThat(tasks.cancelled()).isEqualTo(2);
             assertThat(tasks.failed()).isZero();

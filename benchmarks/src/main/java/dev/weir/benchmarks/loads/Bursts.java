@@ -10,7 +10,7 @@ public class Bursts extends Submitter {
     private Future<?>[] futures;
 
     @Setup
-    public void allocate(Rig shared) {
+    public void allocate(Fixture shared) {
         futures = new Future<?>[shared.size];
     }
 
@@ -34,7 +34,7 @@ public class Bursts extends Submitter {
     /** The whole burst is in the queue before any of it runs. */
     @Benchmark
     public void backlog() throws InterruptedException {
-        Runnable release = rig.holdWorkers();
+        Runnable release = fixture.holdWorkers();
         burst.executeOn(executor);
         release.run();
         burst.await();

@@ -12,31 +12,31 @@ public class Composition extends Submitter {
 
     @Benchmark
     public Object invokeAll() throws InterruptedException {
-        return executor.invokeAll(Collections.<Callable<Integer>>nCopies(rig.size, rig::task));
+        return executor.invokeAll(Collections.<Callable<Integer>>nCopies(fixture.size, fixture::task));
     }
 
     @Benchmark
     public Object all() {
-        var futures = new CompletableFuture<?>[rig.size];
-        Arrays.setAll(futures, i -> Futures.supply(executor, rig::task));
+        var futures = new CompletableFuture<?>[fixture.size];
+        Arrays.setAll(futures, i -> Futures.supply(executor, fixture::task));
         return Futures.all(executor, futures).join();
     }
 
     @Benchmark
     public Integer asyncChain() {
-        return chain(stage -> stage.thenApplyAsync(previous -> rig.task(), executor));
+        return chain(stage -> stage.thenApplyAsync(previous -> fixture.task(), executor));
     }
 
     @Benchmark
     public Integer inlineChain() {
-        return chain(stage -> stage.thenApply(previous -> rig.task()));
+        return chain(stage -> stage.thenApply(previous -> fixture.task()));
     }
 
     /** The source waits until the whole chain is declared, or stages would run as they are added. */
     private Integer chain(UnaryOperator<CompletableFuture<Integer>> extend) {
         var declared = new CompletableFuture<Integer>();
         CompletableFuture<Integer> last = Futures.supply(executor, declared::join);
-        for (int i = 0; i < rig.size; i++) {
+        for (int i = 0; i < fixture.size; i++) {
             last = extend.apply(last);
         }
         declared.complete(0);

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 
-/** What a pool uses when it is not flat out. CPU time is that of all Java threads, so not the compiler's or the GC's. */
+/** What a pool uses below full load. CPU time is that of all Java threads, so not the compiler's or the GC's. */
 public class Costs extends Submitter {
 
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -26,24 +26,24 @@ public class Costs extends Submitter {
         long before = cpuNanos();
         long pacing = 0;
         long start = System.nanoTime();
-        for (int i = 0; i < rig.size; i++) {
+        for (int i = 0; i < fixture.size; i++) {
             long beforeSleep = THREADS.getCurrentThreadCpuTime();
-            Rig.sleepUntil(start + (i + 1) * 1_000_000_000L / tasksPerSecond);
+            Fixture.sleepUntil(start + (i + 1) * 1_000_000_000L / tasksPerSecond);
             pacing += THREADS.getCurrentThreadCpuTime() - beforeSleep;
             executor.execute(burst.arm(i));
         }
         burst.await();
-        micros.add((cpuNanos() - before - pacing) / 1e3 / rig.size);
+        micros.add((cpuNanos() - before - pacing) / 1e3 / fixture.size);
     }
 
     /** Microseconds of CPU for each task, for a caller that waits for each one's future. */
     @Benchmark
     public void roundTripCpu(Figure micros) {
         long before = cpuNanos();
-        for (int i = 0; i < rig.size; i++) {
-            Futures.supply(executor, rig::task).join();
+        for (int i = 0; i < fixture.size; i++) {
+            Futures.supply(executor, fixture::task).join();
         }
-        micros.add((cpuNanos() - before) / 1e3 / rig.size);
+        micros.add((cpuNanos() - before) / 1e3 / fixture.size);
     }
 
     /** Kilobytes of heap that a pool retains once it has run a task on each thread and is empty again. */
@@ -52,10 +52,10 @@ public class Costs extends Submitter {
         List<ExecutorService> pools = new ArrayList<>();
         long before = liveBytes();
         for (int i = 0; i < EMPTY_POOLS; i++) {
-            ExecutorService pool = rig.pool.open(rig.threads, rig.capacity);
+            ExecutorService pool = fixture.pool.open(fixture.threads, fixture.capacity);
             pools.add(pool);
-            for (int j = 0; j < rig.threads; j++) {
-                pool.submit(rig::task).get();
+            for (int j = 0; j < fixture.threads; j++) {
+                pool.submit(fixture::task).get();
             }
         }
         kilobytes.add((liveBytes() - before) / 1e3 / EMPTY_POOLS);

@@ -16,21 +16,21 @@ public class Failures extends Submitter {
 
     @Benchmark
     public void submit() throws InterruptedException {
-        flood(task -> executor.submit(() -> failAfter(task)));
+        runBurst(task -> executor.submit(() -> failAfter(task)));
     }
 
     @Benchmark
     public void supplyAsync() throws InterruptedException {
-        flood(task -> Futures.supply(executor, () -> failAfter(task)));
+        runBurst(task -> Futures.supply(executor, () -> failAfter(task)));
     }
 
     @Benchmark
     public void staticSupplyAsync() throws InterruptedException {
-        flood(task -> CompletableFuture.supplyAsync(() -> failAfter(task), executor));
+        runBurst(task -> CompletableFuture.supplyAsync(() -> failAfter(task), executor));
     }
 
     /** Does not call {@code get}, whose own exception for each task would cost more than the pool does. */
-    private void flood(Executor failing) throws InterruptedException {
+    private void runBurst(Executor failing) throws InterruptedException {
         burst.executeOn(failing);
         burst.await();
     }
@@ -38,13 +38,13 @@ public class Failures extends Submitter {
     private Object failAfter(Runnable task) {
         task.run();
         var failure = new IllegalStateException("The dependency is down");
-        if (rig.pool == Pool.JDK_LOGGING) {
+        if (fixture.pool == Pool.JDK_LOGGING) {
             LOG.error("A task failed", failure);
         }
         throw failure;
     }
 
-    /** Formats each entry and writes it nowhere, which flatters the peer. */
+    /** Formats each entry and writes it nowhere, which favours the peer. */
     private static Logger quietLogger() {
         var logger = (Logger) LoggerFactory.getLogger(Failures.class);
         var layout = new PatternLayout();

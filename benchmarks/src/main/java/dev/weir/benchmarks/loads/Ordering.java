@@ -40,7 +40,7 @@ public class Ordering extends Submitter {
 
     @Benchmark
     public void byKey() throws InterruptedException {
-        for (int i = 0; i < rig.size; i++) {
+        for (int i = 0; i < fixture.size; i++) {
             execute(draws[next++ & (DRAWS - 1)], burst.arm(i));
         }
         burst.await();

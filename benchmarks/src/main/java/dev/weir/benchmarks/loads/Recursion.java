@@ -8,27 +8,27 @@ public class Recursion extends Submitter {
 
     @Benchmark
     public Integer split() throws Exception {
-        return executor.submit(() -> new Half(rig, rig.size).invoke()).get();
+        return executor.submit(() -> new Half(fixture, fixture.size).invoke()).get();
     }
 
     @SuppressWarnings("serial")
     private static final class Half extends RecursiveTask<Integer> {
 
-        private final Rig rig;
+        private final Fixture fixture;
         private final int leaves;
 
-        Half(Rig rig, int leaves) {
-            this.rig = rig;
+        Half(Fixture fixture, int leaves) {
+            this.fixture = fixture;
             this.leaves = leaves;
         }
 
         @Override
         protected Integer compute() {
             if (leaves == 1) {
-                return rig.task();
+                return fixture.task();
             }
-            var left = new Half(rig, leaves / 2).fork();
-            return new Half(rig, leaves - leaves / 2).compute() + left.join();
+            var left = new Half(fixture, leaves / 2).fork();
+            return new Half(fixture, leaves - leaves / 2).compute() + left.join();
         }
     }
 }

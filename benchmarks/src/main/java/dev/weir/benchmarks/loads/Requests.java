@@ -8,15 +8,15 @@ public class Requests extends Submitter {
 
     @Benchmark
     public Integer roundTrip() {
-        return Futures.supply(executor, rig::task).join();
+        return Futures.supply(executor, fixture::task).join();
     }
 
     /** A product page: three lookups that start at once, and three that need the first one's answer. */
     @Benchmark
     public Object fanOut() {
-        var sku = Futures.supply(executor, rig::task);
-        var images = Futures.supply(executor, rig::task);
-        var promotion = Futures.supply(executor, rig::task);
+        var sku = Futures.supply(executor, fixture::task);
+        var images = Futures.supply(executor, fixture::task);
+        var promotion = Futures.supply(executor, fixture::task);
         return Futures.all(executor, images, promotion, after(sku), after(sku), after(sku))
                 .join();
     }
@@ -24,14 +24,14 @@ public class Requests extends Submitter {
     /** The same page, written with the JDK's static methods on every pool. */
     @Benchmark
     public Object staticFanOut() {
-        var sku = CompletableFuture.supplyAsync(rig::task, executor);
-        var images = CompletableFuture.supplyAsync(rig::task, executor);
-        var promotion = CompletableFuture.supplyAsync(rig::task, executor);
+        var sku = CompletableFuture.supplyAsync(fixture::task, executor);
+        var images = CompletableFuture.supplyAsync(fixture::task, executor);
+        var promotion = CompletableFuture.supplyAsync(fixture::task, executor);
         return CompletableFuture.allOf(images, promotion, after(sku), after(sku), after(sku))
                 .join();
     }
 
     private CompletableFuture<Integer> after(CompletableFuture<Integer> sku) {
-        return sku.thenApplyAsync(found -> rig.task(), executor);
+        return sku.thenApplyAsync(found -> fixture.task(), executor);
     }
 }

@@ -28,16 +28,16 @@ public class Saturation {
         private Runnable release = () -> {};
 
         @Setup
-        public void fill(Rig rig) throws InterruptedException {
-            if (rig.executor instanceof ManagedExecutor weir) {
+        public void fill(Fixture fixture) throws InterruptedException {
+            if (fixture.executor instanceof ManagedExecutor weir) {
                 weir.reconfigure(settings -> settings.rejectionPolicy(policy));
             } else {
-                ((ThreadPoolExecutor) rig.executor).setRejectedExecutionHandler(handler(policy));
+                ((ThreadPoolExecutor) fixture.executor).setRejectedExecutionHandler(handler(policy));
             }
             if (policy != RejectionPolicy.BLOCK) {
-                release = rig.holdWorkers();
-                for (int i = 0; i < rig.capacity; i++) {
-                    rig.executor.execute(rig::task);
+                release = fixture.holdWorkers();
+                for (int i = 0; i < fixture.capacity; i++) {
+                    fixture.executor.execute(fixture::task);
                 }
             }
         }
@@ -55,7 +55,7 @@ public class Saturation {
     @Benchmark
     public @Nullable Object execute(Full full, Caller caller) {
         try {
-            caller.executor.execute(caller.rig::task);
+            caller.executor.execute(caller.fixture::task);
             return null;
         } catch (RejectedExecutionException refusal) {
             return refusal;
@@ -65,7 +65,7 @@ public class Saturation {
     @Benchmark
     public Object submit(Full full, Caller caller) {
         try {
-            return caller.executor.submit(caller.rig::task);
+            return caller.executor.submit(caller.fixture::task);
         } catch (RejectedExecutionException refusal) {
             return refusal;
         }
@@ -73,7 +73,7 @@ public class Saturation {
 
     /** A burst much longer than the queue, for the policy that waits. */
     @Benchmark
-    public void squeeze(Full full, Caller caller) throws InterruptedException {
+    public void longBurst(Full full, Caller caller) throws InterruptedException {
         caller.burst.executeOn(caller.executor);
         caller.burst.await();
     }

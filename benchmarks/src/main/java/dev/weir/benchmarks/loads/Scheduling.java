@@ -28,9 +28,9 @@ public class Scheduling {
     private ScheduledExecutorService scheduler;
 
     @Setup
-    public void fill(Rig rig) {
-        scheduler = (ScheduledExecutorService) rig.executor;
-        for (int i = 0; i < rig.size; i++) {
+    public void fill(Fixture fixture) {
+        scheduler = (ScheduledExecutorService) fixture.executor;
+        for (int i = 0; i < fixture.size; i++) {
             scheduleFarOff();
         }
     }

@@ -15,13 +15,13 @@ public abstract class Submitter {
     @Param("0")
     int mdcEntries;
 
-    Rig rig;
+    Fixture fixture;
     ExecutorService executor;
     Burst burst;
 
     @Setup
-    public void attach(Rig shared) {
-        rig = shared;
+    public void attach(Fixture shared) {
+        fixture = shared;
         executor = shared.executor;
         burst = new Burst(shared.size, shared::task);
     }

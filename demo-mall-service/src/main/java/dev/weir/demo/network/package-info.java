@@ -1,4 +1,4 @@
-/** Delays that stand in for the remote services that a real shop would call. */
+/** Delays that simulate the remote services that a real shop would call. */
 @NullMarked
 package dev.weir.demo.network;
 

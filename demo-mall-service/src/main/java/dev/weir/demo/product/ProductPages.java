@@ -39,8 +39,8 @@ class ProductPages {
     }
 
     ProductPage load(long skuId, Timeline timeline) {
-        // The page enters the pool as one task, and each lookup is a stage of it. A busy pool therefore refuses a
-        // page whole, and finishes the pages that it took.
+        // The page enters the pool as one task, and each lookup is a stage of it. A busy pool therefore rejects a whole
+        // page, and finishes the pages that it accepted.
         var id = pool.named("page").supplyAsync(() -> skuId);
 
         var found = lookUp(SKU, id, catalogue::sku, timeline);

@@ -20,9 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class Load implements AutoCloseable {
 
     private static final int SKUS = 300;
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
-    // Not a Weir pool, so that the load does not depend on what it measures. The rate and PATIENCE bound its threads.
+    // Not a Weir pool, so that the load does not depend on what it measures. The rate and TIMEOUT bound its threads.
     private final ExecutorService visitors = Executors.newCachedThreadPool();
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -58,7 +58,7 @@ public final class Load implements AutoCloseable {
 
     private Kind fetch(long skuId) {
         var request = HttpRequest.newBuilder(URI.create(pages + skuId))
-                .timeout(PATIENCE)
+                .timeout(TIMEOUT)
                 .build();
         try {
             var response = http.send(request, HttpResponse.BodyHandlers.ofString());

@@ -20,7 +20,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 import org.springframework.web.client.RestClient;
 
-/** Takes this shop through a bad day, once, and leaves it as it was. */
+/** Takes this shop once through a slow dependency, an overload and recovery, and restores its settings. */
 @Component
 @Profile("walkthrough")
 class Walkthrough implements ApplicationRunner {

@@ -18,7 +18,7 @@ const percentiles = of => [
 const CHARTS = [
   {id: 'outcomes', title: 'Outcomes', format: rate, applies: pool => Object.keys(pool.tasks).length > 0, series: [
     {label: 'done', colour: 'main', value: sample => sample.succeeded, filled: true},
-    {label: 'refused', colour: 'warn', value: sample => sample.turnedAway, rare: true},
+    {label: 'refused', colour: 'warn', value: sample => sample.refused, rare: true},
     {label: 'failed', colour: 'bad', value: sample => sample.failed, rare: true},
     {label: 'cancelled', colour: 'limit', value: sample => sample.cancelled, rare: true},
   ]},

@@ -1,8 +1,8 @@
-// What the selected pool says of itself: its totals, its findings, who uses it and what went wrong.
+// The selected pool's totals, findings, tasks by name, failures and sizing advice.
 
 import {byId, el, show} from './dom.js';
 import {count, duration, time, words} from './format.js';
-import {failed, turnedAway} from './history.js';
+import {failed, refused} from './history.js';
 import {badges, isWeirs, toneOf} from './overview.js';
 
 export function showDetail(pool) {
@@ -15,7 +15,7 @@ export function showDetail(pool) {
       section('failures', 'Failures', failures.length > 0 ? failures.map(failure) : none('None so far.')),
       saturations.length > 0 && section('saturations', 'When it was full', saturations.map(saturation)),
     ]
-    : section('other', 'Not one of Weir’s pools', none('It tells no outcomes, times or task names.')));
+    : section('other', 'Not one of Weir’s pools', none('It reports no outcomes, times or task names.')));
   show(byId('sizing'), isWeirs(pool) && section('advice', 'Sizing', sizing
     ? [el('p.advice', `About ${count(sizing.threads)} ${sizing.threads === 1 ? 'thread' : 'threads'} for this load`),
       el('p.note', sizing.arithmetic)]
@@ -32,7 +32,7 @@ function heading(pool) {
       ? [
         total('Submitted', count(pool.tasks.submitted)),
         total('Failed', count(failed(pool.tasks))),
-        total('Refused', count(turnedAway(pool.tasks))),
+        total('Refused', count(refused(pool.tasks))),
         total('Oldest queued', pool.queue.oldestAgeMs > 0 ? duration(pool.queue.oldestAgeMs) : '–'),
       ]
       : pool.tasks.completed != null && total('Completed', count(pool.tasks.completed))),
@@ -60,7 +60,7 @@ function taskTable(taskNames) {
       el('td', el('code', name)),
       number(tasks.succeeded, ''),
       number(failed(tasks), 'bad'),
-      number(turnedAway(tasks), 'warn'),
+      number(refused(tasks), 'warn'),
       number(tasks.cancelled, ''),
       timed(waitTime, 'p99Ms'),
       timed(runTime, 'p50Ms'),
@@ -76,9 +76,9 @@ function failure(group) {
     group.message != null && el('span.message', group.message));
 }
 
-function saturation({start, end, turnedAway: refused, running, queued}) {
+function saturation({start, end, turnedAway, running, queued}) {
   return el('div.entry',
-    el('span.note.aside', `${count(refused)} found no slot`),
+    el('span.note.aside', `${count(turnedAway)} found no slot`),
     el('strong', time(start)),
     end ? ` for ${duration(new Date(end) - new Date(start))}` : ' until now',
     running.length > 0 && el('span.message', 'Running: ', tally(running)),

@@ -5,10 +5,10 @@ export const WINDOW_SECONDS = 120;
 /** One second holds too few tasks for a steady 99th percentile. */
 const PERCENTILE_SECONDS = 5;
 
-const TURNED_AWAY = ['rejected', 'discarded', 'evicted', 'expired', 'abandoned'];
+const REFUSED = ['rejected', 'discarded', 'evicted', 'expired', 'abandoned'];
 
 export const failed = tasks => sum(tasks, ['failed', 'timedOut']);
-export const turnedAway = tasks => sum(tasks, TURNED_AWAY);
+export const refused = tasks => sum(tasks, REFUSED);
 const succeeded = tasks => sum(tasks, ['succeeded', 'completed']);
 const sum = (tasks, outcomes) => outcomes.reduce((total, outcome) => total + (tasks[outcome] ?? 0), 0);
 
@@ -37,7 +37,7 @@ export function record(pool, at) {
     succeeded: perSecond(succeeded),
     failed: perSecond(failed),
     cancelled: perSecond(tasks => tasks.cancelled ?? 0),
-    turnedAway: perSecond(turnedAway),
+    refused: perSecond(refused),
     waitBuckets: pool.waitTime?.buckets,
     runBuckets: pool.runTime?.buckets,
     wait: percentiles(pool.waitTime?.buckets, earlier?.waitBuckets),

@@ -19,7 +19,7 @@ import org.slf4j.MDC;
 
 /** The pool under test, which all submitters share, and what its tasks do. */
 @State(Scope.Benchmark)
-public class Rig {
+public class Fixture {
 
     @Param("WEIR")
     Pool pool;
@@ -57,7 +57,7 @@ public class Rig {
 
     @Setup
     public void open(BenchmarkParams run) throws Exception {
-        // Threads that race to start SLF4J are handed a stand-in for Logback's MDC.
+        // Threads that race to start SLF4J get a substitute for Logback's MDC.
         LoggerFactory.getILoggerFactory();
         checkState(MDC.getMDCAdapter() instanceof LogbackMDCAdapter, "The MDC is not Logback's");
         if (mixed) {
