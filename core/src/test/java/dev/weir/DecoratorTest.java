@@ -14,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -318,7 +319,7 @@ class DecoratorTest {
         cancelled.cancel(true);
 
         assertThat(calls).hasValue(2);
-        assertThat(pool.snapshot().queue().size()).isEqualTo(1);
+        assertThat(pool.snapshot().queue().size()).isEqualTo(wraps ? 2 : 1); // A wrapper always runs.
         gate.open();
         assertThat(kept.join()).isEqualTo("alice");
     }
@@ -375,6 +376,80 @@ class DecoratorTest {
 
         assertThat(pool.submit(LOGIN::get).get()).isEqualTo("alice");
         assertThat(LOGIN.get()).isEqualTo("alice");
+    }
+
+    @Test
+    void aStageOfAnUndecoratedPoolNeverSeesTheTenantOfWhoeverEndsItsSource() {
+        ManagedExecutor decorated = pool(builder -> builder.maxSize(1));
+        ManagedExecutor plain = pools.pool("plain", builder -> {});
+        Gate gate = pools.gate();
+        var bobs = as("bob", () -> (CompletableFuture<?>) WayIn.JDK_STAGE.offer(decorated, gate));
+        var inline = plain.all(bobs).thenApply(nothing -> TENANT.get());
+        CompletableFuture<String> shared = plain.all().newIncompleteFuture();
+        var elsewhere = shared.thenApplyAsync(value -> TENANT.get(), task -> decorated.execute(task));
+
+        gate.open();
+        as("bob", () -> shared.complete(""));
+
+        assertThat(resultOf(inline)).isNull();
+        assertThat(resultOf(elsewhere)).isNull();
+    }
+
+    @Test
+    void aStageThatReachesAnotherPoolThroughALambdaEntersOnlyThatPoolsDecorators() {
+        ManagedExecutor first = pool(builder -> builder.maxSize(1));
+        ManagedExecutor second = pool(builder -> builder.maxSize(1));
+
+        var stage = as(
+                "alice",
+                () -> first.supplyAsync(() -> "").thenApplyAsync(value -> TENANT.get(), task -> second.execute(task)));
+
+        assertThat(stage.join()).isEqualTo("alice");
+    }
+
+    @Test
+    void aCallbackThatWasDueRunsEvenIfItsStageIsCancelledAMomentLater() {
+        Gate onItsWay = pools.gate();
+        ManagedExecutor pool = pools.pool(builder -> builder.contextPropagator(task -> () -> {
+            onItsWay.run();
+            task.run();
+        }));
+        CompletableFuture<String> source = pool.all().newIncompleteFuture();
+        var cleanedUp = new CompletableFuture<Boolean>();
+        var stage = source.whenComplete((value, failure) -> cleanedUp.complete(true));
+
+        source.cancel(true);
+        stage.cancel(true);
+        onItsWay.open();
+
+        assertThat(resultOf(cleanedUp)).isTrue();
+    }
+
+    @Test
+    void anOrderlyShutdownWaitsForAStageOnACallbackThread() throws InterruptedException {
+        ManagedExecutor pool = pool(builder -> {});
+        Gate saving = pools.gate();
+        CompletableFuture<String> source = pool.all().newIncompleteFuture();
+        source.thenRun(saving);
+        source.complete("");
+
+        pool.shutdown();
+
+        assertThat(pool.isTerminated()).isFalse();
+        saving.open();
+        assertThat(pool.awaitTermination(20, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void aJdkCallbackMayWaitForTheNextTaskOfItsKey() {
+        ManagedExecutor key = pool(builder -> builder.maxSize(2)).serial("key");
+        Gate gate = pools.gate();
+
+        var both = CompletableFuture.allOf(key.runAsync(gate))
+                .thenApply(nothing -> key.supplyAsync(() -> 2).join());
+        gate.open();
+
+        assertThat(resultOf(both)).isEqualTo(2);
     }
 
     private record Login(boolean carried) implements ThreadContext {

@@ -16,11 +16,15 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -155,6 +159,64 @@ class WrapperTest {
                 .isInstanceOfAny(
                         RejectedExecutionException.class, ExecutionException.class, CancellationException.class);
         assertThat(dropped).containsExactly(Outcome.REJECTED);
+    }
+
+    @Test
+    void aWrapperStillRunsItsFinallyWhenItsFutureIsCancelled() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1));
+        Gate gate = pools.occupy(pool, 1);
+        var permits = new Semaphore(0);
+        Executor releasing = task -> pool.execute(() -> {
+            try {
+                task.run();
+            } finally {
+                permits.release();
+            }
+        });
+
+        CompletableFuture.runAsync(() -> {}, releasing).cancel(true);
+        pool.all().thenRunAsync(() -> {}, releasing).cancel(true);
+        gate.open();
+
+        atRest(pool);
+        assertThat(permits.availablePermits()).isEqualTo(2);
+    }
+
+    @Test
+    void theFutureOfSubmitSucceedsAlthoughTheFutureThatItRanHasFailed() throws Exception {
+        ManagedExecutor pool = pools.pool(builder -> {});
+
+        Future<String> outer = pool.submit(
+                new FutureTask<>(() -> {
+                    throw new IllegalStateException();
+                }),
+                "returned");
+
+        assertThat(outer.get()).isEqualTo("returned");
+        assertThat(atRest(pool).failed()).isEqualTo(1);
+    }
+
+    @Test
+    void aFutureThatWasScheduledThroughALambdaEndsAtShutdownNow() {
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
+        Executor later = task -> pool.schedule(task, 1, HOURS);
+        var jdks = CompletableFuture.runAsync(() -> {}, later);
+        var ours = pool.all().thenRunAsync(() -> {}, later);
+
+        pool.shutdownNow();
+
+        eventually(() -> jdks.isCompletedExceptionally() && ours.isCompletedExceptionally());
+    }
+
+    @Test
+    void cancellingAPeriodicTaskLeavesAFutureThatItOnlyCaptured() {
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
+        Runnable captured = new FutureTask<>(() -> 1);
+
+        pool.scheduleAtFixedRate(() -> captured.run(), 1, 1, HOURS).cancel(false);
+
+        atRest(pool);
+        assertThat((Future<?>) captured).isNotDone();
     }
 
     @Test

@@ -24,6 +24,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
@@ -160,8 +161,8 @@ class OutOfMemoryFaultsTest {
                 case SUPPLY_ASYNC -> pool.supplyAsync(Client::work);
                 case KEYED -> pool.serial(slot % KEYS).supplyAsync(Client::work);
                 case JDK_SUPPLY_ASYNC -> CompletableFuture.supplyAsync(Client::work, pool);
-                case STAGE -> pool.supplyAsync(Client::work).thenApplyAsync(bytes -> work());
-                case ALL -> pool.all(pool.supplyAsync(Client::work));
+                case STAGE -> withDependent(source -> source.thenApplyAsync(bytes -> work()));
+                case ALL -> withDependent(pool::all);
                 case FAILING ->
                     pool.runAsync(() -> {
                         throw new IllegalStateException();
@@ -173,6 +174,13 @@ class OutOfMemoryFaultsTest {
                             ? null
                             : ((ManagedScheduledExecutor) pool).schedule(Client::work, 10, MILLISECONDS);
             };
+        }
+
+        /** Returns the source. The JDK loses a dependent if memory runs out just as it fires that one, on any pool. */
+        private Future<?> withDependent(Consumer<CompletableFuture<byte[]>> declare) {
+            CompletableFuture<byte[]> source = pool.supplyAsync(Client::work);
+            declare.accept(source);
+            return source;
         }
 
         private static byte[] work() {

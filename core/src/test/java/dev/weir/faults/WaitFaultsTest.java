@@ -183,7 +183,7 @@ class WaitFaultsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SUPPLY_ASYNC", "KEYED", "STAGE"})
+    @EnumSource
     void aParallelStreamWhoseElementsJoinThePoolsFuturesFinishes(Submission way) {
         ManagedExecutor pool =
                 pools.pool(builder -> builder.type(PoolType.WORK_STEALING).maxSize(4));
@@ -346,7 +346,9 @@ class WaitFaultsTest {
 
             assertThat(parents).noneMatch(Future::isDone);
             assertThat(pool.snapshot().tasks().rescued()).isZero();
-            assertThat(pool.snapshot().threads().largest()).isEqualTo(2);
+            if (kind != Kind.WORK_STEALING) { // Its ForkJoinPool starts an idle spare.
+                assertThat(pool.snapshot().threads().largest()).isEqualTo(2);
+            }
 
             pool.reconfigure(settings -> settings.deadlockRescue(true));
 

@@ -11,6 +11,8 @@ public final class Context {
     /** Nothing to take along, which is the common case and allocates nothing. */
     public static final Context EMPTY = new Context(null, null, false, null, null);
 
+    private static final ThreadLocal<int[]> DECORATOR_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
+
     private final @Nullable Map<String, String> mdc;
     private final @Nullable DecoratedCall layers;
     private final boolean decorated;
@@ -57,7 +59,22 @@ public final class Context {
      */
     public void run(Runnable work) {
         DecoratedCall call = layers;
-        Mdc.runWith(mdc, call == null ? work : () -> call.call(work));
+        if (call == null) {
+            Mdc.runWith(mdc, work);
+            return;
+        }
+        int[] depth = DECORATOR_DEPTH.get();
+        depth[0] += decorated ? 1 : 0;
+        try {
+            Mdc.runWith(mdc, () -> call.call(work));
+        } finally {
+            depth[0] -= decorated ? 1 : 0;
+        }
+    }
+
+    /** Whether the current thread is inside any pool's decorators, and so holds somebody's context that cannot be hidden. */
+    public static boolean isInsideDecorators() {
+        return DECORATOR_DEPTH.get()[0] > 0;
     }
 
     public @Nullable Map<String, String> mdc() {

@@ -111,7 +111,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
 
     private <T extends @Nullable Object> Submitted<T> prepare(Runnable action, Object payload, boolean callable) {
         Label label = labelOf(action);
-        Future<?> inner = Wrappers.futureIn(action);
+        Future<?> inner = CallersFuture.in(action);
         return inner == null
                 ? new Submitted<>(dispatcher(), label, propagation.capture(), payload, callable)
                 : new SubmittedWrapper<>(

@@ -49,7 +49,7 @@ public final class CompletionServiceTask<T extends @Nullable Object> extends Fut
         }
         var task = new Submission(sink, sink.labelOf(inner.payload), action, inner, outer);
         inner.payload = null;
-        inner.submission = task;
+        inner.submission = action == outer ? task : null; // A wrapper has to run even so.
         return task;
     }
 

@@ -43,7 +43,10 @@ final class JdkStage extends Task {
         this.dependent = CompletionNodes.isDependent(node);
     }
 
-    /** Offers the action, which is the node or wraps it. Its slot is freed if its future ends before it starts. */
+    /**
+     * Offers the action, which is the node or wraps it. A bare node frees its slot if its future ends before it starts. A
+     * wrapper still runs, since it may have a permit to give back or a next task to start.
+     */
     static void offer(TaskSink sink, Runnable action, Object node) {
         CompletionFields fields = CompletionNodes.read(node);
         CompletableFuture<?> future = fields.dependent;
@@ -55,7 +58,7 @@ final class JdkStage extends Task {
                 ? new JdkTask(sink.dispatcher(), label, function, CompletionNodes.isSupplier(node), future)
                 : new JdkStage(sink.dispatcher(), label, action, node, fields);
         sink.offer(task);
-        if (future != null && task.isWaiting()) {
+        if (future != null && action == node && task.isWaiting()) {
             if (task instanceof JdkTask own) {
                 own.watched = true;
             }
@@ -156,7 +159,12 @@ final class JdkStage extends Task {
 
     @Override
     public boolean isDroppable() {
-        return future != null && future.getClass() != MINIMAL;
+        return future != null && !isMinimal(future);
+    }
+
+    /** Such a stage can be neither read nor failed. */
+    static boolean isMinimal(CompletableFuture<?> stage) {
+        return stage.getClass() == MINIMAL;
     }
 
     @Override

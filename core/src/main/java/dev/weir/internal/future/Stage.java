@@ -67,20 +67,24 @@ final class Stage extends StageControl {
     <U extends @Nullable Object> CompletableFuture<U> launchAfter(@Nullable Throwable input, Supplier<U> body) {
         Object named = Objects.requireNonNull(function);
         Context declared = release();
+        if (!isWanted()) {
+            return new CompletableFuture<>(); // Whoever cancelled is ending the stage's future, and this cannot
+            // overtake that.
+        }
         boolean declaring = Thread.currentThread().equals(declarer);
         if (executor != null && target == null) {
             // Another library's executor may capture what its caller has, so it is called in the declarer's context.
             StageCall<CompletableFuture<U>> sending =
                     newCall(declared, named, () -> send(named, body, input), null, declaring);
-            sending.runInline();
+            sending.runInline(true);
             return Futures.flatten(sending.result());
         }
         StageCall<U> call = newCall(declared, named, body, input, declaring);
         if (executor == null) {
-            call.runInline();
-        } else if (isWanted() && executor instanceof TaskSink sink) {
+            call.runInline(false);
+        } else if (executor instanceof TaskSink sink) {
             offer(sink, new StageTask<>(sink, call));
-        } else if (isWanted()) {
+        } else {
             StageHandoff.send(call, executor);
         }
         return call.result();

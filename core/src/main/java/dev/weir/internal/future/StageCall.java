@@ -28,19 +28,19 @@ record StageCall<T extends @Nullable Object>(
         boolean threadHasContext,
         AwaitableFuture<T> result) {
 
-    /** Runs a stage that names no executor. */
-    void runInline() {
+    /** Runs a stage that names no executor. {@code cleanThread} keeps it off any thread that is serving somebody else. */
+    void runInline(boolean cleanThread) {
         if (threadHasContext) {
-            runBody(null, false);
+            runBody(null);
         } else {
-            runWhereSafe(pool, context, this::runInContext);
+            runWhereSafe(pool, cleanThread || context.isDecorated(), this::runInContext);
         }
     }
 
-    /** Runs work that enters this context: here, on this worker in a moment, or on a callback thread. */
-    static void runWhereSafe(PoolContext pool, Context context, PendingStages.Work work) {
+    /** Runs work that enters a context: here, on this worker in a moment, or on a callback thread. */
+    static void runWhereSafe(PoolContext pool, boolean cleanThread, PendingStages.Work work) {
         WorkerContext worker = WorkerContext.current();
-        if (!context.isDecorated() && (worker == null || !worker.pendingStages().isInsideDecorators())) {
+        if (!cleanThread && !Context.isInsideDecorators()) {
             pool.propagation().runHidden(() -> work.run(null));
         } else if (worker == null || !worker.pendingStages().offer(work, pool.callbacks())) {
             pool.callbacks().execute(() -> work.run(null));
@@ -50,17 +50,13 @@ record StageCall<T extends @Nullable Object>(
     /** The result is completed inside the context too, so that the JDK's own callbacks on it see that. */
     void runInContext(@Nullable PendingStages next) {
         try {
-            context.run(() -> runBody(next, context.isDecorated()));
+            context.run(() -> runBody(next));
         } catch (Throwable fromPropagator) {
             result.settleExceptionally(Failures.wrap(fromPropagator));
         }
     }
 
-    private void runBody(@Nullable PendingStages next, boolean insideDecorators) {
-        // Whoever cancelled is ending the stage's future. A result that never completes cannot overtake that.
-        if (!stage.isWanted()) {
-            return;
-        }
+    private void runBody(@Nullable PendingStages next) {
         T value = null;
         Throwable failure = null;
         try {
@@ -69,7 +65,7 @@ record StageCall<T extends @Nullable Object>(
             failure = Failures.wrap(thrown);
         }
         if (next != null) {
-            next.beginCompletion(insideDecorators);
+            next.beginCompletion();
         }
         try {
             if (failure == null) {

@@ -4,6 +4,7 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
     /** Only compared with the current thread, so a stale read does no harm. */
     private @Nullable Thread sender;
 
+    /** Whether another pool has captured the declarer's context for this. Published by its queue. */
+    private boolean taskHasContext;
+
     private StageHandoff(StageCall<T> call) {
         this.call = call;
     }
@@ -33,11 +37,17 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
         }
     }
 
+    Future<T> result() {
+        return call.result();
+    }
+
     /** Call when a pool is given this, or an action that wraps it. */
     @SuppressWarnings("ReferenceEquality") // Two pools may have one name.
     void offerTo(TaskSink sink, Runnable action) {
         boolean samePool = sink.pool() == call.pool();
         Task task;
+        taskHasContext =
+                !samePool && call.threadHasContext() && Thread.currentThread().equals(sender);
         if (samePool && action == this) {
             task = new StageTask<>(sink, call);
         } else {
@@ -47,7 +57,11 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
             task = new ForeignFuture(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
         }
         try {
-            call.stage().offer(sink, task);
+            if (action == this) {
+                call.stage().offer(sink, task);
+            } else {
+                sink.offer(task); // A wrapper has to run even if the stage is cancelled.
+            }
         } catch (Throwable refused) {
             // Behind a delayedExecutor the submitter is a timer, which drops what is thrown at it.
             if (!Thread.currentThread().equals(sender)) {
@@ -59,8 +73,12 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
 
     @Override
     public void run() {
-        if (Thread.currentThread().equals(sender)) {
-            call.runInline();
+        if (!call.stage().isWanted()) {
+            return; // Whoever cancelled is ending the stage's future. A result that never completes cannot overtake
+            // that.
+        }
+        if (taskHasContext || Thread.currentThread().equals(sender)) {
+            call.runInline(false);
         } else if (call.threadHasContext()) {
             call.runInContext(null);
         } else {

@@ -43,7 +43,7 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
         if (offeredInContext) {
             run.run();
         } else {
-            StageCall.runWhereSafe(pool(), context(), successors -> run.run());
+            StageCall.runWhereSafe(pool(), context().isDecorated(), successors -> run.run());
         }
     }
 

@@ -62,7 +62,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    protected final void fail(Throwable thrown) {
+    protected void fail(Throwable thrown) {
         settle(new Failed(thrown));
     }
 
@@ -73,7 +73,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
 
     @Override
     protected void abort(Throwable reason) {
-        fail(reason);
+        settle(new Failed(reason));
     }
 
     @Override

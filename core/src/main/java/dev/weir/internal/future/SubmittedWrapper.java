@@ -4,12 +4,14 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A submitted task whose {@code Runnable} may be a future too, as Guava schedules them. Its caller holds that one. */
 public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
 
     private final @Nullable Future<?> inner;
+    private @Nullable Supplier<@Nullable Object> returned;
 
     public SubmittedWrapper(
             Dispatcher dispatcher,
@@ -26,9 +28,20 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
     protected final @Nullable Object compute(Object payload) throws Throwable {
         Object result = super.compute(payload);
         if (inner != null) {
+            returned = () -> result;
             Futures.rethrowFailure(inner);
         }
         return result;
+    }
+
+    /** The inner future's failure is logged and counted, but the {@code Runnable} did return, and this future says so. */
+    @Override
+    protected final void fail(Throwable thrown) {
+        if (returned != null) {
+            succeed(returned.get());
+        } else {
+            super.fail(thrown);
+        }
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Waiting {
                     ? WaitHandler.OF_POOL.get(pool.id()).awaitInForkedTask(future, deadline)
                     : future.parkUntilDone(deadline);
         }
-        worker.pendingStages().release(); // The future may depend on one of them.
+        worker.prepareToWait();
         return WaitHandler.OF_POOL.get(worker.pool()).await(worker, future, deadline);
     }
 

@@ -79,7 +79,8 @@ public final class Kernel implements Dispatcher {
                 () -> !queue.isEmpty(),
                 chosen -> linger.await(chosen, BooleanSupplier::getAsBoolean),
                 this::chooseSleeper);
-        runState = new RunState(capacity, counts, idle, blocked);
+        runState = new RunState(capacity, counts, idle, blocked, pool.callbacks());
+        pool.callbacks().onIdle(runState::terminateIfDone);
         view = new PoolView(pool, Limits.of(settings, threadLimit), capacity, queue, counts, runState, source);
         workers = new WorkerPool(
                 view,

@@ -1,6 +1,7 @@
 package dev.weir.internal.kernel;
 
 import dev.weir.PoolSnapshot.State;
+import dev.weir.internal.threads.CallbackExecutor;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>Closing the {@link CapacityCounter} decides every race with a submitter: its task either has a slot or is rejected.
  * Workers stay until the pool is <em>drained</em>, that is, closed with no slot held, so a task that has a slot but is not
  * yet queued still runs. Whoever closes, frees a slot or retires looks afterwards whether that was the last step.
+ * An orderly shutdown also waits for stages on callback threads, since the JVM would not.
  */
 final class RunState {
 
@@ -21,6 +23,7 @@ final class RunState {
     private final WorkerCounts workers;
     private final IdleWorkers idle;
     private final BlockedSubmitters blocked;
+    private final CallbackExecutor callbacks;
     private final List<Runnable> onTermination = new CopyOnWriteArrayList<>();
     private final AtomicBoolean terminating = new AtomicBoolean();
     private final CountDownLatch terminated = new CountDownLatch(1);
@@ -34,7 +37,13 @@ final class RunState {
     private volatile boolean abandoning;
     private volatile boolean stopping;
 
-    RunState(CapacityCounter capacity, WorkerCounts workers, IdleWorkers idle, BlockedSubmitters blocked) {
+    RunState(
+            CapacityCounter capacity,
+            WorkerCounts workers,
+            IdleWorkers idle,
+            BlockedSubmitters blocked,
+            CallbackExecutor callbacks) {
+        this.callbacks = callbacks;
         this.capacity = capacity;
         this.workers = workers;
         this.idle = idle;
@@ -86,6 +95,7 @@ final class RunState {
     void terminateIfDone() {
         if (isDrained()
                 && workers.size.get() == 0
+                && (stopping || callbacks.isIdle())
                 && stopsUnderWay.get() == 0
                 && terminating.compareAndSet(false, true)) {
             try {

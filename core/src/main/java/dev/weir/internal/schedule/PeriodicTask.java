@@ -29,6 +29,8 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     private final Label label;
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
 
+    private volatile boolean cancelledByCaller;
+
     /** Null once stopped, because the heap may keep a withdrawn run, and so this, for a while. */
     private volatile @Nullable Plan plan;
 
@@ -55,7 +57,11 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private void endWithSeries(Future<?> inner) {
-        series.whenComplete((nothing, failure) -> pool().callbacks().execute(() -> inner.cancel(false)));
+        series.whenComplete((nothing, failure) -> {
+            if (!cancelledByCaller) {
+                pool().callbacks().execute(label.name(), () -> inner.cancel(false));
+            }
+        });
     }
 
     @Override
@@ -112,11 +118,16 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     }
 
     void stop() {
-        cancel(false);
+        end(false);
     }
 
     @Override
     public boolean cancel(boolean interrupt) {
+        cancelledByCaller = true;
+        return end(interrupt);
+    }
+
+    private boolean end(boolean interrupt) {
         boolean wasPending = !series.isDone();
         plan = null;
         if (!current.withdraw(Outcome.CANCELLED) && interrupt) {

@@ -173,7 +173,19 @@ public abstract class Task extends TaskState {
     public final void abortIn(Context own, Throwable reason) {
         for (int attempt = 1; ; attempt++) {
             try {
-                pool().runRegardless(canHaveCallbacks() ? own : Context.EMPTY, () -> abort(reason));
+                pool().runRegardless(canHaveCallbacks() ? own : Context.EMPTY, () -> abortOnceMemoryAllows(reason));
+                return;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    /** Decorators would swallow the error. */
+    private void abortOnceMemoryAllows(Throwable reason) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                abort(reason);
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Once a task has started, each step either needs no memory or waits for it.
  */
-public final class TaskRun implements Runnable {
+public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
     private final Task task;
     private final Context context;
@@ -30,6 +30,7 @@ public final class TaskRun implements Runnable {
     private boolean performed;
     private @Nullable Object result;
     private boolean finished;
+    private boolean turnPassed;
     private @Nullable Task next;
 
     /** Only a task with a context needs an instance. */
@@ -87,7 +88,7 @@ public final class TaskRun implements Runnable {
         if (!finished) {
             return finish(task, worker, result, start, false);
         }
-        return context.isDecorated() ? next(task) : next;
+        return context.isDecorated() && !turnPassed ? next(task) : next;
     }
 
     /** Called inside the context. A future that the pool completes is completed there too, as on Spring. */
@@ -97,10 +98,20 @@ public final class TaskRun implements Runnable {
         performed = true;
         if (task.future() != null && !task.endsOwnFuture()) {
             finished = true;
+            boolean holdsTurn = context.isDecorated() && !task.dispatcher().isDirect();
+            worker.setBeforeWait(holdsTurn ? this : null);
             next = finish(task, worker, result, start, context.isDecorated());
+            worker.setBeforeWait(null);
         } else if (result instanceof Thrown thrown && context.isDecorated() && task.throwsToDecorators()) {
             throw Failures.rethrow(thrown.exception());
         }
+    }
+
+    /** A callback that waits may be waiting for the next task of this key. */
+    @Override
+    public void beforeWait() {
+        turnPassed = true;
+        task.dispatcher().next(task, false);
     }
 
     private static @Nullable Object perform(Task task) {
@@ -142,7 +153,7 @@ public final class TaskRun implements Runnable {
             task.dispatcher().finished(task);
         }
         Task next = insideDecorators ? null : next(task);
-        boolean completed = last == RUNNING && complete(task, worker.pendingStages(), result, insideDecorators);
+        boolean completed = last == RUNNING && complete(task, worker.pendingStages(), result);
         if (undecided) {
             worker.count(task.label(), completed ? Outcome.SUCCEEDED : Outcome.CANCELLED);
         }
@@ -162,10 +173,9 @@ public final class TaskRun implements Runnable {
         return task.wasAdmitted() ? task.dispatcher().next(task, !task.canHaveCallbacks()) : null;
     }
 
-    private static boolean complete(
-            Task task, PendingStages stages, @Nullable Object result, boolean insideDecorators) {
+    private static boolean complete(Task task, PendingStages stages, @Nullable Object result) {
         for (int attempt = 1; ; attempt++) {
-            stages.beginCompletion(insideDecorators);
+            stages.beginCompletion();
             try {
                 if (result instanceof Thrown thrown) {
                     task.fail(thrown.exception());

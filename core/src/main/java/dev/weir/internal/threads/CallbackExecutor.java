@@ -32,6 +32,8 @@ public final class CallbackExecutor implements Executor {
     private final Runnable afterEach;
     private final Consumer<Throwable> onFailure;
 
+    private Runnable onIdle = () -> {};
+
     /** The items that are queued or running. */
     private final AtomicInteger unfinished = new AtomicInteger();
 
@@ -69,6 +71,11 @@ public final class CallbackExecutor implements Executor {
             queue.remove();
         }
         run(item);
+    }
+
+    /** Call before the executor is shared. */
+    public void onIdle(Runnable action) {
+        onIdle = action;
     }
 
     public boolean isIdle() {
@@ -111,7 +118,9 @@ public final class CallbackExecutor implements Executor {
         } catch (Throwable failure) {
             onFailure.accept(failure);
         } finally {
-            unfinished.decrementAndGet();
+            if (unfinished.decrementAndGet() == 0) {
+                onIdle.run();
+            }
         }
     }
 

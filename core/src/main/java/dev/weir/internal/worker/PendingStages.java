@@ -17,26 +17,19 @@ public final class PendingStages {
 
     // The worker writes these. The timer's reads may be stale, which delays it by a tick.
     private boolean completing;
-    private boolean decorated;
     private int completions;
 
     /** The timer's own. */
     private int completionsAtLastTick = -1;
 
     /** Call on the worker, around nothing but the completion of a future. */
-    public void beginCompletion(boolean insideDecorators) {
+    public void beginCompletion() {
         completing = true;
-        decorated = insideDecorators;
         completions++;
     }
 
     public void endCompletion() {
         completing = false;
-        decorated = false;
-    }
-
-    public boolean isInsideDecorators() {
-        return decorated;
     }
 
     /** Takes the stage if the worker is completing a future. {@code elsewhere} runs it if the worker is held up. */

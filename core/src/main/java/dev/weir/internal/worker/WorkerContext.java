@@ -47,6 +47,7 @@ public final class WorkerContext {
     private boolean inCallbacks;
 
     private boolean counted;
+    private @Nullable BeforeWait beforeWait;
 
     /** The timer's own. */
     private int sequenceAtLastTick;
@@ -149,6 +150,21 @@ public final class WorkerContext {
         }
     }
 
+    /** The action runs at most once. */
+    public void setBeforeWait(@Nullable BeforeWait action) {
+        beforeWait = action;
+    }
+
+    /** Lets go of whatever the awaited future may depend on. */
+    public void prepareToWait() {
+        BeforeWait action = beforeWait;
+        beforeWait = null;
+        if (action != null) {
+            action.beforeWait();
+        }
+        pendingStages.release();
+    }
+
     public void setWait(@Nullable Wait wait) {
         this.wait = wait;
     }
@@ -211,6 +227,12 @@ public final class WorkerContext {
 
     public @Nullable Wait currentWait() {
         return wait;
+    }
+
+    /** What a worker has to do before it parks on a future. */
+    public interface BeforeWait {
+
+        void beforeWait();
     }
 
     /** A pool's count of workers in callbacks. */
