@@ -1,5 +1,6 @@
 package dev.weir;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,36 @@ public interface Diagnosis {
     /** {@return how large the pool should be, or null on too little data} */
     @Nullable
     Sizing sizing();
+
+    /** {@return the groups that hold the most tasks now, most first; empty unless the pool uses groups or priorities} */
+    List<Group> groups();
+
+    /** The tasks of one group and priority that the pool holds now. */
+    interface Group {
+
+        /** {@return the text of the group's key, or null for the tasks that have none; it comes from users} */
+        @Nullable
+        String key();
+
+        /** {@return the MDC key under which {@code fair-by} found that text, or null} */
+        @Nullable
+        String mdcKey();
+
+        /** {@return the priority of these tasks} */
+        Priority priority();
+
+        /** {@return how many are running} */
+        int threads();
+
+        /** {@return how many wait} */
+        int backlog();
+
+        /** {@return how long they have lately waited for a thread} */
+        Duration meanWait();
+
+        /** {@return how many were refused since the group was last idle} */
+        long rejected();
+    }
 
     /** The tasks of one name since the pool was built. */
     interface TaskName {

@@ -126,6 +126,16 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
     }
 
     @Override
+    public ManagedExecutor group(Object key) {
+        return delegate.group(key);
+    }
+
+    @Override
+    public ManagedExecutor priority(Priority priority) {
+        return delegate.priority(priority);
+    }
+
+    @Override
     public PoolSettings settings() {
         return delegate.settings();
     }

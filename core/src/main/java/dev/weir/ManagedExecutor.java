@@ -96,6 +96,26 @@ public interface ManagedExecutor extends ExecutorService {
      */
     ManagedExecutor serial(Object key);
 
+    /**
+     * Puts tasks in a group, such as a tenant. Groups share the thread time and the queue fairly, so one that floods
+     * the pool does not hold up the others. What these tasks submit, and the async stages of their futures, stay in
+     * the group.
+     *
+     * @param key compared by {@code equals}; an idle group holds no memory
+     * @return a view of this pool
+     * @throws UnsupportedOperationException on a work-stealing pool
+     */
+    ManagedExecutor group(Object key);
+
+    /**
+     * Gives tasks a priority. What these tasks submit, and the async stages of their futures, keep it.
+     *
+     * @param priority the weight of their share of the thread time
+     * @return a view of this pool
+     * @throws UnsupportedOperationException on a work-stealing pool
+     */
+    ManagedExecutor priority(Priority priority);
+
     /** {@return the settings in force} */
     PoolSettings settings();
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.internal.PoolFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
      * @throws IllegalArgumentException if this kind of pool cannot take a thread factory
      */
     public ManagedExecutor build() {
-        PoolSettings settings = SettingsResolver.forNewPool(name, values(), sizeChosen());
+        PoolSettings settings = SettingsResolver.forNewPool(name, values(Map.of()), sizeChosen());
         if (threadFactory != null && !PoolSetting.CORE_SIZE.appliesTo(settings.type(), settings.threads())) {
             throw new IllegalArgumentException(
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");

@@ -2,6 +2,7 @@ package dev.weir;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,11 @@ public enum PoolSetting {
     /** See {@link PoolSettings#downAfterStall}. */
     DOWN_AFTER_STALL(Duration.class, PoolSettings::downAfterStall),
     /** See {@link PoolSettings#deadlockRescue}. */
-    DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue);
+    DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue),
+    /** See {@link PoolSettings#fairBy}. */
+    FAIR_BY(String.class, PoolSettings::fairBy),
+    /** See {@link PoolSettings#tasks}. */
+    TASKS(Map.class, PoolSettings::tasks);
 
     private final Class<?> valueType;
     private final Function<PoolSettings, @Nullable Object> reader;
@@ -102,7 +107,7 @@ public enum PoolSetting {
             case CORE_SIZE, ALLOW_CORE_THREAD_TIMEOUT, PRESTART -> keepsOwnThreads;
             case GROWTH -> keepsOwnThreads && type == PoolType.STANDARD;
             case KEEP_ALIVE -> threads == ThreadKind.PLATFORM;
-            case THREADS -> type != PoolType.WORK_STEALING;
+            case THREADS, FAIR_BY, TASKS -> type != PoolType.WORK_STEALING;
             case STOP_PERIODIC_ON_FAILURE -> type == PoolType.SCHEDULED;
             default -> true;
         };

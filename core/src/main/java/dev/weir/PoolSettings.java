@@ -3,6 +3,7 @@ package dev.weir;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,12 @@ public interface PoolSettings {
     /** {@return whether a deadlock is ended, and not only reported} */
     boolean deadlockRescue();
 
+    /** {@return where a task's group comes from: {@code none}, {@code task-name} or {@code mdc:<key>}} */
+    String fairBy();
+
+    /** {@return the rules for task names, sorted by name} */
+    Map<String, TaskRule> tasks();
+
     /** {@return whether a size was set explicitly; if not, a pool of one thread does not guarantee task order} */
     boolean sizeChosen();
 
@@ -83,7 +90,7 @@ public interface PoolSettings {
     static PoolSettings of(String pool, Consumer<? super Builder> values) {
         var builder = new Builder();
         values.accept(builder);
-        return SettingsResolver.forNewPool(pool, builder.values(), builder.sizeChosen());
+        return SettingsResolver.forNewPool(pool, builder.values(Map.of()), builder.sizeChosen());
     }
 
     /**
@@ -97,7 +104,7 @@ public interface PoolSettings {
     default PoolSettings with(String pool, Consumer<? super Builder> changes) {
         var builder = new Builder();
         changes.accept(builder);
-        return SettingsResolver.forRunningPool(pool, this, builder.values(), builder.sizeChosen());
+        return SettingsResolver.forRunningPool(pool, this, builder.values(tasks()), builder.sizeChosen());
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.weir;
 
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a {@link PoolSettings}. */
@@ -22,5 +23,7 @@ record SettingValues(
         boolean stopPeriodicOnFailure,
         @Nullable Duration downAfterStall,
         boolean deadlockRescue,
+        String fairBy,
+        Map<String, TaskRule> tasks,
         boolean sizeChosen)
         implements PoolSettings {}

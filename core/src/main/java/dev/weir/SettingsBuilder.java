@@ -1,8 +1,12 @@
 package dev.weir;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,7 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
 
     private final Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
 
+    private final List<Map.Entry<String, UnaryOperator<TaskRule>>> ruleChanges = new ArrayList<>();
     private boolean sizeChosen;
 
     SettingsBuilder() {}
@@ -190,6 +195,43 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
     }
 
     /**
+     * Sets where a task's group comes from when no view names one. Default: {@code none}.
+     *
+     * @param fairBy {@code none}, {@code task-name} or {@code mdc:<key>}
+     * @return this builder
+     */
+    public B fairBy(String fairBy) {
+        return set(PoolSetting.FAIR_BY, fairBy);
+    }
+
+    /**
+     * Sets the priority of the tasks with one name. Other names keep their rules.
+     *
+     * @param taskName as in the statistics
+     * @param priority or null for none
+     * @return this builder
+     */
+    public B taskPriority(String taskName, @Nullable Priority priority) {
+        return changeRule(taskName, rule -> new TaskRule(priority, rule.maxActive()));
+    }
+
+    /**
+     * Limits the threads that the tasks with one name hold at once. Other names keep their rules.
+     *
+     * @param taskName as in the statistics
+     * @param maxActive 1 or more, or null for no limit
+     * @return this builder
+     */
+    public B taskMaxActive(String taskName, @Nullable Integer maxActive) {
+        return changeRule(taskName, rule -> new TaskRule(rule.priority(), maxActive));
+    }
+
+    private B changeRule(String taskName, UnaryOperator<TaskRule> change) {
+        ruleChanges.add(Map.entry(taskName, change));
+        return self();
+    }
+
+    /**
      * Sets any key.
      *
      * @param setting the key
@@ -225,7 +267,16 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
         return sizeChosen;
     }
 
-    Map<PoolSetting, @Nullable Object> values() {
-        return values;
+    /** {@code rules} are those in force, which changes to single names go on top of. */
+    @SuppressWarnings("unchecked")
+    Map<PoolSetting, @Nullable Object> values(Map<String, TaskRule> rules) {
+        Map<PoolSetting, @Nullable Object> all = new EnumMap<>(values);
+        if (!ruleChanges.isEmpty() && all.getOrDefault(PoolSetting.TASKS, rules) instanceof Map<?, ?> before) {
+            Map<String, TaskRule> after = new HashMap<>((Map<String, TaskRule>) before);
+            ruleChanges.forEach(change -> after.put(
+                    change.getKey(), change.getValue().apply(after.getOrDefault(change.getKey(), TaskRule.NONE))));
+            all.put(PoolSetting.TASKS, after);
+        }
+        return all;
     }
 }

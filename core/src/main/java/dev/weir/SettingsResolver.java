@@ -18,16 +18,20 @@ import static dev.weir.PoolSetting.THREAD_NAME_PREFIX;
 import static dev.weir.PoolSetting.TYPE;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns given values into settings. This is the one validation: builders, the endpoint and refresh all end here. */
 final class SettingsResolver {
 
-    private static final int MOST_PLATFORM_THREADS = 10_000;
-    private static final int MOST_VIRTUAL_THREADS = 1_000_000;
-    private static final int MOST_QUEUED = 10_000_000;
+    private static final int MAX_PLATFORM_THREADS = 10_000;
+    private static final int MAX_VIRTUAL_THREADS = 1_000_000;
+    private static final int MAX_RULES = 100;
+    private static final int MAX_QUEUED = 10_000_000;
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     private final String pool;
@@ -81,10 +85,10 @@ final class SettingsResolver {
         ThreadKind threads = get(THREADS, ThreadKind.PLATFORM);
         checkKind(type, threads);
 
-        int most = threads == ThreadKind.VIRTUAL ? MOST_VIRTUAL_THREADS : MOST_PLATFORM_THREADS;
+        int most = threads == ThreadKind.VIRTUAL ? MAX_VIRTUAL_THREADS : MAX_PLATFORM_THREADS;
         checkRange(MAX_SIZE, 1, most);
         checkRange(CORE_SIZE, 0, most);
-        checkRange(QUEUE_CAPACITY, 0, MOST_QUEUED);
+        checkRange(QUEUE_CAPACITY, 0, MAX_QUEUED);
         int core = get(CORE_SIZE, get(MAX_SIZE, Runtime.getRuntime().availableProcessors()));
         int max = get(MAX_SIZE, Math.max(core, 1));
         if (core > max) {
@@ -114,7 +118,43 @@ final class SettingsResolver {
                 get(STOP_PERIODIC_ON_FAILURE, false),
                 duration(DOWN_AFTER_STALL, false),
                 get(PoolSetting.DEADLOCK_RESCUE, true),
+                fairBy(),
+                taskRules(),
                 sizeChosen);
+    }
+
+    /** Accepts any case and spacing, except in the MDC's key. */
+    private String fairBy() {
+        String[] parts = get(PoolSetting.FAIR_BY, "none").split(":", 2);
+        String kind = parts[0].replaceAll("[-_\\s]", "").toLowerCase(Locale.ROOT);
+        if (parts.length == 1 && (kind.equals("none") || kind.equals("taskname"))) {
+            return kind.equals("none") ? "none" : "task-name";
+        }
+        if (parts.length == 2 && kind.equals("mdc") && !parts[1].isBlank()) {
+            return "mdc:" + parts[1].strip();
+        }
+        throw invalid(PoolSetting.FAIR_BY, "must be none, task-name or mdc:<key>");
+    }
+
+    private Map<String, TaskRule> taskRules() {
+        Map<String, TaskRule> rules = new TreeMap<>();
+        get(PoolSetting.TASKS, Map.of()).forEach((key, value) -> {
+            if (!(key instanceof String name) || name.isBlank() || !(value instanceof TaskRule rule)) {
+                throw invalid(PoolSetting.TASKS, "must have a task's name for each rule");
+            }
+            if (rule.maxActive() != null && rule.maxActive() < 1) {
+                throw new InvalidSettingException(
+                        pool, PoolSetting.TASKS, name, "its max-active of " + rule.maxActive() + " must be 1 or more");
+            }
+            if (!rule.equals(TaskRule.NONE)) {
+                rules.put(name, rule);
+            }
+        });
+        if (rules.size() > MAX_RULES) {
+            throw new InvalidSettingException(
+                    pool, PoolSetting.TASKS, rules.size() + " names", "must be at most " + MAX_RULES);
+        }
+        return Collections.unmodifiableMap(rules);
     }
 
     private void checkType(PoolSetting setting, @Nullable Object value) {

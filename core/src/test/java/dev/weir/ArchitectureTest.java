@@ -93,7 +93,7 @@ class ArchitectureTest {
 
     @Test
     void theKernelAndTheFuturesKnowNoFeatureAndNotEachOther() {
-        String[] features = {"..keyed", "..schedule", "..overload", "..timeout", "..deadlock", "..monitor"};
+        String[] features = {"..keyed", "..schedule", "..overload", "..timeout", "..deadlock", "..fair", "..monitor"};
         noClasses()
                 .that()
                 .resideInAnyPackage("..kernel", "..future")

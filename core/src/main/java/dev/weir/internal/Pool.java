@@ -7,6 +7,9 @@ import dev.weir.FindingListener;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot;
+import dev.weir.PoolType;
+import dev.weir.Priority;
+import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.AbstractManagedExecutor;
 import dev.weir.internal.future.TaskSink;
 import dev.weir.internal.kernel.Admission;
@@ -15,12 +18,13 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.worker.Share;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A pool, or a view of one with a task name or a key. The ways in are the {@link AbstractManagedExecutor}'s; the rest is here. */
+/** A pool, or a view of one with a task name, a key, a group or a priority. The ways in are the {@link AbstractManagedExecutor}'s; the rest is here. */
 class Pool extends AbstractManagedExecutor {
 
     final PoolParts parts;
@@ -28,27 +32,34 @@ class Pool extends AbstractManagedExecutor {
     private final Kernel kernel;
     private final PoolView view;
     private final Admission admission;
+    private final SharingQueue queue;
+    private final Share share;
     private final boolean takesBare;
 
     /** With no {@code root}, this is the pool itself. */
-    Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName) {
+    Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName, Share share) {
         super(dispatcher, taskName);
         this.parts = parts;
+        this.share = share;
+        this.queue = parts.queue();
         this.root = root == null ? this : root;
         this.kernel = parts.kernel();
         this.view = kernel.view();
         this.admission = parts.admission();
-        this.takesBare = dispatcher.isDirect() && view.pool().listeners().isEmpty();
+        this.takesBare = dispatcher.isDirect()
+                && share.equals(Share.NONE)
+                && view.pool().listeners().isEmpty();
     }
 
     @Override
     protected final void offer(Task task) {
+        queue.classify(task, share);
         admission.offer(task);
     }
 
     @Override
     protected final boolean offerBare(Runnable action) {
-        return takesBare && kernel.tryAdmitBare(action);
+        return takesBare && !queue.isSharing() && kernel.tryAdmitBare(action);
     }
 
     @Override
@@ -58,7 +69,7 @@ class Pool extends AbstractManagedExecutor {
 
     @Override
     public ManagedExecutor named(String taskName) {
-        return new Pool(parts, root, dispatcher(), label(taskName));
+        return new Pool(parts, root, dispatcher(), label(taskName), share);
     }
 
     final Label label(String taskName) {
@@ -70,7 +81,31 @@ class Pool extends AbstractManagedExecutor {
 
     @Override
     public final ManagedExecutor serial(Object key) {
-        return new Pool(parts, root, parts.keyed().forKey(requireNonNull(key, "key")), taskName());
+        return new Pool(parts, root, parts.keyed().forKey(requireNonNull(key, "key")), taskName(), share);
+    }
+
+    @Override
+    public final ManagedExecutor group(Object key) {
+        return sharing(new Share(requireNonNull(key, "key"), share.priority()));
+    }
+
+    @Override
+    public final ManagedExecutor priority(Priority priority) {
+        return sharing(new Share(share.group(), requireNonNull(priority, "priority")));
+    }
+
+    private ManagedExecutor sharing(Share next) {
+        if (settings().type() == PoolType.WORK_STEALING) {
+            throw new UnsupportedOperationException(
+                    "Pool '" + name()
+                            + "': a work-stealing pool cannot have groups or priorities, because its threads choose forked tasks by themselves");
+        }
+        return new Pool(parts, root, dispatcher(), taskName(), next);
+    }
+
+    @Override
+    protected final Share share() {
+        return share;
     }
 
     @Override
@@ -102,7 +137,7 @@ class Pool extends AbstractManagedExecutor {
 
     @Override
     public final Diagnosis diagnose() {
-        return parts.monitor().diagnose();
+        return parts.monitor().diagnose(queue.heaviestGroups());
     }
 
     @Override

@@ -10,6 +10,8 @@ import dev.weir.ThreadContext;
 import dev.weir.ThreadKind;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.deadlock.DeadlockDetector;
+import dev.weir.internal.fair.SharingPolicy;
+import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.CompletionNodes;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.Kernel;
@@ -36,6 +38,7 @@ import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.timeout.QueueTimeout;
 import dev.weir.internal.timeout.RunTimeout;
 import dev.weir.internal.worker.PoolId;
+import dev.weir.internal.worker.Share;
 import dev.weir.internal.worker.WaitHandler;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
@@ -74,26 +77,28 @@ public final class PoolFactory {
         boolean scheduled = settings.type() == PoolType.SCHEDULED;
         var timer =
                 new PoolTimer(name, !scheduled || settings.threads() != ThreadKind.VIRTUAL, logAs("the timer", log));
-        var queue = new SegmentQueue(throttle::yieldAfterContention);
+        var queue = new SharingQueue(new SegmentQueue(throttle::yieldAfterContention));
         var kernel = new Kernel(
                 pool, settings, queue, threadSource(settings, factory, loader, pool, timer), timer, throttle);
 
-        PoolParts parts = addFeatures(kernel, timer, handler, scheduled);
+        PoolParts parts = addFeatures(kernel, queue, timer, handler, scheduled);
         kernel.applyLimits();
-        return scheduled ? new ScheduledPool(parts, null, null) : new Pool(parts, null, kernel, null);
+        return scheduled ? new ScheduledPool(parts, null, null) : new Pool(parts, null, kernel, null, Share.NONE);
     }
 
     private static PoolParts addFeatures(
-            Kernel kernel, PoolTimer timer, @Nullable RejectionHandler handler, boolean scheduled) {
+            Kernel kernel, SharingQueue queue, PoolTimer timer, @Nullable RejectionHandler handler, boolean scheduled) {
         PoolView view = kernel.view();
         var keyed = new KeyedDispatcher(kernel);
         var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
-        var admission =
-                new Admission(kernel, new AdmissionController(view, kernel::growTo), handler, monitor::noteRefusal);
+        var policy = new SharingPolicy(queue, view, kernel::growTo, new AdmissionController(view, kernel::growTo));
+        var admission = new Admission(kernel, policy, handler, monitor::noteRefusal);
         var scheduler = new Scheduler(kernel, admission);
         var deadlocks = new DeadlockDetector(view, kernel.compensationThreads(), monitor::noteDeadlock);
 
         WaitHandler.OF_POOL.set(view.pool().id(), deadlocks);
+        queue.attach(view, kernel::wakeWorkers, kernel::asTask);
+        kernel.onLimitsChanged(queue::applyLimits);
         kernel.addBacklog(keyed);
         if (scheduled) {
             kernel.addBacklog(scheduler);
@@ -102,12 +107,14 @@ public final class PoolFactory {
         timer.add(kernel.housekeeping());
         timer.add(new QueueTimeout(view, kernel.expiry(), keyed::visitWaiting));
         timer.add(new RunTimeout(view));
+        timer.add(queue);
         timer.add(deadlocks);
         timer.add(monitor);
         kernel.onTermination(timer::stop);
         kernel.onTermination(monitor::close);
         return new PoolParts(
                 kernel,
+                queue,
                 admission,
                 keyed,
                 scheduler,

@@ -1,5 +1,6 @@
 package dev.weir.internal;
 
+import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.keyed.KeyedDispatcher;
@@ -10,6 +11,7 @@ import dev.weir.internal.schedule.Scheduler;
 /** What a pool and all its views share. */
 record PoolParts(
         Kernel kernel,
+        SharingQueue queue,
         Admission admission,
         KeyedDispatcher keyed,
         Scheduler scheduler,

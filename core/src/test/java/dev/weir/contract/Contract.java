@@ -44,8 +44,12 @@ abstract class Contract<E extends ExecutorService> {
     static Stream<Named<Function<Pools, ExecutorService>>> executors() {
         Function<Pools, ExecutorService> jdk =
                 pools -> new ThreadPoolExecutor(THREADS, THREADS, 60, SECONDS, new ArrayBlockingQueue<>(CAPACITY));
+        // One group may fill four fifths of the queue.
+        Function<Pools, ExecutorService> group =
+                pools -> pools.pool(builder -> builder.maxSize(THREADS).queueCapacity(CAPACITY * 5 / 4))
+                        .group("tenant");
         return Stream.concat(
-                Stream.of(Named.of("ThreadPoolExecutor", jdk)),
+                Stream.of(Named.of("ThreadPoolExecutor", jdk), Named.of("a group", group)),
                 Kind.available().stream().map(kind -> Named.of(kind.name(), weir(kind))));
     }
 

@@ -57,7 +57,11 @@ class Soak {
         var chaos = new Chaos(kind, listened, random.split());
         ManagedExecutor pool = chaos.pool();
         int each = (int) (TASKS / ROUNDS / SUBMITTERS);
-        List<Submitter> submitters = Stream.generate(() -> new Submitter(pool, each, random.split()))
+        boolean grouped = kind != Kind.WORK_STEALING && random.nextInt(3) == 0;
+        if (grouped) {
+            pool.reconfigure(settings -> settings.taskMaxActive(Submitter.class.getName() + "$Job", 3));
+        }
+        List<Submitter> submitters = Stream.generate(() -> new Submitter(pool, each, grouped, random.split()))
                 .limit(SUBMITTERS)
                 .toList();
 

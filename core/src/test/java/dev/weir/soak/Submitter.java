@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
+import dev.weir.Priority;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
@@ -31,6 +32,7 @@ final class Submitter implements Callable<Void> {
 
     private final ManagedExecutor pool;
     private final int tasks;
+    private final boolean grouped;
     private final SplittableRandom random;
     private final AtomicIntegerArray ran;
     private final AtomicIntegerArray runningByKey = new AtomicIntegerArray(KEYS);
@@ -41,9 +43,10 @@ final class Submitter implements Callable<Void> {
 
     private volatile Thread own;
 
-    Submitter(ManagedExecutor pool, int tasks, SplittableRandom random) {
+    Submitter(ManagedExecutor pool, int tasks, boolean grouped, SplittableRandom random) {
         this.pool = pool;
         this.tasks = tasks;
+        this.grouped = grouped;
         this.random = random;
         this.ran = new AtomicIntegerArray(tasks / Integer.SIZE + 1);
     }
@@ -73,6 +76,11 @@ final class Submitter implements Callable<Void> {
     }
 
     private Future<?> offer(Job job) {
+        ManagedExecutor pool = grouped
+                ? this.pool
+                        .group(random.nextInt(5))
+                        .priority(List.of(Priority.values()).get(random.nextInt(3)))
+                : this.pool;
         int way = random.nextInt(32);
         if (way < 14) {
             job.hasFuture = false;

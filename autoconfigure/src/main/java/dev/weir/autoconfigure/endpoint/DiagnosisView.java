@@ -12,7 +12,8 @@ record DiagnosisView(
         List<TaskName> taskNames,
         List<Failure> failures,
         List<Saturation> saturations,
-        Diagnosis.@Nullable Sizing sizing) {
+        Diagnosis.@Nullable Sizing sizing,
+        List<Group> groups) {
 
     static DiagnosisView of(Diagnosis diagnosis, Privacy privacy) {
         return new DiagnosisView(
@@ -21,7 +22,32 @@ record DiagnosisView(
                         .map(group -> Failure.of(group, privacy))
                         .toList(),
                 diagnosis.saturations().stream().map(Saturation::of).toList(),
-                diagnosis.sizing());
+                diagnosis.sizing(),
+                diagnosis.groups().stream()
+                        .map(group -> Group.of(group, privacy))
+                        .toList());
+    }
+
+    /** {@code key} is left out if it is private, and also if {@code keyed} is false: those tasks have no group. */
+    record Group(
+            boolean keyed,
+            @Nullable String key,
+            String priority,
+            int threads,
+            int backlog,
+            double meanWaitMs,
+            long rejected) {
+
+        static Group of(Diagnosis.Group group, Privacy privacy) {
+            return new Group(
+                    group.key() != null,
+                    privacy.key(group),
+                    Json.name(group.priority()),
+                    group.threads(),
+                    group.backlog(),
+                    Json.millis(group.meanWait()),
+                    group.rejected());
+        }
     }
 
     record TaskName(String name, Map<String, Long> tasks, TimeView waitTime, TimeView runTime) {

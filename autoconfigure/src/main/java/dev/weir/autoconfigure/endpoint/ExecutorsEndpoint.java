@@ -51,7 +51,7 @@ public final class ExecutorsEndpoint {
     @WriteOperation
     WebEndpointResponse<OperationResponseBody> change(
             WriteRequest request, SecurityContext caller, @Selector(match = ALL_REMAINING) String[] poolPath) {
-        return respond(poolPath, pool -> pool.change(request.values(), nameOf(caller)));
+        return respond(poolPath, pool -> pool.change(request.values(pool.taskRules()), nameOf(caller)));
     }
 
     @DeleteOperation

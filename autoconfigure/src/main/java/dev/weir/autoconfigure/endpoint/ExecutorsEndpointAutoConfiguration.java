@@ -33,7 +33,9 @@ public final class ExecutorsEndpointAutoConfiguration {
                 registry,
                 configured,
                 new OtherPools(context),
-                new Privacy(settings.properties().endpoint().showDetails())));
+                new Privacy(
+                        settings.properties().endpoint().showDetails(),
+                        settings.properties().endpoint().mdcKeys())));
     }
 
     @Bean

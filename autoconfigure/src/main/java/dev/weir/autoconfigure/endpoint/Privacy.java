@@ -1,10 +1,16 @@
 package dev.weir.autoconfigure.endpoint;
 
+import dev.weir.Diagnosis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Stack frames and exception messages can hold private data, so each one reaches a response only through here. */
-record Privacy(boolean showDetails) {
+/** Stack frames, exception messages and group keys can hold private data, so each one reaches a response only through here. */
+record Privacy(boolean showDetails, List<String> mdcKeys) {
+
+    @Nullable
+    String key(Diagnosis.Group group) {
+        return showDetails || (group.mdcKey() != null && mdcKeys.contains(group.mdcKey())) ? group.key() : null;
+    }
 
     @Nullable
     String message(@Nullable String message) {

@@ -1,6 +1,7 @@
 package dev.weir.autoconfigure.endpoint;
 
 import dev.weir.PoolSetting;
+import dev.weir.TaskRule;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -13,6 +14,10 @@ interface Target {
 
     /** The pool on its own, with what would make a list too long. */
     PoolView detail();
+
+    default Map<String, TaskRule> taskRules() {
+        return Map.of();
+    }
 
     Change change(Map<PoolSetting, @Nullable Object> values, String who);
 

@@ -5,6 +5,7 @@ import dev.weir.ManagedExecutor;
 import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot;
+import dev.weir.TaskRule;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,11 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
     @Override
     public PoolView detail() {
         return view(pool.diagnose());
+    }
+
+    @Override
+    public Map<String, TaskRule> taskRules() {
+        return pool.settings().tasks();
     }
 
     @Override

@@ -53,6 +53,12 @@ public final class Binding {
     Map<String, Property> under(String heading, List<String> keys) {
         Map<String, Property> found = new HashMap<>();
         keys.forEach(key -> find(heading, key).ifPresent(property -> found.put(key, property)));
+        // A task's name is free text, so its keys cannot be asked for. The first source to have one takes precedence.
+        firstByName.forEach((name, property) -> {
+            if (name.startsWith(heading + ".tasks[")) {
+                found.put(name.substring(heading.length() + 1), property);
+            }
+        });
         found.replaceAll((key, property) -> property.withText(property.read(environment::resolveRequiredPlaceholders)));
         return found;
     }
@@ -99,7 +105,9 @@ public final class Binding {
         }
         Property property = path.property();
         String name = heading(path.pool()) + "." + path.key();
-        renamed.putIfAbsent(name, property);
+        if (!name.contains(".tasks[")) {
+            renamed.putIfAbsent(name, property);
+        }
         Property first = firstByName.computeIfAbsent(name, unseen -> property);
         if (first.source().equals(property.source())
                 && !first.text().strip().equals(property.text().strip())) {

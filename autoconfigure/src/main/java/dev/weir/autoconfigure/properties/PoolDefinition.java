@@ -7,6 +7,7 @@ import dev.weir.PoolSetting;
 import dev.weir.PoolSettings;
 import dev.weir.PoolType;
 import dev.weir.SettingsBuilder;
+import dev.weir.TaskRule;
 import dev.weir.ThreadKind;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +60,17 @@ public final class PoolDefinition {
                 builder.set(setting, value(setting.key()));
             }
         }
+        List<String> ruleKeys =
+                keys.keySet().stream().filter(key -> key.startsWith("tasks[")).toList();
+        if (!ruleKeys.isEmpty()) {
+            Map<String, TaskRule> rules = keys.containsKey("tasks")
+                    ? TaskRuleText.parse(SettingText.clean(keys.get("tasks").text()))
+                    : Map.of();
+            for (String key : ruleKeys) {
+                rules = TaskRuleText.apply(rules, key, value(key));
+            }
+            builder.set(PoolSetting.TASKS, rules);
+        }
     }
 
     /** Null if the key is not set. */
@@ -98,7 +110,10 @@ public final class PoolDefinition {
         return switch (key) {
             case "rejection-handler" -> !own.containsKey("rejection-policy");
             case "thread-factory" -> PoolSetting.CORE_SIZE.appliesTo(type, threads);
-            default -> !SETTINGS.containsKey(key) || SETTINGS.get(key).appliesTo(type, threads);
+            default ->
+                key.startsWith("tasks[")
+                        ? PoolSetting.TASKS.appliesTo(type, threads)
+                        : !SETTINGS.containsKey(key) || SETTINGS.get(key).appliesTo(type, threads);
         };
     }
 

@@ -3,6 +3,7 @@ package dev.weir.autoconfigure.properties;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.core.env.PropertySource;
@@ -17,13 +18,16 @@ import org.springframework.core.env.PropertySource;
 record PropertyPath(Property property, String pool, String key) {
 
     static final List<String> ROOT_KEYS =
-            List.of("enabled", "default-pool", "shutdown-timeout", "endpoint.show-details");
+            List.of("enabled", "default-pool", "shutdown-timeout", "endpoint.show-details", "endpoint.mdc-keys");
     static final List<String> POOL_KEYS = Stream.of(WeirProperties.Pool.class.getRecordComponents())
             .map(component -> Spelling.hyphenated(component.getName()))
             .toList();
 
     /** Boot leaves a byte order mark at the head of a properties file's first name. */
     private static final Pattern OURS = Pattern.compile("(?i)[^\\w.]*weir\\h*([._\\[].*)?");
+
+    private static final Pattern TASK_RULE =
+            Pattern.compile("(?i)[^\\w.]*weir\\.(?:defaults|pools[.\\[]+([^.\\]]+)]?)\\.(tasks[.\\[].+)");
 
     private static final Pattern MISPLACED = Pattern.compile(
             "(?i)((spring|server|management|logging)\\.(.+\\.)?weir\\.(pools\\.[^.]+|defaults)|pools\\.[^.]+)\\.[^.]+");
@@ -42,6 +46,14 @@ record PropertyPath(Property property, String pool, String key) {
     }
 
     private static Optional<PropertyPath> of(Property property) {
+        Matcher rule = TASK_RULE.matcher(property.name());
+        if (rule.matches()) {
+            String key = TaskRuleText.canonicalKey(rule.group(2))
+                    .orElseThrow(() -> property.refuse("unknown key; tasks.<name> takes priority and max-active"));
+            return rule.group(1) == null
+                    ? Optional.of(new PropertyPath(property, "", "defaults." + key))
+                    : inPool(property, rule.group(1), key);
+        }
         boolean variable = property.isVariable();
         String[] parts = variable
                 ? property.name().toLowerCase(Locale.ROOT).split("_+")
@@ -64,7 +76,9 @@ record PropertyPath(Property property, String pool, String key) {
         if (heading && inPools && words.size() == 2) {
             return inPool(property, words.get(1), "");
         }
-        Optional<String> key = Spelling.find(ROOT_KEYS, typed);
+        Optional<String> key = Spelling.fold(typed).matches("endpointmdckeys\\d+")
+                ? Optional.of(Spelling.fold(typed).replace("endpointmdckeys", "endpoint.mdc-keys[") + "]")
+                : Spelling.find(ROOT_KEYS, typed);
         boolean ignored =
                 variable ? !isLikeOurs(typed) : heading && Spelling.fold(typed).matches("|pools|defaults|endpoint");
         if (key.isEmpty() && !ignored) {

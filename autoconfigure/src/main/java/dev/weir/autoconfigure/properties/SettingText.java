@@ -44,6 +44,9 @@ public final class SettingText {
         if (value instanceof Duration duration) {
             return DurationText.format(duration);
         }
+        if (value instanceof Map<?, ?> rules) {
+            return TaskRuleText.format(rules);
+        }
         return value instanceof Enum<?> constant ? PoolSetting.spell(constant) : Objects.toString(value, "none");
     }
 
@@ -60,7 +63,11 @@ public final class SettingText {
 
     private static @Nullable Object valueOf(PoolSetting setting, String text) {
         Class<?> type = setting.valueType();
-        if (text.length() > 200) {
+        if (setting == PoolSetting.TASKS) {
+            return TaskRuleText.parse(text);
+        } else if (setting == PoolSetting.FAIR_BY && text.matches("(?i)off|false|null|")) {
+            return "none";
+        } else if (text.length() > 200) {
             throw new IllegalArgumentException("must be at most 200 characters long");
         } else if (setting.isOptional() && text.matches("(?i)none|off|false|null|")) {
             return null; // YAML hands over off as false, and null as empty text.
@@ -83,15 +90,20 @@ public final class SettingText {
             case "task-decorators" -> decorators(text);
             case "enabled", "propagate-context", "endpoint.show-details" -> text.isEmpty() ? null : flag(text);
             case "shutdown-timeout" -> timeout(text);
-            default -> text.isEmpty() ? null : text;
+            case "endpoint.mdc-keys" -> names(text).toList();
+            default -> key.startsWith("tasks[") ? TaskRuleText.parseValue(key, text) : text.isEmpty() ? null : text;
         };
     }
 
     /** A properties file passes on the brackets of {@code [a, b]}. */
-    private static List<String> decorators(String text) {
-        List<String> names = Stream.of(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
+    private static Stream<String> names(String text) {
+        return Stream.of(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
                 .map(SettingText::clean)
-                .filter(name -> !name.isEmpty())
+                .filter(name -> !name.isEmpty());
+    }
+
+    private static List<String> decorators(String text) {
+        List<String> names = names(text)
                 .map(name -> name.matches("(?i)all|none") ? Spelling.fold(name) : name)
                 .toList();
         if (names.stream().distinct().count() < names.size()) {

@@ -3,6 +3,7 @@ package dev.weir.autoconfigure.properties;
 import dev.weir.Growth;
 import dev.weir.PoolType;
 import dev.weir.RejectionPolicy;
+import dev.weir.TaskRule;
 import dev.weir.ThreadKind;
 import java.time.Duration;
 import java.util.List;
@@ -33,8 +34,11 @@ public record WeirProperties(
      * The actuator endpoint's keys.
      *
      * @param showDetails Whether the endpoint and the dashboard show stack frames and exception messages, which can hold private data.
+     * @param mdcKeys MDC keys whose values the endpoint and the dashboard may show.
      */
-    public record Endpoint(@DefaultValue("false") boolean showDetails) {}
+    public record Endpoint(
+            @DefaultValue("false") boolean showDetails,
+            @DefaultValue List<String> mdcKeys) {}
 
     /**
      * One pool's keys. Those that are not set are null.
@@ -56,6 +60,8 @@ public record WeirProperties(
      * @param stopPeriodicOnFailure Whether a failure ends a periodic task.
      * @param downAfterStall How long a stall lasts before health is DOWN.
      * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
+     * @param fairBy Where a task's group comes from when the code names none: none, task-name or mdc: and a key.
+     * @param tasks A priority and a max-active for each task name.
      * @param rejectionHandler Name of a RejectionHandler bean that decides in place of the policy.
      * @param threadFactory Name of a ThreadFactory bean that makes the workers.
      * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
@@ -79,6 +85,8 @@ public record WeirProperties(
             @Nullable Boolean stopPeriodicOnFailure,
             @Nullable Duration downAfterStall,
             @Nullable Boolean deadlockRescue,
+            @Nullable String fairBy,
+            @Nullable Map<String, TaskRule> tasks,
             @Nullable String rejectionHandler,
             @Nullable String threadFactory,
             @Nullable Boolean propagateContext,

@@ -110,6 +110,12 @@ public final class ConfigurationRefresher implements ApplicationListener<Environ
         if (!now.properties().shutdownTimeout().equals(atStart.properties().shutdownTimeout())) {
             changes.add("weir.shutdown-timeout");
         }
+        if (!now.properties()
+                .endpoint()
+                .mdcKeys()
+                .equals(atStart.properties().endpoint().mdcKeys())) {
+            changes.add("weir.endpoint.mdc-keys");
+        }
         if (now.properties().endpoint().showDetails()
                 != atStart.properties().endpoint().showDetails()) {
             changes.add("weir.endpoint.show-details");

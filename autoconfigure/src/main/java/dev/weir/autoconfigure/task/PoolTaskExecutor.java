@@ -3,6 +3,7 @@ package dev.weir.autoconfigure.task;
 import dev.weir.ForwardingExecutor;
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
+import dev.weir.Priority;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -54,6 +55,16 @@ public class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExe
     @Override
     public PoolTaskExecutor named(String taskName) {
         return new PoolTaskExecutor(delegate().named(taskName), true);
+    }
+
+    @Override
+    public PoolTaskExecutor group(Object key) {
+        return new PoolTaskExecutor(delegate().group(key), named);
+    }
+
+    @Override
+    public PoolTaskExecutor priority(Priority priority) {
+        return new PoolTaskExecutor(delegate().priority(priority), named);
     }
 
     @Override

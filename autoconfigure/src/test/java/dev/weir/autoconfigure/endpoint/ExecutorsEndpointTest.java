@@ -317,7 +317,7 @@ class ExecutorsEndpointTest {
         var pool = new ForwardingExecutor(ManagedExecutor.builder("sized").build()) {
             @Override
             public Diagnosis diagnose() {
-                return new DiagnosisValues(List.of(), List.of(), List.of(), sizing);
+                return new DiagnosisValues(List.of(), List.of(), List.of(), sizing, List.of());
             }
         };
         app.context().getBean(ExecutorRegistry.class).register(pool);

@@ -1,6 +1,7 @@
 package dev.weir.internal.context;
 
 import dev.weir.internal.log.Mdc;
+import dev.weir.internal.worker.Share;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class Context {
     }
 
     /** The item that submitted a task. It is known by number, so that its children do not keep it alive. */
-    public record Parent(WorkerContext worker, int sequence) {
+    public record Parent(WorkerContext worker, int sequence, Share share) {
 
         public boolean isStillRunning() {
             return worker.item() != null && worker.sequence() == sequence;

@@ -65,7 +65,9 @@ public final class Propagation {
         Map<String, String> mdc = Mdc.copy();
         DecoratedCall layers = mdcOnly ? null : allLayers(foreignStage);
         WorkerContext worker = WorkerContext.current();
-        var parent = worker == null || worker.item() == null ? null : new Context.Parent(worker, worker.sequence());
+        var parent = worker == null || worker.item() == null
+                ? null
+                : new Context.Parent(worker, worker.sequence(), worker.share());
         return mdc == null && layers == null && parent == null
                 ? Context.EMPTY
                 : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, spare);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * a future       needs its task, or its sources
  * a running task needs its thread, and a thread needs the future that it waits for
- * a queued task  needs any one thread of its pool
+ * a queued task  needs any one thread of its pool, or of those that hold it back
  * a deferred task  needs the head of its key
  * </pre>
  *
@@ -133,6 +133,10 @@ final class WaitGraph {
 
     private Needs needsOf(Object subject) {
         if (subject instanceof Task task) {
+            List<WorkerContext> rivals = task.isWaiting() ? task.dispatcher().heldBackBy() : null;
+            if (rivals != null) {
+                return new Needs(rivals, true);
+            }
             Object needed = task.isDeferred()
                     ? task.dispatcher().blocker()
                     : task.isWaiting() ? Compensator.of(task) : task.worker();
@@ -165,11 +169,11 @@ final class WaitGraph {
             Deque<Node> pools = new ArrayDeque<>();
             while (!todo.isEmpty()) {
                 Node node = todo.remove();
+                if (node.subject instanceof Task task && task.isWaiting() && !task.isDeferred()) {
+                    group.add(task);
+                }
                 for (Node needed : node.needs) {
                     boolean isPool = needed.subject instanceof Compensator;
-                    if (isPool && node.subject instanceof Task task) {
-                        group.add(task);
-                    }
                     if (needed.isStuck() && !needed.visited) {
                         needed.visited = true;
                         (isPool ? pools : todo).add(needed);

@@ -134,7 +134,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, AsyncTask.Shape shape) {
-        var future = new PoolFuture<T>(root(), null);
+        var future = new PoolFuture<T>(root(), null, share());
         var task = new AsyncTask<>(this, payload, shape, future);
         offer(task);
         return future;
@@ -142,7 +142,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
 
     @Override
     public final CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures) {
-        return AllOf.of(root(), futures);
+        return AllOf.of(root(), share(), futures);
     }
 
     @Override

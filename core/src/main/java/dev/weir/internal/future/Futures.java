@@ -11,12 +11,12 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the pool does with futures of any make. */
-public final class Futures {
+final class Futures {
 
     private Futures() {}
 
     /** Throws what a future has failed with, if it has. */
-    public static void rethrowFailure(Future<?> future) throws Throwable {
+    static void rethrowFailure(Future<?> future) throws Throwable {
         // Some futures refuse even a get that need not wait, on an interrupted thread.
         boolean interrupted = Thread.interrupted();
         try {
@@ -33,7 +33,7 @@ public final class Futures {
     }
 
     /** Ends the future of a task with this cause, or cancels it if its type allows no more from outside. */
-    public static void fail(Future<?> future, Throwable cause, Task task) {
+    static void fail(Future<?> future, Throwable cause, Task task) {
         try {
             if (future instanceof CompletableFuture<?> completable) {
                 completable.completeExceptionally(cause);

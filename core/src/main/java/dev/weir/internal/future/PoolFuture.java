@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
+import dev.weir.internal.worker.Share;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -27,9 +28,13 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private final TaskSink pool;
 
-    PoolFuture(TaskSink pool, @Nullable Origin origin) {
+    /** What a view gave this future's task, for its async stages. Set before the future is handed to the user. */
+    private Share share;
+
+    PoolFuture(TaskSink pool, @Nullable Origin origin, Share share) {
         super(pool.pool(), origin);
         this.pool = pool;
+        this.share = share;
     }
 
     @Override
@@ -39,7 +44,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     @Override
     public <U extends @Nullable Object> PoolFuture<U> newIncompleteFuture() {
-        return new PoolFuture<>(pool, null);
+        return new PoolFuture<>(pool, null, share);
     }
 
     @Override
@@ -282,13 +287,13 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private <U extends @Nullable Object> CompletableFuture<U> afterSuccess(
             Object named, @Nullable Executor executor, Function<? super T, ? extends U> fn) {
-        var stage = new Stage(pool, executor, named, source());
+        var stage = new Stage(pool, share, executor, named, source());
         return bind(stage, super.thenCompose(value -> stage.<U>launch(() -> fn.apply(value))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> composeAfterSuccess(
             Function<? super T, ? extends CompletionStage<U>> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
+        var stage = new Stage(pool, share, executor, fn, source());
         return bind(
                 stage, super.thenCompose(value -> Futures.flatten(stage.launch(() -> stage.follow(fn.apply(value))))));
     }
@@ -298,26 +303,27 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
             Object named,
             @Nullable Executor executor,
             BiFunction<? super T, ? super U, ? extends V> fn) {
-        var stage =
-                new Stage(pool, executor, named, isDone() ? Needs.only(other) : new Needs(List.of(this, other), false));
+        var stage = new Stage(
+                pool, share, executor, named, isDone() ? Needs.only(other) : new Needs(List.of(this, other), false));
         return bind(stage, Futures.flatten(super.thenCombine(other, (a, b) -> stage.<V>launch(() -> fn.apply(a, b)))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> afterEither(
             CompletionStage<? extends T> other, Object named, @Nullable Executor executor, Function<? super T, U> fn) {
-        var stage = new Stage(pool, executor, named, isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true));
+        var stage = new Stage(
+                pool, share, executor, named, isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true));
         return bind(stage, Futures.flatten(super.applyToEither(other, value -> stage.launch(() -> fn.apply(value)))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> afterEnd(
             BiFunction<? super T, Throwable, ? extends U> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
+        var stage = new Stage(pool, share, executor, fn, source());
         return onEnd(stage, (value, failure) -> stage.<U>launchAfter(failure, () -> fn.apply(value, failure)));
     }
 
     private CompletableFuture<T> observeEnd(
             BiConsumer<? super T, ? super Throwable> action, @Nullable Executor executor) {
-        var stage = new Stage(pool, executor, action, source());
+        var stage = new Stage(pool, share, executor, action, source());
         return onEnd(
                 stage,
                 (value, failure) -> Futures.handle(
@@ -329,7 +335,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     }
 
     private CompletableFuture<T> afterFailure(Function<Throwable, ? extends T> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
+        var stage = new Stage(pool, share, executor, fn, source());
         return onEnd(
                 stage,
                 (value, failure) ->
@@ -338,7 +344,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private CompletableFuture<T> composeAfterFailure(
             Function<Throwable, ? extends CompletionStage<T>> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, executor, fn, source());
+        var stage = new Stage(pool, share, executor, fn, source());
         return onEnd(
                 stage,
                 (value, failure) -> failure == null
@@ -355,6 +361,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
         PoolFuture<U> future = own(dependent);
         stage.declared();
         future.origin = stage;
+        future.share = stage.shareForDependents();
         return future;
     }
 

@@ -4,6 +4,7 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.PendingStages;
+import dev.weir.internal.worker.Share;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ record StageCall<T extends @Nullable Object>(
         StageControl stage,
         PoolContext pool,
         Context context,
+        Share sourceShare,
         Object function,
         Supplier<T> body,
         @Nullable Throwable input,

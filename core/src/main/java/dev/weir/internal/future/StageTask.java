@@ -1,6 +1,7 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Share;
 import org.jspecify.annotations.Nullable;
 
 /** An async stage of a pool's future, as a task. */
@@ -8,9 +9,11 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
 
     private final @Nullable Throwable input;
     private final boolean offeredInContext;
+    private final Share sourceShare;
 
     StageTask(TaskSink sink, StageCall<T> call) {
         super(sink.dispatcher(), sink.labelOf(call.function()), call.context(), call.body(), call.result());
+        this.sourceShare = call.sourceShare();
         this.input = call.input();
         this.offeredInContext = call.threadHasContext();
     }
@@ -45,6 +48,11 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
         } else {
             StageCall.runWhereSafe(pool(), context().isDecorated(), successors -> run.run());
         }
+    }
+
+    @Override
+    public Share sourceShare() {
+        return sourceShare;
     }
 
     @Override

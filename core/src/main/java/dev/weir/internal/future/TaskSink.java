@@ -4,6 +4,7 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.worker.Share;
 import java.util.Objects;
 import java.util.concurrent.AbstractExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,9 @@ public abstract class TaskSink extends AbstractExecutorService {
 
     /** The pool with neither name nor key, on which async stages run by default. */
     protected abstract TaskSink root();
+
+    /** The group and priority that this view gives. */
+    protected abstract Share share();
 
     protected final Label labelOf(Object payload) {
         Objects.requireNonNull(payload, "task");

@@ -106,14 +106,18 @@ public final class Admission {
 
     /** Another submitter can take the freed slot. Then it evicts nothing itself, so one task still costs one victim. */
     private void evictFor(Task task, Refusal refusal) {
-        var reason = Rejections.dropped(view, "the pool is full, so it was evicted for a newer task");
-        while (task.dispatcher().isDirect() && refusal == Refusal.FULL) {
+        var reason = Rejections.dropped(view, refusal + ", so it was evicted for a newer task");
+        while (task.dispatcher().isDirect() && refusal != Refusal.TOO_LATE) {
             if (view.isShutdown()) {
                 throw reject(task, SHUT_DOWN);
             }
             // Above a bound that has shrunk, one eviction makes no room.
             long excess = view.held() - view.limits().bound();
-            DroppedTask victim = excess == 0 ? evict() : null;
+            boolean overShare = refusal == Refusal.OVER_SHARE;
+            DroppedTask victim = excess == 0 || (overShare && excess < 0) ? evict(task) : null;
+            if (overShare && victim == null) {
+                break;
+            }
             try {
                 if (task.dispatcher().tryAdmit(task)) {
                     return;
@@ -131,12 +135,12 @@ public final class Admission {
         discard(task, refusal);
     }
 
-    private @Nullable DroppedTask evict() {
-        while (view.runnable() > view.workerCount()) {
+    private @Nullable DroppedTask evict(Task newcomer) {
+        while (view.runnable() > view.workerCount() || kernel.queue.heldBack() > 0) {
             // The first items belong to workers that are still starting or waking.
-            int[] spokenFor = {view.workerCount() - kernel.counts.busy.get()};
-            Object item = kernel.queue.evict(
-                    each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable()));
+            int[] spokenFor = {view.isQueueEmpty() ? 0 : view.workerCount() - kernel.counts.busy.get()};
+            Object item = kernel.queue.evictFor(
+                    newcomer, each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable()));
             if (item == null) {
                 break;
             }

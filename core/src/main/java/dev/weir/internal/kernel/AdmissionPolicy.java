@@ -13,6 +13,7 @@ public interface AdmissionPolicy {
     /** Why a task was not admitted. */
     enum Refusal {
         FULL("the pool is full"),
+        OVER_SHARE("its group is over its share of the pool"),
         TOO_LATE("it could not start within the queue-timeout");
 
         private final String text;

@@ -59,6 +59,9 @@ public final class Kernel implements Dispatcher {
     private final PoolContext pool;
     private final YieldThrottle throttle;
 
+    /** Set while the pool is built. */
+    private Runnable onLimitsChanged = () -> {};
+
     /** Guarded by this. */
     private int threadLimit = Integer.MAX_VALUE;
 
@@ -137,6 +140,17 @@ public final class Kernel implements Dispatcher {
         workers.fill(size);
     }
 
+    /** For a queue that has stopped holding tasks back. */
+    public void wakeWorkers() {
+        workers.idle.signal();
+        workers.balance();
+    }
+
+    /** The action runs after each change of the limits. */
+    public void onLimitsChanged(Runnable action) {
+        onLimitsChanged = action;
+    }
+
     // A task's way through.
 
     @Override
@@ -210,7 +224,7 @@ public final class Kernel implements Dispatcher {
     }
 
     /** Makes an item that has been taken from the queue fit to be withdrawn. */
-    Task asTask(Object item) {
+    public Task asTask(Object item) {
         if (item instanceof Task task) {
             return task;
         }
@@ -251,6 +265,7 @@ public final class Kernel implements Dispatcher {
     /** Brings workers, blocked submitters and the timer in line with the limits. */
     public void applyLimits() {
         Limits limits = view.limits();
+        onLimitsChanged.run();
         workers.idle.wakeAll();
         blocked.wakeFirst();
         workers.fill(

@@ -111,7 +111,7 @@ public final class PoolView {
     /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
     public int queued(int threads) {
         long deferred = deferred();
-        return (int) (deferred + Math.max(0, held() - deferred - threads));
+        return (int) (deferred + Math.max(queue.heldBack(), held() - deferred - threads));
     }
 
     public boolean isQueueEmpty() {
@@ -142,6 +142,15 @@ public final class PoolView {
 
     public int workerCount() {
         return workers.size.get();
+    }
+
+    /** The workers that the pool has, or starts without waiting for a full queue. */
+    public int availableWorkers() {
+        Limits current = limits;
+        int eager = current.threadsFirst()
+                ? current.threads()
+                : Math.max(1, current.settings().coreSize());
+        return Math.min(current.threads(), Math.max(eager, workerCount()));
     }
 
     /** Whether there are workers, and none of them is idle. */

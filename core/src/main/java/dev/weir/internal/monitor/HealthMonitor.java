@@ -169,8 +169,12 @@ public final class HealthMonitor implements TimerTask {
                 .toList();
     }
 
-    public Diagnosis diagnose() {
+    public Diagnosis diagnose(List<Diagnosis.Group> groups) {
         return new DiagnosisValues(
-                pool.statistics().byName(), pool.log().groups(), saturations.recent(), load.advice(Clock.now()));
+                pool.statistics().byName(),
+                pool.log().groups(),
+                saturations.recent(),
+                load.advice(Clock.now()),
+                groups);
     }
 }

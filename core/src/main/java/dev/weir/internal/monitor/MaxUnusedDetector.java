@@ -25,7 +25,7 @@ final class MaxUnusedDetector implements Detector {
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
         Limits limits = view.limits();
-        if (limits.threadsFirst() || view.workerCount() >= limits.threads()) {
+        if (limits.threadsFirst() || view.isQueueEmpty() || view.workerCount() >= limits.threads()) {
             return null;
         }
         long age = Math.min(samples.oldestAge(now), now - watchedSince);

@@ -66,7 +66,7 @@ public final class AdmissionController implements AdmissionPolicy {
         if (surelyInTime > 0 && !view.holdsMoreThan(surelyInTime)) {
             return true; // At a high rate of tiny tasks, the forecast would cost more than they do.
         }
-        int threads = threads(limits);
+        int threads = view.availableWorkers();
         long runnable = view.runnable();
         if (runnable <= threads / 2 && !recovered) {
             recovered = true;
@@ -83,14 +83,6 @@ public final class AdmissionController implements AdmissionPolicy {
                         Thread.currentThread().getId(),
                         now)
                 || tryGrow(threads, limits);
-    }
-
-    /** The workers that the pool has, or starts without waiting for a full queue. */
-    private int threads(Limits limits) {
-        int eager = limits.threadsFirst()
-                ? limits.threads()
-                : Math.max(1, limits.settings().coreSize());
-        return Math.min(limits.threads(), Math.max(eager, view.workerCount()));
     }
 
     /** The queue of this moment says nothing about the one that a delayed task will meet. */

@@ -19,7 +19,13 @@ public interface TaskQueue {
     @Nullable
     Object poll();
 
+    /** Whether {@link #poll} would return null. A queue that holds items back has a worker woken when it stops doing so. */
     boolean isEmpty();
+
+    /** How many items wait although the queue says that it is empty. */
+    default int heldBack() {
+        return 0;
+    }
 
     /** Takes an item out of turn. Races with {@link #poll}: exactly one of them gets the item. */
     boolean remove(Removable item);
@@ -27,6 +33,11 @@ public interface TaskQueue {
     /** Takes the item that the queue would soonest give up, among those that pass the test; or returns null. */
     @Nullable
     Object evict(Predicate<Object> test);
+
+    /** The same, to make room for this item. */
+    default @Nullable Object evictFor(Object newcomer, Predicate<Object> test) {
+        return evict(test);
+    }
 
     /**
      * Shows the items as one or more lists, each in the order in which it was added to. Returning false skips the rest of a

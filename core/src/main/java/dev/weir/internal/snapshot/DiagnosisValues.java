@@ -9,10 +9,13 @@ public record DiagnosisValues(
         List<TaskName> taskNames,
         List<FailureGroup> failures,
         List<Saturation> saturations,
-        @Nullable Sizing sizing) implements Diagnosis {
+        @Nullable Sizing sizing,
+        List<Group> groups)
+        implements Diagnosis {
 
     public DiagnosisValues {
         taskNames = List.copyOf(taskNames);
+        groups = List.copyOf(groups);
         failures = List.copyOf(failures);
         saturations = List.copyOf(saturations);
     }

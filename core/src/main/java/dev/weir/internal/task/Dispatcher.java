@@ -1,5 +1,8 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,16 @@ public interface Dispatcher {
 
     /** The task that has to end before the deferred ones can go on, if it is not time that they wait for. */
     default @Nullable Task blocker() {
+        return null;
+    }
+
+    /** The group and priority of the task, for its children to inherit. */
+    default Share share() {
+        return Share.NONE;
+    }
+
+    /** If the queue holds a ready task back although a thread may be free: the workers of which one has to finish first. */
+    default @Nullable List<WorkerContext> heldBackBy() {
         return null;
     }
 }

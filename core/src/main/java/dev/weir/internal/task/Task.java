@@ -4,6 +4,7 @@ import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.Share;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public abstract class Task extends TaskState {
     private static final byte ADMITTED = 1;
     private static final byte REFUSED = 2;
 
-    private final Dispatcher dispatcher;
+    private Dispatcher dispatcher;
     private final Label label;
     private @Nullable Object payload;
     private Context context;
@@ -97,6 +98,11 @@ public abstract class Task extends TaskState {
         return parent != null && parent.worker().pool().equals(pool().id());
     }
 
+    /** What a view gave the source of this task, if it is a stage. */
+    public Share sourceShare() {
+        return Share.NONE;
+    }
+
     /** Decides when and where {@code run} runs this task in place of queueing it. */
     public void runOnCaller(Runnable run) {
         run.run();
@@ -108,6 +114,11 @@ public abstract class Task extends TaskState {
     }
 
     // What happens to every task.
+
+    /** Puts a dispatcher in front of the present one. Call before the task is queued. */
+    public final void redirect(Dispatcher outer) {
+        dispatcher = outer;
+    }
 
     /** Records that the task has a slot. A time of 0 means that it is not timed. */
     public final void admit(long time, int sampleWeight, boolean deferred) {

@@ -10,6 +10,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.PendingStages;
+import dev.weir.internal.worker.Share;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             }
         }
         worker.begin(task);
+        worker.setShare(task.dispatcher().share());
         try {
             Task next = inContext == null ? finish(task, worker, perform(task), start, false) : inContext.call();
             worker.pendingStages().runAll();
@@ -74,6 +76,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         } finally {
             recordRunTime(task, worker, start);
             worker.leaveCallbacks();
+            worker.setShare(Share.NONE);
         }
     }
 

@@ -47,6 +47,7 @@ public final class WorkerContext {
     private boolean inCallbacks;
 
     private boolean counted;
+    private Share share = Share.NONE;
     private @Nullable BeforeWait beforeWait;
 
     /** The timer's own. */
@@ -113,6 +114,15 @@ public final class WorkerContext {
     public void begin(Object next) {
         sequence++;
         ITEM.setOpaque(this, next);
+    }
+
+    /** Call after {@link #begin}, for what the item submits to inherit. */
+    public void setShare(Share share) {
+        this.share = share;
+    }
+
+    public Share share() {
+        return share;
     }
 
     public void end() {

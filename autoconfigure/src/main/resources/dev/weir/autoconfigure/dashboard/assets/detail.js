@@ -6,11 +6,12 @@ import {failed, refused} from './history.js';
 import {badges, isWeirs, toneOf} from './overview.js';
 
 export function showDetail(pool) {
-  const {taskNames = [], failures = [], saturations = [], sizing} = pool.diagnosis ?? {};
+  const {taskNames = [], failures = [], saturations = [], groups = [], sizing} = pool.diagnosis ?? {};
   show(byId('heading'), heading(pool));
   show(byId('findings'), pool.findings.map(finding));
   show(byId('diagnosis'), isWeirs(pool)
     ? [
+      groups.length > 0 && section('groups', 'Heaviest groups', groupTable(groups)),
       section('task-names', 'Tasks', taskNames.length > 0 ? taskTable(taskNames) : none('No task has ended yet.')),
       section('failures', 'Failures', failures.length > 0 ? failures.map(failure) : none('None so far.')),
       saturations.length > 0 && section('saturations', 'When it was full', saturations.map(saturation)),
@@ -65,6 +66,24 @@ function taskTable(taskNames) {
       timed(waitTime, 'p99Ms'),
       timed(runTime, 'p50Ms'),
       timed(runTime, 'p99Ms'))))));
+}
+
+function groupTable(groups) {
+  const columns = ['Group', 'Priority', 'Threads', 'Backlog', 'Mean wait', 'Refused'];
+  const name = ({keyed, key}) => (key != null ? el('code', key) : el('span.note', keyed ? 'hidden' : 'no group'));
+  return [
+    el('div.scrolls', el('table',
+      el('thead', el('tr', columns.map(column => el('th', column)))),
+      el('tbody', groups.map(group => el('tr',
+        el('td', name(group)),
+        el('td', group.priority),
+        el('td', count(group.threads)),
+        el('td', count(group.backlog)),
+        el('td', duration(group.meanWaitMs)),
+        el(`td.${group.rejected > 0 ? 'warn' : 'zero'}`, count(group.rejected))))))),
+    groups.some(({keyed, key}) => keyed && key == null) && el('p.note',
+      'Keys are shown under ', el('code', 'weir.endpoint.show-details'), ' or ', el('code', 'weir.endpoint.mdc-keys'), '.'),
+  ];
 }
 
 function failure(group) {

@@ -1,0 +1,53 @@
+package dev.weir.internal.fair;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A user's key, with its hash as it was. Keys are compared while tasks are on their way, so a comparison cannot throw. */
+final class GroupKey {
+
+    static final GroupKey NONE = new GroupKey(null, null);
+
+    private static final int LONGEST_TEXT = 100;
+
+    final @Nullable Object value;
+
+    /** Where in the MDC the value was found, if it was. It takes no part in equality. */
+    final @Nullable String mdcKey;
+
+    private final int hash;
+
+    GroupKey(@Nullable Object value, @Nullable String mdcKey) {
+        this.mdcKey = mdcKey;
+        this.value = value;
+        this.hash = Objects.hashCode(value);
+    }
+
+    /** On one line, and cut short. */
+    @Nullable
+    String text() {
+        if (value == null) {
+            return null;
+        }
+        try {
+            String text = value.toString();
+            return text.substring(0, Math.min(text.length(), LONGEST_TEXT)).replaceAll("\\p{Cc}|\\R", " ");
+        } catch (RuntimeException e) {
+            return value.getClass().getName();
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        try {
+            return other instanceof GroupKey key && Objects.equals(value, key.value);
+        } catch (Throwable e) {
+            return false;
+        }
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.internal.fair;
+
+import dev.weir.Diagnosis;
+import dev.weir.Priority;
+import dev.weir.internal.snapshot.GroupValues;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A flow's numbers, copied under the scheduler's lock. Its key becomes text afterwards, since that is user code. */
+record GroupReport(GroupKey key, Priority priority, int running, int waiting, long meanWait, long rejected) {
+
+    private static final int MAX_REPORTED = 10;
+    private static final int MAX_SCANNED = 2000;
+
+    /** Among very many groups it looks at a sample, and at the one with the longest queue. */
+    static List<GroupReport> heaviest(FairScheduler scheduler) {
+        return Stream.concat(
+                        Stream.ofNullable(scheduler.longest()),
+                        scheduler.flows().limit(MAX_SCANNED))
+                .distinct()
+                .sorted(Comparator.comparingInt(Flow::held).reversed())
+                .limit(MAX_REPORTED)
+                .map(flow -> new GroupReport(
+                        flow.group,
+                        flow.lane.priority,
+                        flow.running,
+                        flow.waiting,
+                        (long) flow.meanWait,
+                        flow.rejected))
+                .toList();
+    }
+
+    Diagnosis.Group describe() {
+        return new GroupValues(
+                key.text(), key.mdcKey, priority, running, waiting, Duration.ofNanos(meanWait), rejected);
+    }
+}

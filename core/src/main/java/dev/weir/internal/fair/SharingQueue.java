@@ -1,0 +1,428 @@
+package dev.weir.internal.fair;
+
+import dev.weir.Diagnosis;
+import dev.weir.PoolSettings;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Limits;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.queue.Removable;
+import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool's queue: a FIFO one until groups, priorities or caps are first used, and from then on a {@link FairScheduler}
+ * under a lock.
+ *
+ * <p>{@code ready} is written under the lock after each change, so that workers can read it without. Whoever makes it true,
+ * other than by adding a task, wakes a worker afterwards, as a submitter does.
+ */
+public final class SharingQueue implements TaskQueue, TimerTask {
+
+    private final TaskQueue fifo;
+    private final FairScheduler scheduler = new FairScheduler();
+
+    private volatile boolean viewsUsed;
+    private volatile boolean sharing;
+    private volatile boolean ready;
+    private volatile int heldBack;
+    private volatile ShareRules rules = ShareRules.NONE;
+    private long nextTick;
+
+    // Set once, while the pool is built.
+    @SuppressWarnings("NullAway.Init")
+    private PoolView view;
+
+    @SuppressWarnings("NullAway.Init")
+    private Runnable wakeWorkers;
+
+    @SuppressWarnings("NullAway.Init")
+    private Function<Object, Task> asTask;
+
+    public SharingQueue(TaskQueue fifo) {
+        this.fifo = fifo;
+    }
+
+    /** The kernel needs its queue first, so this completes the construction. */
+    public void attach(PoolView view, Runnable wakeWorkers, Function<Object, Task> asTask) {
+        this.view = view;
+        this.wakeWorkers = wakeWorkers;
+        this.asTask = asTask;
+    }
+
+    public boolean isSharing() {
+        return sharing;
+    }
+
+    /** False again once the settings that began it are gone, unless a view was used. The bounds are then exact again. */
+    boolean isInUse() {
+        return sharing && (viewsUsed || !rules.isEmpty());
+    }
+
+    /** Call after the limits have changed. Sharing never ends, since its tasks would lose their order to newer ones. */
+    public void applyLimits() {
+        synchronized (scheduler) {
+            PoolSettings settings = view.limits().settings();
+            rules = ShareRules.of(settings);
+            if (!sharing && !viewsUsed && rules.isEmpty()) {
+                return;
+            }
+            Memory.preload(Ticket.class, GroupKey.class);
+            resize();
+            scheduler.setRules(settings.tasks(), Clock.now());
+            sharing = true;
+            publish();
+        }
+        wakeWorkers.run();
+    }
+
+    private void resize() {
+        scheduler.setSize(view.availableWorkers(), view.limits().settings().queueCapacity());
+    }
+
+    /** Gives a new task its group and priority. {@code given} is what its view says. */
+    @SuppressWarnings("ReferenceEquality")
+    public void classify(Task task, Share given) {
+        if (!sharing && given != Share.NONE) {
+            viewsUsed = true;
+            applyLimits();
+        }
+        if (sharing) {
+            enrol(task, given);
+        }
+    }
+
+    private Member enrol(Task task, Share given) {
+        var member = new Member(task, rules.resolve(task, given));
+        task.redirect(member);
+        return member;
+    }
+
+    private Member memberOf(Task task) {
+        return task.dispatcher() instanceof Member member ? member : enrol(task, Share.NONE);
+    }
+
+    // For the admission policy.
+
+    /** Counts the task against its group and returns null, or says why it should have no slot. */
+    @Nullable
+    Refusal tryRegister(Task task, boolean mayBeLate) {
+        Member member = memberOf(task);
+        synchronized (scheduler) {
+            resize();
+            Refusal refusal = scheduler.judge(member, mayBeLate, view.limits().queueTimeout());
+            if (refusal == null) {
+                scheduler.register(member);
+            }
+            return refusal;
+        }
+    }
+
+    void noteRefusal(Task task) {
+        Member member = memberOf(task);
+        boolean wake;
+        synchronized (scheduler) {
+            scheduler.noteRefusal(member, Clock.now());
+            wake = publish();
+        }
+        wakeIf(wake);
+    }
+
+    // The queue.
+
+    @Override
+    public void add(Object item) {
+        if (!sharing || !(item instanceof Task task)) {
+            fifo.add(item);
+            return;
+        }
+        Member member = memberOf(task);
+        synchronized (scheduler) {
+            if (!fifo.isEmpty()) {
+                fifo.add(task); // Behind older tasks, which the next poll moves over in order.
+                return;
+            }
+            // Races with a cancellation, which ends the task first and takes this lock second.
+            if (task.isWaiting()) {
+                scheduler.enqueue(member, task.since() != 0 ? task.since() : Clock.now());
+                publish();
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Object poll() {
+        if (!sharing) {
+            return fifo.poll();
+        }
+        if (isEmpty()) {
+            return null;
+        }
+        Ticket next;
+        boolean moved;
+        synchronized (scheduler) {
+            moved = moveOlderTasks();
+            next = scheduler.poll(Clock.now());
+            publish();
+        }
+        wakeIf(moved && ready);
+        return next == null ? null : ((Member) next).task;
+    }
+
+    /** Takes over what was queued before sharing began. Races with a cancellation, which may find the task in neither. */
+    private boolean moveOlderTasks() {
+        boolean moved = false;
+        for (Object item = fifo.poll(); item != null; item = fifo.poll()) {
+            moved = true;
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    Task task = asTask.apply(item);
+                    if (task.isWaiting()) {
+                        scheduler.enqueue(memberOf(task), Clock.now());
+                    }
+                    break;
+                } catch (OutOfMemoryError e) {
+                    Memory.await(attempt, e);
+                }
+            }
+        }
+        return moved;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return fifo.isEmpty() && !ready;
+    }
+
+    @Override
+    public int heldBack() {
+        return heldBack;
+    }
+
+    /**
+     * A cancellation can reach the kernel past a member that was put in front of it a moment before. So this also forgets a
+     * withdrawn task that a worker has taken meanwhile, and will not run.
+     */
+    @Override
+    public boolean remove(Removable item) {
+        if (fifo.remove(item)) {
+            return true;
+        }
+        if (!sharing || !(item instanceof Task task)) {
+            return false;
+        }
+        boolean wasQueued = false;
+        boolean wake = false;
+        synchronized (scheduler) {
+            if (task.dispatcher() instanceof Member member) {
+                wasQueued = member.state == Ticket.State.QUEUED;
+                if (wasQueued || (!task.isWaiting() && task.worker() == null)) {
+                    scheduler.remove(member);
+                    wake = publish();
+                }
+            }
+        }
+        wakeIf(wake);
+        return wasQueued;
+    }
+
+    @Override
+    public @Nullable Object evict(Predicate<Object> test) {
+        return evictFrom(() -> Stream.concat(Stream.ofNullable(scheduler.longest()), scheduler.flows()), test);
+    }
+
+    @Override
+    public @Nullable Object evictFor(Object newcomer, Predicate<Object> test) {
+        return evictFrom(() -> Stream.ofNullable(scheduler.victimFor(memberOf((Task) newcomer))), test);
+    }
+
+    private @Nullable Object evictFrom(Supplier<Stream<Flow>> flows, Predicate<Object> test) {
+        Object older = fifo.evict(test);
+        if (older != null || !sharing) {
+            return older;
+        }
+        synchronized (scheduler) {
+            Member victim = flows.get()
+                    .map(flow -> firstIn(flow, test))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            if (victim == null) {
+                return null;
+            }
+            scheduler.remove(victim);
+            publish();
+            return victim.task;
+        }
+    }
+
+    private static @Nullable Member firstIn(Flow flow, Predicate<Object> test) {
+        Ticket ticket = flow.queue.first();
+        while (ticket != null && !test.test(((Member) ticket).task)) {
+            ticket = ticket.next;
+        }
+        return (Member) ticket;
+    }
+
+    @Override
+    public void visit(Predicate<Object> visitor) {
+        fifo.visit(visitor);
+        if (sharing) {
+            synchronized (scheduler) {
+                scheduler.visitQueued(ticket -> visitor.test(((Member) ticket).task));
+            }
+        }
+    }
+
+    @Override
+    public long run(long now) {
+        if (sharing && now >= nextTick) {
+            nextTick = now + Limits.TICK;
+            boolean wake;
+            synchronized (scheduler) {
+                resize();
+                scheduler.tick(now);
+                wake = publish();
+            }
+            wakeIf(wake);
+        }
+        return Clock.NEVER; // The timer ticks anyway while the pool holds a task that is not deferred.
+    }
+
+    public List<Diagnosis.Group> heaviestGroups() {
+        List<GroupReport> groups;
+        synchronized (scheduler) {
+            groups = GroupReport.heaviest(scheduler);
+        }
+        return groups.stream().map(GroupReport::describe).toList();
+    }
+
+    /** Tells whether tasks have become ready. */
+    private boolean publish() {
+        boolean wasReady = ready;
+        boolean isReady = scheduler.hasReady();
+        int held = isReady ? 0 : scheduler.queued();
+        if (isReady != wasReady) {
+            ready = isReady;
+        }
+        if (held != heldBack) {
+            heldBack = held;
+        }
+        return isReady && !wasReady;
+    }
+
+    private void wakeIf(boolean becameReady) {
+        if (becameReady) {
+            wakeWorkers.run();
+        }
+    }
+
+    /** Stands in front of one task's dispatcher, and so learns when the task ends. */
+    private final class Member extends Ticket implements Dispatcher {
+
+        final Task task;
+        private final Dispatcher inner;
+        private final Share share;
+
+        Member(Task task, Ticket.Terms terms) {
+            super(terms);
+            this.task = task;
+            this.inner = task.dispatcher();
+            this.share = new Share(group.value, priorityUnder(rules.tasks().get(name)));
+        }
+
+        @Override
+        public boolean tryAdmit(Task own) {
+            boolean admitted = false;
+            try {
+                admitted = inner.tryAdmit(own);
+                return admitted;
+            } finally {
+                if (!admitted && !own.wasAdmitted()) {
+                    leave(false);
+                }
+            }
+        }
+
+        @Override
+        public void withdrawn(Task own, boolean wasDeferred) {
+            leave(false);
+            inner.withdrawn(own, wasDeferred);
+        }
+
+        @Override
+        public void finished(Task own) {
+            leave(true);
+            inner.finished(own);
+        }
+
+        private void leave(boolean hasRun) {
+            long now = hasRun ? Clock.now() : 0;
+            boolean wake;
+            synchronized (scheduler) {
+                if (hasRun) {
+                    scheduler.finish(this, now);
+                } else {
+                    scheduler.remove(this);
+                }
+                wake = publish();
+            }
+            wakeIf(wake);
+        }
+
+        /** The next task of a key goes through the queue, where its group has to be due. */
+        @Override
+        public @Nullable Task next(Task finished, boolean canTakeOver) {
+            return inner.next(finished, false);
+        }
+
+        @Override
+        public @Nullable List<WorkerContext> heldBackBy() {
+            List<Ticket> rivals;
+            synchronized (scheduler) {
+                rivals = scheduler.heldBackBy(this);
+            }
+            if (rivals == null) {
+                return null;
+            }
+            var workers = rivals.stream()
+                    .map(rival -> ((Member) rival).task.worker())
+                    .filter(Objects::nonNull)
+                    .toList();
+            return workers.size() == rivals.size() ? workers : List.of(); // One is just starting or ending.
+        }
+
+        @Override
+        public Share share() {
+            return share;
+        }
+
+        @Override
+        public boolean isDirect() {
+            return inner.isDirect();
+        }
+
+        @Override
+        public @Nullable Task blocker() {
+            return inner.blocker();
+        }
+
+        @Override
+        public PoolContext pool() {
+            return inner.pool();
+        }
+    }
+}

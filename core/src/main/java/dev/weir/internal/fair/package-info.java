@@ -1,0 +1,5 @@
+/** Fair sharing between groups and priorities. */
+@NullMarked
+package dev.weir.internal.fair;
+
+import org.jspecify.annotations.NullMarked;
