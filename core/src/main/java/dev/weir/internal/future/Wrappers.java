@@ -37,35 +37,42 @@ public final class Wrappers {
         }
     };
 
-    /** Spares the commonest class its lookup. Threads share it without synchronization, and it seldom changes. */
-    private static WeakReference<@Nullable Class<?>> lastPlain = new WeakReference<>(null);
+    // These spare the commonest wrapper and task their lookups. Threads share them without synchronization, and they
+    // seldom
+    // change.
+    private static WeakReference<@Nullable Field> commonWrapper = new WeakReference<>(null);
+    private static WeakReference<@Nullable Class<?>> commonPlain = new WeakReference<>(null);
 
     private Wrappers() {}
 
     /** The task itself if it is a future, or else the future that it wraps, or null. */
     public static @Nullable Future<?> futureIn(Runnable task) {
-        return task.getClass() == lastPlain.get() ? null : search(task);
+        Field field = commonWrapper.get();
+        Object inner = field != null && field.getDeclaringClass() == task.getClass() ? read(field, task) : task;
+        return inner == null || inner.getClass() == commonPlain.get() ? null : search(task);
     }
 
     private static @Nullable Future<?> search(Runnable task) {
+        boolean sampled = ThreadLocalRandom.current().nextInt(1024) == 0;
         Object layer = task;
         for (int depth = 0; layer != null && depth < MAX_DEPTH; depth++) {
             if (layer instanceof Future<?> future) {
                 return future;
             }
-            layer = wrappedBy(layer);
-        }
-        if (ThreadLocalRandom.current().nextInt(1024) == 0
-                && WRAPPED.get(task.getClass()).isEmpty()) {
-            lastPlain = new WeakReference<>(task.getClass());
+            Field field = WRAPPED.get(layer.getClass()).orElse(null);
+            if (sampled && field == null) {
+                commonPlain = new WeakReference<>(layer.getClass());
+            } else if (sampled && depth == 0) {
+                commonWrapper = new WeakReference<>(field);
+            }
+            layer = field == null ? null : read(field, layer);
         }
         return null;
     }
 
-    private static @Nullable Object wrappedBy(Object wrapper) {
-        Optional<Field> field = WRAPPED.get(wrapper.getClass());
+    private static @Nullable Object read(Field field, Object wrapper) {
         try {
-            return field.isEmpty() ? null : field.get().get(wrapper);
+            return field.get(wrapper);
         } catch (IllegalAccessException e) {
             throw new AssertionError(e);
         }
