@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.slf4j.MDC;
 import org.springframework.boot.WebApplicationType;
 
 /** The dashboard in a real browser. The name keeps it out of the default build; {@code .ci/browser} runs it. */
@@ -187,6 +188,20 @@ class DashboardInChromium {
 
             assertThat(browser.script("return document.getElementById('injected')"))
                     .isNull();
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    @Test
+    void theHeaviestGroupsAreListedAndOnlyListedKeysAreShown() {
+        try (var app = start("weir.pools.orders.fair-by=mdc:tenant", "weir.endpoint.mdc-keys=tenant");
+                var unused = new Blockage(app.pool("orders").group("ann@example.com"), 2, 0);
+                var tenant = MDC.putCloseable("tenant", MARKUP)) {
+            app.pool("orders").execute(() -> {});
+            browser.open(app.url(PAGE));
+
+            browser.sees("#groups", "hidden", MARKUP);
+            assertThat(browser.text("#groups")).doesNotContain("ann@example.com");
             assertThat(browser.errors()).isEmpty();
         }
     }

@@ -91,7 +91,8 @@ final class SaturationDetector implements Detector {
                 Finding.Kind.SATURATED,
                 episode.start,
                 "Submissions " + (episode.late ? "could not have started within the queue-timeout" : "found no slot")
-                        + ": " + (count - countedBefore) + " so far. The first met " + episode.load + holders + ".",
+                        + ": " + (count - countedBefore) + " so far. At the first, the pool had " + episode.load
+                        + holders + ".",
                 "Raise max-size if the tasks mostly wait, raise " + (episode.late ? "queue-timeout" : "queue-capacity")
                         + " if the load comes in bursts, or else send less.",
                 List.of(),
