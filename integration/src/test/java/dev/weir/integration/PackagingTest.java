@@ -30,13 +30,13 @@ class PackagingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "weir-core, dev/weir/ManagedExecutor",
-        "weir-spring-boot-autoconfigure, dev/weir/autoconfigure/registry/ExecutorRegistry"
+        "weir-core, dev/weir/ManagedExecutor, dev.weir/",
+        "weir-spring-boot-autoconfigure, dev/weir/autoconfigure/registry/ExecutorRegistry, ''"
     })
-    void hasSourcesAndJavadoc(String artifact, String type) throws IOException {
+    void hasSourcesAndJavadoc(String artifact, String type, String moduleFolder) throws IOException {
         assertThat(entries(installed(artifact, "-sources.jar"))).contains(type + ".java");
         assertThat(entries(installed(artifact, "-javadoc.jar")))
-                .contains(type + ".html")
+                .contains(moduleFolder + type + ".html")
                 .noneMatch(name -> name.contains("weir/internal"));
     }
 
