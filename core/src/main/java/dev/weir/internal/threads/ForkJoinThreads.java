@@ -4,6 +4,7 @@ import dev.weir.PoolSettings;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.Memory;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -51,9 +52,21 @@ public final class ForkJoinThreads implements ThreadSource {
     public void start(Runnable worker) {
         // From one of the pool's threads the worker would be forked, and a join could run it inside another task.
         if (ownsCurrentThread() || HAS_AGENT) {
-            background.execute(() -> submit(worker));
+            background.execute(() -> submitOnceMemoryAllows(worker));
         } else {
             submit(worker);
+        }
+    }
+
+    /** The caller has gone, so nobody could call the worker off. One that is submitted twice still starts once. */
+    private void submitOnceMemoryAllows(Runnable worker) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                submit(worker);
+                return;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
         }
     }
 
@@ -100,6 +113,9 @@ public final class ForkJoinThreads implements ThreadSource {
      */
     private static final class PrivatePool extends ForkJoinPool implements TimerTask {
 
+        /** The timer's own. It is kept until it has been submitted again, which can run out of memory. */
+        private @Nullable ForkJoinTask<?> taken;
+
         /** A spare starts only when every thread is blocked. Otherwise a worker could wait for a thread for ever. */
         PrivatePool(int max, ForkJoinWorkerThreadFactory factory, long keepAliveMillis) {
             super(
@@ -117,11 +133,14 @@ public final class ForkJoinThreads implements ThreadSource {
 
         @Override
         public long run(long now) {
-            ForkJoinTask<?> waiting = pollSubmission();
-            if (waiting == null) {
+            if (taken == null) {
+                taken = pollSubmission();
+            }
+            if (taken == null) {
                 return Clock.NEVER;
             }
-            execute(waiting);
+            execute(taken);
+            taken = null;
             return now + SECOND_LOOK;
         }
     }
