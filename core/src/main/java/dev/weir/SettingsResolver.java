@@ -119,7 +119,8 @@ final class SettingsResolver {
                 CORE_SIZE.appliesTo(type, threads) ? core : 0,
                 max,
                 Objects.requireNonNullElse(duration(KEEP_ALIVE, !coreTimesOut), Duration.ofSeconds(60)),
-                get(QUEUE_CAPACITY, 1000),
+                // Timers that are not yet due take slots too, but are no backlog.
+                get(QUEUE_CAPACITY, type == PoolType.SCHEDULED ? 100_000 : 1000),
                 get(REJECTION_POLICY, RejectionPolicy.ABORT),
                 Objects.requireNonNullElse(duration(BLOCK_TIMEOUT, false), Duration.ofSeconds(30)),
                 get(GROWTH, GROWTH.appliesTo(type, threads) ? Growth.QUEUE_FIRST : Growth.THREADS_FIRST),
