@@ -181,6 +181,11 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
     }
 
     @Override
+    public boolean isDrained() {
+        return delegate.isDrained();
+    }
+
+    @Override
     public void shutdown() {
         delegate.shutdown();
     }

@@ -169,4 +169,12 @@ public interface ManagedExecutor extends ExecutorService {
 
     /** {@return whether the pool holds no task, and none of its threads is still completing the future of one} */
     boolean isQuiet();
+
+    /**
+     * As {@link #isQuiet}, but leaves out the tasks that were scheduled on any pool after its {@link
+     * ManagedScheduledExecutor#windDown}, and all that those have submitted. While tasks come and go, this is an estimate.
+     *
+     * @return whether the pool has no other work
+     */
+    boolean isDrained();
 }

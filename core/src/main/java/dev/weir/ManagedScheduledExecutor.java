@@ -28,10 +28,17 @@ public interface ManagedScheduledExecutor extends ManagedExecutor, ScheduledExec
     ScheduledFuture<?> scheduleRepeatedly(Runnable task, Duration initialDelay, Supplier<@Nullable Duration> nextDelay);
 
     /**
-     * Prepares for a shutdown while the pool still accepts work. From now on periodic tasks are cancelled, and new
-     * delayed tasks are abandoned.
+     * Prepares for a shutdown while the pool still accepts work. It cancels the periodic tasks. Tasks that are
+     * scheduled from now on are <em>late</em>. They still run, since another task may be waiting for one, as for a retry.
      *
-     * @param grace tasks that would not be due within this time are abandoned at once
+     * @param grace a delayed task that would not be due within this time, late or not, is abandoned at once
      */
     void windDown(Duration grace);
+
+    /**
+     * Abandons the late tasks that are not yet due, and cancels the periodic ones. The same happens to whatever the late
+     * tasks so far go on to schedule, so a task that schedules itself again ends. Call this when every pool {@linkplain
+     * #isDrained is drained}. It does nothing before {@link #windDown}.
+     */
+    void abandonLateTasks();
 }

@@ -16,6 +16,7 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
@@ -176,10 +177,65 @@ class ScheduledPoolTest {
 
         assertThat(series.isCancelled()).isTrue();
         assertThatThrownBy(late::get).hasMessageContaining("would not be due");
-        assertThatThrownBy(pool.schedule(NOTHING, 1, MILLISECONDS)::get).hasMessageContaining("shutting down");
+        assertThatThrownBy(pool.schedule(NOTHING, 3, HOURS)::get).hasMessageContaining("would not be due");
+        assertThat(pool.schedule(() -> 1, 1, MILLISECONDS).get()).isEqualTo(1);
         assertThat(pool.submit(() -> 1).get()).isEqualTo(1);
         assertThat(inTime.isDone()).isFalse();
-        assertThat(pools.errors()).hasSize(2);
+        assertThat(pools.errors()).isEmpty();
+    }
+
+    @Test
+    void abandoningLateTasksSparesThoseFromBeforeTheWindDownAndAfterItself() throws Exception {
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
+        ScheduledFuture<?> early = pool.schedule(NOTHING, 1, HOURS);
+        pool.abandonLateTasks();
+        pool.windDown(Duration.ofHours(2));
+        ScheduledFuture<?> late = pool.schedule(NOTHING, 1, HOURS);
+        ScheduledFuture<?> series = pool.scheduleAtFixedRate(NOTHING, 1, 1, HOURS);
+        assertThat(series.isDone()).isFalse();
+
+        pool.abandonLateTasks();
+
+        assertThatThrownBy(late::get).hasMessageContaining("shutting down");
+        assertThat(series.isCancelled()).isTrue();
+        assertThat(pool.schedule(() -> 1, 1, MILLISECONDS).get()).isEqualTo(1);
+        assertThat(early.isDone()).isFalse();
+        assertThat(pool.isDrained()).isFalse();
+    }
+
+    @Test
+    void whatALateTaskSubmitsToAnotherPoolIsLateToo() throws Exception {
+        ManagedScheduledExecutor timers = pools.scheduled(builder -> {});
+        ManagedExecutor other = pools.pool("other", builder -> builder.maxSize(1));
+        Gate gate = pools.gate();
+        timers.windDown(Duration.ofHours(2));
+        var next = timers.schedule(
+                        () -> CompletableFuture.runAsync(gate, other)
+                                .thenApplyAsync(nothing -> timers.schedule(NOTHING, 1, HOURS), other),
+                        1,
+                        MILLISECONDS)
+                .get();
+        gate.awaitArrivals(1);
+        assertThat(other.isDrained()).isTrue();
+
+        other.execute(NOTHING);
+        assertThat(other.isDrained()).isFalse();
+
+        timers.abandonLateTasks();
+        gate.open();
+        assertThatThrownBy(() -> next.get().get(0, SECONDS)).hasMessageContaining("shutting down");
+    }
+
+    @Test
+    void byDefaultThousandsOfTimersCanBePending() {
+        ManagedScheduledExecutor pool = pools.scheduled(builder -> {});
+
+        IntStream.range(0, 1500).forEach(i -> pool.schedule(NOTHING, 1, HOURS));
+
+        assertThat(pool.snapshot().queue().size()).isEqualTo(1500);
+        assertThat(pool.settings().queueCapacity()).isEqualTo(100_000);
+        assertThat(pools.pool("plain", builder -> {}).settings().queueCapacity())
+                .isEqualTo(1000);
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.log.MdcKeys;
+import dev.weir.internal.schedule.EarlyWork;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
@@ -173,6 +174,11 @@ class Pool extends AbstractManagedExecutor {
     @Override
     public final boolean isQuiet() {
         return view.isQuiet();
+    }
+
+    @Override
+    public final boolean isDrained() {
+        return EarlyWork.isAbsent(view);
     }
 
     @Override

@@ -56,4 +56,9 @@ final class ScheduledPool extends Pool implements ManagedScheduledExecutor {
     public void windDown(Duration grace) {
         parts.scheduler().windDown(TimeUnit.NANOSECONDS.convert(grace));
     }
+
+    @Override
+    public void abandonLateTasks() {
+        parts.scheduler().abandonLateTasks();
+    }
 }

@@ -46,15 +46,25 @@ final class Drain {
         this.deadline = System.nanoTime() + timeout.toNanos();
     }
 
-    /** Returns when no open pool has a task. Those that still have one at the deadline are stopped. */
+    /**
+     * Returns when no open pool has a task. Those that still have one at the deadline are stopped. A timer that was
+     * scheduled since the drain began is kept only while there is other work, which may be waiting for it.
+     */
     void awaitQuiet() {
         addNewPools();
         while (!quietTogether()) {
+            if (open().stream().allMatch(member -> member.pool.isDrained())) {
+                abandonLateTasks();
+                if (quietTogether()) {
+                    return;
+                }
+            }
             if (!announced) {
                 announced = true;
                 log.info("Waiting up to {} for the pools to finish their tasks", SettingText.format(timeout));
             }
             if (!pause()) {
+                abandonLateTasks();
                 stop(open().stream().filter(Member::isBusy).toList());
                 return;
             }
@@ -67,6 +77,7 @@ final class Drain {
         List<Member> rest = open();
         rest.forEach(member -> member.pool.shutdown());
         // A task may have been submitted between the last check and the shutdown.
+        abandonLateTasks();
         awaitTermination(rest, deadline);
         stop(rest);
     }
@@ -82,6 +93,14 @@ final class Drain {
                 if (pool.settings().paused()) {
                     registry.change(pool.name(), Map.of(PoolSetting.PAUSED, false), "the shutdown");
                 }
+            }
+        }
+    }
+
+    private void abandonLateTasks() {
+        for (Member member : open()) {
+            if (member.pool instanceof ManagedScheduledExecutor scheduled) {
+                scheduled.abandonLateTasks();
             }
         }
     }
@@ -132,7 +151,7 @@ final class Drain {
 
     private void report(Member member, PoolSnapshot atStop, boolean cutShort) {
         PoolSnapshot after = member.pool.snapshot();
-        long abandoned = after.tasks().count(Outcome.ABANDONED) - member.before.count(Outcome.ABANDONED);
+        long abandoned = after.tasks().count(Outcome.ABANDONED) - atStop.tasks().count(Outcome.ABANDONED);
         int interrupted = atStop.threads().active();
         boolean lostWork = abandoned + interrupted > 0;
         if (cutShort || lostWork) {

@@ -121,6 +121,11 @@ public class PoolTaskScheduler extends PoolTaskExecutor implements ManagedSchedu
         pool.windDown(grace);
     }
 
+    @Override
+    public void abandonLateTasks() {
+        pool.abandonLateTasks();
+    }
+
     PauseGate gate() {
         return gate;
     }

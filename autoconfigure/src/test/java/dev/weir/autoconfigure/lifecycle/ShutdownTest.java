@@ -5,9 +5,11 @@ import static dev.weir.autoconfigure.Applications.eventually;
 import static dev.weir.autoconfigure.Applications.occupy;
 import static dev.weir.autoconfigure.Applications.pool;
 import static dev.weir.autoconfigure.Applications.withWeir;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.Outcome;
@@ -17,9 +19,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -143,7 +148,7 @@ class ShutdownTest {
     }
 
     @Test
-    void periodicTasksStopAndDistantOnesAreAbandonedAloud(CapturedOutput output) {
+    void periodicTasksStopAndDistantOnesAreNamedInOneLineAtInfo(CapturedOutput output) {
         withWeir("pools.jobs.type=scheduled").run(context -> {
             var scheduler = context.getBean("jobs", TaskScheduler.class);
             var periodic = List.of(
@@ -158,9 +163,10 @@ class ShutdownTest {
             assertThat(periodic).allMatch(Future::isCancelled);
             assertThat(soon).succeedsWithin(Duration.ZERO);
             assertThatThrownBy(() -> distant.get(0, SECONDS)).hasCauseInstanceOf(RejectedExecutionException.class);
-            assertThat(output)
-                    .containsPattern("Pool 'jobs' stopped: .* 1 abandoned")
-                    .doesNotContain("shutdown-timeout");
+            assertThat(output.getAll())
+                    .containsOnlyOnce("abandoned")
+                    .containsPattern("INFO.* not yet due: 1 of 'ShutdownTest")
+                    .doesNotContain("WARN", "ERROR");
         });
     }
 
@@ -184,8 +190,99 @@ class ShutdownTest {
             assertThat(CompletableFuture.runAsync(context::close)).succeedsWithin(10, SECONDS);
 
             assertThat(pool.snapshot().tasks().count(Outcome.ABANDONED)).isOne();
-            assertThat(output).containsPattern("Pool 'jobs' stopped: .* 1 abandoned");
+            assertThat(output).contains("not yet due: 1 of");
         });
+    }
+
+    @Test
+    void aRunningTaskGetsTheRetriesThatItWaitsFor(CapturedOutput output) {
+        application.withPropertyValues("weir.pools.jobs.type=scheduled").run(context -> {
+            var timers = context.getBean("jobs", ScheduledExecutorService.class);
+            ManagedExecutor attempts = pool(context, "b");
+            var draining = new CountDownLatch(1);
+            var order = pool(context, "a").supplyAsync(() -> {
+                await(draining);
+                var result = new CompletableFuture<String>();
+                retry(5, timers, attempts, () -> result.complete("saved"));
+                return result.join();
+            });
+
+            closeWhile(context, output, draining::countDown);
+
+            assertThat(order).isCompletedWithValue("saved");
+            assertThat(output).doesNotContain("WARN", "ERROR", "abandoned");
+        });
+    }
+
+    private static void retry(int times, ScheduledExecutorService timers, Executor attempts, Runnable last) {
+        Runnable attempt = times == 1 ? last : () -> retry(times - 1, timers, attempts, last);
+        timers.schedule(() -> attempts.execute(attempt), 20, MILLISECONDS);
+    }
+
+    @Test
+    void aRunningTaskCanPollWithAPeriodicTask(CapturedOutput output) {
+        application.withPropertyValues("weir.pools.jobs.type=scheduled").run(context -> {
+            var scheduler = context.getBean("jobs", TaskScheduler.class);
+            var draining = new CountDownLatch(1);
+            var polls = new CountDownLatch(3);
+            var order = pool(context, "a").runAsync(() -> {
+                await(draining);
+                scheduler.scheduleWithFixedDelay(polls::countDown, Duration.ofMillis(10));
+                await(polls);
+            });
+
+            closeWhile(context, output, draining::countDown);
+
+            assertThat(order).isCompleted();
+        });
+    }
+
+    /** Each run ends only once the next has begun, so the pools are never idle. */
+    @Test
+    void timersWhoseWorkOverlapsDoNotHoldUpTheClose(CapturedOutput output) {
+        withWeir("pools.a.max-size=1", "pools.work.max-size=4", "pools.jobs.type=scheduled")
+                .run(context -> {
+                    var timers = context.getBean("jobs", ScheduledExecutorService.class);
+                    ManagedExecutor work = pool(context, "work");
+                    var runs = new AtomicInteger();
+                    Runnable relay = new Runnable() {
+                        @Override
+                        public void run() {
+                            int own = runs.incrementAndGet();
+                            Future<?> next = timers.schedule(() -> work.execute(this), 1, MILLISECONDS);
+                            eventually(() -> runs.get() > own || hasFailed(next));
+                        }
+                    };
+                    CountDownLatch release = occupy(pool(context, "a"));
+                    work.execute(relay);
+
+                    closeWhile(context, output, () -> {
+                        int before = runs.get();
+                        eventually(() -> runs.get() > before + 3);
+                        release.countDown();
+                    });
+
+                    assertThat(output).doesNotContain("WARN", "ERROR");
+                });
+    }
+
+    private static boolean hasFailed(Future<?> future) {
+        return future.isDone() && catchThrowable(future::get) != null;
+    }
+
+    @Test
+    void aBeanThatIsBeingDestroyedCanWaitForATimer() {
+        var answer = new CompletableFuture<String>();
+        withWeir("pools.jobs.type=scheduled").run(context -> {
+            var timers = context.getBean("jobs", ScheduledExecutorService.class);
+            ((DefaultListableBeanFactory) context.getBeanFactory())
+                    .registerDisposableBean(
+                            "client",
+                            () -> answer.complete(timers.schedule(() -> "sent", 20, MILLISECONDS)
+                                    .get()));
+        });
+
+        assertThat(answer).isCompletedWithValue("sent");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.weir.internal.context;
 
 import dev.weir.internal.mdc.Mdc;
+import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Share;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Map;
@@ -83,7 +84,11 @@ public final class Context {
     }
 
     /** The item that submitted a task. It is known by number, so that its children do not keep it alive. */
-    public record Parent(WorkerContext worker, long sequence, Share share) {
+    public record Parent(
+            WorkerContext worker,
+            long sequence,
+            Share share,
+            @Nullable LateWork lateWork) {
 
         public boolean isStillRunning() {
             return worker.item() != null && worker.sequence() == sequence;

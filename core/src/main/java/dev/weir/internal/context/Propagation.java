@@ -65,9 +65,9 @@ public final class Propagation {
         Map<String, String> mdc = Mdc.capture();
         DecoratedCall layers = mdcOnly ? null : allLayers(foreignStage);
         WorkerContext worker = WorkerContext.current();
-        var parent = worker == null || worker.item() == null
+        var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null
-                : new Context.Parent(worker, worker.sequence(), worker.share());
+                : new Context.Parent(worker, worker.sequence(), worker.share(), worker.lateWork());
         return mdc == null && layers == null && parent == null
                 ? Context.EMPTY
                 : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, spare);

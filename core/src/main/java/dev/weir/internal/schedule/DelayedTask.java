@@ -3,6 +3,7 @@ package dev.weir.internal.schedule;
 import dev.weir.internal.future.SubmittedWrapper;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.worker.LateWork;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,16 @@ import org.jspecify.annotations.Nullable;
 final class DelayedTask<T extends @Nullable Object> extends SubmittedWrapper<T> implements ScheduledFuture<T>, Due {
 
     private final long due;
+    private final @Nullable LateWork lateWork;
 
     DelayedTask(
-            Dispatcher dispatcher, Label label, Object payload, boolean callable, @Nullable Future<?> inner, long due) {
+            Dispatcher dispatcher,
+            Label label,
+            Object payload,
+            boolean callable,
+            @Nullable Future<?> inner,
+            long due,
+            @Nullable LateWork lateWork) {
         super(
                 dispatcher,
                 label,
@@ -24,6 +32,12 @@ final class DelayedTask<T extends @Nullable Object> extends SubmittedWrapper<T> 
                 callable,
                 inner);
         this.due = due;
+        this.lateWork = lateWork;
+    }
+
+    @Override
+    public @Nullable LateWork lateWork() {
+        return lateWork;
     }
 
     @Override

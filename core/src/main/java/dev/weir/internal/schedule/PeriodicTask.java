@@ -7,6 +7,7 @@ import dev.weir.internal.kernel.DeferringDispatcher;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.LateWork;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,6 +29,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
 
     private final Scheduler scheduler;
     private final Label label;
+    private final @Nullable LateWork lateWork;
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
 
     private volatile boolean cancelledByCaller;
@@ -38,10 +40,11 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     @SuppressWarnings("NullAway.Init") // By prepare.
     private volatile Run current;
 
-    PeriodicTask(Scheduler scheduler, Label label) {
+    PeriodicTask(Scheduler scheduler, Label label, @Nullable LateWork lateWork) {
         super(scheduler);
         this.scheduler = scheduler;
         this.label = label;
+        this.lateWork = lateWork;
     }
 
     /** Makes the first run. */
@@ -79,7 +82,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     @Override
     public void finished(Task run) {
         Plan active = plan;
-        if (active == null || !scheduler.keepsPeriodics()) {
+        if (active == null || !scheduler.keepsPeriodic(lateWork)) {
             super.finished(run);
             stop();
             return;
@@ -103,7 +106,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         passSlotTo(next, next.due);
         current = next;
         scheduler.defer(next);
-        if (plan == null || !scheduler.keepsPeriodics()) {
+        if (plan == null || !scheduler.keepsPeriodic(lateWork)) {
             stop();
         }
     }
@@ -229,6 +232,11 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
             } else {
                 runFailed(reason);
             }
+        }
+
+        @Override
+        public @Nullable LateWork lateWork() {
+            return lateWork;
         }
 
         @Override

@@ -9,29 +9,37 @@ import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.Rejections;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.worker.LateWork;
+import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The dispatcher of tasks that wait for their time. They are deferred in the {@link DelayHeap}, and queued by the timer when due. */
 public final class Scheduler extends DeferringDispatcher implements TimerTask, Backlog {
 
+    private static final String NOT_DUE_IN_TIME = "it would not be due before the pool shuts down";
+    private static final String SCHEDULED_LATE = "it was scheduled while the pool was shutting down";
+
     private final Dispatcher direct;
     private final Admission admission;
     private final DelayHeap delayed;
+    private final AbandonedTimers abandoned;
     private final Set<PeriodicTask> periodics = ConcurrentHashMap.newKeySet();
 
-    /** Once set, tasks due after it are abandoned, and so are new ones: a task that schedules itself would never end. */
+    /** The mark for new tasks; null until {@link #windDown}. */
+    private final AtomicReference<@Nullable LateWork> lateWork = new AtomicReference<>();
+
+    /** Tasks that are due after this are abandoned. */
     private volatile long closingTime = Clock.NEVER;
 
     public Scheduler(Kernel kernel, Admission admission) {
@@ -39,23 +47,32 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
         this.direct = kernel;
         this.admission = admission;
         this.delayed = new DelayHeap(view::deferred);
+        this.abandoned = new AbandonedTimers(view);
+        kernel.onTermination(abandoned::log);
     }
 
     public <T extends @Nullable Object> ScheduledFuture<T> once(
             Label label, Object payload, boolean callable, long delay) {
         Future<?> inner = callable ? null : CallersFuture.in((Runnable) payload);
         var task = new DelayedTask<T>(
-                delay > 0 ? this : direct, label, payload, callable, inner, Clock.after(Clock.now(), delay));
+                delay > 0 ? this : direct,
+                label,
+                payload,
+                callable,
+                inner,
+                Clock.after(Clock.now(), delay),
+                markForNewTask());
         admission.offer(task);
         return task;
     }
 
     public ScheduledFuture<?> repeat(Label label, Runnable action, long delay, Trigger trigger) {
-        var periodic = new PeriodicTask(this, label);
+        LateWork mark = markForNewTask();
+        var periodic = new PeriodicTask(this, label, mark);
         admission.offer(periodic.prepare(action, trigger, Clock.after(Clock.now(), delay)));
         periodics.add(periodic);
         // Races with stopPeriodics and with the task's own end: each writes first and looks second.
-        if (periodic.isDone() || !keepsPeriodics()) {
+        if (periodic.isDone() || !keepsPeriodic(mark)) {
             periodic.stop();
         }
         return periodic;
@@ -70,11 +87,20 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
             throw Rejections.reject(view, task, "no timer thread could be started");
         }
         provideWorkers(1); // The timer is a daemon; a worker keeps the JVM alive until the task is due.
-        // Races with windDown and shutdownNow, which say so first and then look at the heap.
-        if ((closingTime != Clock.NEVER || isAbandoning()) && task.isDroppable()) {
-            abandon(List.of(task), "it was scheduled while the pool was shutting down");
+        if (task.isDroppable()) {
+            abandonIfTooLate(task);
         }
         return true;
+    }
+
+    /** Races with windDown, abandonLateTasks and shutdownNow, which say so first and then look at the heap. */
+    private void abandonIfTooLate(Task task) {
+        LateWork mark = task.lateWork();
+        if (isAbandoning() || (mark != null && mark.isAbandoned())) {
+            abandoned.abandon(List.of(task), SCHEDULED_LATE);
+        } else if (task.since() > closingTime) {
+            abandoned.abandon(List.of(task), NOT_DUE_IN_TIME);
+        }
     }
 
     /** False if there is no timer to queue the task, for now. */
@@ -111,28 +137,42 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
     }
 
     public void windDown(long grace) {
-        closingTime = Math.min(Clock.NEVER - 1, Clock.after(Clock.now(), grace));
+        closingTime = Clock.after(Clock.now(), grace);
+        lateWork.compareAndSet(null, new LateWork());
         stopPeriodics();
-        List<Task> late = new ArrayList<>();
-        delayed.visit(task -> task.since() <= closingTime || late.add(task));
-        abandon(late, "it would not be due before the pool shuts down");
+        abandonIf(task -> task.since() > closingTime, NOT_DUE_IN_TIME);
     }
 
-    private void abandon(List<Task> tasks, String reason) {
-        List<DroppedTask> abandoned = tasks.stream()
-                .map(task -> DroppedTask.of(task, Outcome.ABANDONED))
-                .filter(Objects::nonNull)
-                .toList();
-        DroppedTask.endAll(abandoned, Rejections.dropped(view, reason));
+    public void abandonLateTasks() {
+        LateWork soFar = lateWork.getAndUpdate(mark -> mark == null ? null : new LateWork());
+        if (soFar != null) {
+            soFar.abandon();
+            stopPeriodics();
+            abandonIf(task -> task.lateWork() != null, SCHEDULED_LATE);
+        }
     }
 
-    /** Call once {@link #keepsPeriodics} is false. */
+    private void abandonIf(Predicate<Task> condition, String reason) {
+        List<Task> chosen = new ArrayList<>();
+        delayed.visit(task -> !task.isDroppable() || !condition.test(task) || chosen.add(task));
+        abandoned.abandon(chosen, reason);
+    }
+
+    /** The mark for what the current thread schedules. Late work passes on its own, so that it cannot escape its end. */
+    private @Nullable LateWork markForNewTask() {
+        LateWork own = lateWork.get();
+        WorkerContext worker = own == null ? null : WorkerContext.current();
+        LateWork inherited = worker == null ? null : worker.lateWork();
+        return inherited != null ? inherited : own;
+    }
+
+    /** Call once {@link #keepsPeriodic} is false for those that there are. */
     public void stopPeriodics() {
         periodics.forEach(PeriodicTask::stop);
     }
 
-    boolean keepsPeriodics() {
-        return closingTime == Clock.NEVER && !view.isShutdown();
+    boolean keepsPeriodic(@Nullable LateWork mark) {
+        return !view.isShutdown() && (mark == null ? lateWork.get() == null : !mark.isAbandoned());
     }
 
     void ended(PeriodicTask periodic) {

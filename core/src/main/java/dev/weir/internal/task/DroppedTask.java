@@ -40,6 +40,11 @@ public final class DroppedTask {
         return task;
     }
 
+    /** For a caller that logs the drop in its own way. */
+    public void omitFromLog() {
+        logged = true;
+    }
+
     /** Logs the drop, fails the future and tells the listeners. Nobody may be reading the future, so all three matter. */
     public void end(Function<Task, ? extends Throwable> reason) {
         for (int attempt = 1; ; attempt++) {

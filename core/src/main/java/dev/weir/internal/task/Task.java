@@ -5,6 +5,7 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Share;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -109,6 +110,12 @@ public abstract class Task extends TaskState {
     public boolean isFollowUp() {
         Context.Parent parent = context.parent();
         return parent != null && parent.worker().pool().equals(pool().id());
+    }
+
+    /** Its mark, if it was scheduled after {@code windDown} or comes from a task that was. */
+    public @Nullable LateWork lateWork() {
+        Context.Parent parent = context.parent();
+        return parent == null ? null : parent.lateWork();
     }
 
     /** What a view gave the source of this task, if it is a stage. */

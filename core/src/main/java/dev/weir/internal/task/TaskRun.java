@@ -67,6 +67,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
                 task.label().recordWait(start - task.since(), task.weight);
             }
         }
+        worker.setLateWork(task.lateWork());
         worker.begin(task);
         worker.setShare(task.dispatcher().share());
         try {
@@ -76,6 +77,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         } finally {
             recordRunTime(task, worker, start);
             worker.leaveCallbacks();
+            worker.setLateWork(null);
             worker.setShare(Share.NONE);
         }
     }

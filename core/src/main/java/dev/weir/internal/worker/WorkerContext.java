@@ -63,6 +63,7 @@ public final class WorkerContext {
 
     private boolean counted;
     private Share share = Share.NONE;
+    private @Nullable LateWork lateWork;
     private @Nullable BeforeWait beforeWait;
 
     /** The timer's own. */
@@ -151,6 +152,15 @@ public final class WorkerContext {
 
     public Share share() {
         return share;
+    }
+
+    /** Set for the length of a task and its callbacks. Other threads may read a stale value. */
+    public void setLateWork(@Nullable LateWork lateWork) {
+        this.lateWork = lateWork;
+    }
+
+    public @Nullable LateWork lateWork() {
+        return lateWork;
     }
 
     public void end() {
