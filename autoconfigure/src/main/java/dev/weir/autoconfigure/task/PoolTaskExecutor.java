@@ -1,9 +1,12 @@
 package dev.weir.autoconfigure.task;
 
+import static org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration.APPLICATION_TASK_EXECUTOR_BEAN_NAME;
+
 import dev.weir.ForwardingExecutor;
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
 import dev.weir.Priority;
+import dev.weir.ThreadKind;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -13,6 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.TaskRejectedException;
+import org.springframework.scheduling.SchedulingTaskExecutor;
 
 /**
  * A pool that is also an {@link AsyncTaskExecutor}. That interface's methods reject with a {@link
@@ -20,7 +24,7 @@ import org.springframework.core.task.TaskRejectedException;
  *
  * <p>The class is non-final only so that Spring can make proxies of it.
  */
-public class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExecutor {
+public class PoolTaskExecutor extends ForwardingExecutor implements SchedulingTaskExecutor {
 
     /** Spring MVC hands over a controller's {@code Callable} in a lambda of this class, which may be absent. */
     private static final String MVC_TASK = "org.springframework.web.context.request.async.WebAsyncManager$";
@@ -65,6 +69,15 @@ public class PoolTaskExecutor extends ForwardingExecutor implements AsyncTaskExe
     @Override
     public PoolTaskExecutor priority(Priority priority) {
         return new PoolTaskExecutor(delegate().priority(priority), named);
+    }
+
+    /**
+     * A pool's threads are limited, so a JMS listener container has to give its thread back between polls. The exception
+     * stands in for Boot's executor on virtual threads, which GraphQL uses for blocking controllers only if this is false.
+     */
+    @Override
+    public boolean prefersShortLivedTasks() {
+        return settings().threads() != ThreadKind.VIRTUAL || !name().equals(APPLICATION_TASK_EXECUTOR_BEAN_NAME);
     }
 
     @Override

@@ -9,8 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.scheduling.SchedulingTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -70,6 +73,25 @@ class RoleNamesTest {
                 .withUserConfiguration(Mail.class, Sweeper.class)
                 .run(context ->
                         assertThat(context.getBean(Mail.class).send().get()).startsWith(name + "-"));
+    }
+
+    @Test
+    void aPoolAsksListenerContainersForShortTasks() {
+        withWeir("pools.applicationTaskExecutor.max-size=2", "pools.jobs.type=scheduled")
+                .run(context -> assertThat(context.getBeansOfType(SchedulingTaskExecutor.class)
+                                .values())
+                        .hasSize(2)
+                        .allMatch(SchedulingTaskExecutor::prefersShortLivedTasks));
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void onVirtualThreadsOnlyBootsExecutorTakesLongTasks() {
+        withWeir("pools.applicationTaskExecutor.threads=virtual", "pools.jms.threads=virtual")
+                .run(context -> assertThat(context.getBeansOfType(SchedulingTaskExecutor.class))
+                        .hasSize(2)
+                        .allSatisfy((name, pool) ->
+                                assertThat(pool.prefersShortLivedTasks()).isEqualTo(name.equals("jms"))));
     }
 
     @Test
