@@ -4,7 +4,9 @@ import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.task.MvcTask;
 import dev.weir.autoconfigure.task.SchedulerLifecycle;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,6 +20,16 @@ public final class RoutingConfiguration {
     @Bean
     DefaultPool weirDefaultPool(WeirSettings settings, ListableBeanFactory beans) {
         return new DefaultPool(settings.defaultPool(), beans);
+    }
+
+    /** Having no order, this comes after the processors that configure Spring's resolver. */
+    @Bean
+    static BeanFactoryPostProcessor weirPoolCandidateResolverInstaller() {
+        return beans -> {
+            if (beans instanceof DefaultListableBeanFactory factory) {
+                factory.setAutowireCandidateResolver(new PoolCandidateResolver(factory.getAutowireCandidateResolver()));
+            }
+        };
     }
 
     @Bean
