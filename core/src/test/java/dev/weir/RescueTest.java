@@ -221,15 +221,6 @@ class RescueTest {
     }
 
     @Test
-    void aHopelessTimedGetTimesOutAtOnceWithTheExplanation() {
-        ManagedExecutor pool = pool("orders", 1);
-        assertThatThrownBy(pool.submit(() -> pool.submit(() -> 1).get(1, HOURS))::get)
-                .cause()
-                .isInstanceOf(TimeoutException.class)
-                .hasMessageContaining("one thread");
-    }
-
-    @Test
     void aBusyPoolIsNeverRescued() {
         ManagedExecutor pool = pool("orders", 2);
         Gate busy = pools.occupy(pool, 1);

@@ -141,6 +141,59 @@ class WaitFaultsTest {
         assertThat(resultsOf(parents)).containsExactly(1, 1);
     }
 
+    enum Chain {
+        APPLY,
+        COMBINE,
+        ALL,
+        RECURSION;
+
+        CompletableFuture<Integer> of(int length, ManagedExecutor pool) {
+            CompletableFuture<Integer> last = pool.supplyAsync(() -> 0);
+            if (this == RECURSION) {
+                return countUp(last, length);
+            }
+            for (int i = 0; i < length; i++) {
+                CompletableFuture<Integer> previous = last;
+                last = switch (this) {
+                    case COMBINE -> previous.thenCombineAsync(previous, (value, same) -> value + 1);
+                    case ALL -> pool.all(previous).thenApplyAsync(nothing -> previous.join() + 1);
+                    default -> previous.thenApplyAsync(value -> value + 1);
+                };
+            }
+            return last;
+        }
+
+        private static CompletableFuture<Integer> countUp(CompletableFuture<Integer> from, int to) {
+            return from.thenComposeAsync(value -> value == to ? from : countUp(from.thenApply(same -> same + 1), to));
+        }
+    }
+
+    /** A search of the whole chain for each stage would take many minutes. */
+    @ParameterizedTest
+    @EnumSource
+    void aLongChainOfAsyncStagesIsRescuedInLinearTime(Chain chain) {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2));
+        int length = 20_000;
+
+        assertThat(resultsOf(parents(pool, () -> chain.of(length, pool).join())))
+                .containsExactly(length, length);
+    }
+
+    @Test
+    void aRescueLeavesAnEndlessChainThatATimeoutHasCutOff() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2));
+        var parents = parents(
+                pool,
+                () -> Chain.RECURSION
+                        .of(Integer.MAX_VALUE, pool)
+                        .completeOnTimeout(0, 20, MILLISECONDS)
+                        .thenApplyAsync(value -> value + 1)
+                        .join());
+
+        assertThat(resultsOf(parents)).containsExactly(1, 1);
+        pool.shutdownNow();
+    }
+
     enum EarlyEnd {
         COMPLETE_ON_TIMEOUT,
         OR_TIMEOUT,

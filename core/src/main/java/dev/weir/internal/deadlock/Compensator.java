@@ -5,9 +5,11 @@ import dev.weir.internal.kernel.CompensationThreads;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.stats.Counter;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.PoolId;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +39,18 @@ final class Compensator {
 
     static Compensator of(Task task) {
         return OF_POOL.get(task.pool().id());
+    }
+
+    static Compensator of(WorkerContext worker) {
+        return OF_POOL.get(worker.pool());
+    }
+
+    boolean hasRunTimeout() {
+        return view.limits().runTimeout() != Clock.NEVER;
+    }
+
+    boolean hasQueueTimeout() {
+        return view.limits().queueTimeout() != Clock.NEVER;
     }
 
     void lend() {
@@ -81,7 +95,7 @@ final class Compensator {
      * @param afterwards runs on the compensation thread, once it has given its right back
      */
     @Nullable
-    String rescue(List<Task> tasks, BooleanSupplier wanted, Runnable onFirst, Runnable afterwards) {
+    String rescue(Iterator<Task> tasks, BooleanSupplier wanted, Runnable onFirst, Runnable afterwards) {
         String pool = "pool '" + view.pool().name() + "'";
         if (view.isPaused()) {
             return null;
@@ -100,7 +114,7 @@ final class Compensator {
         boolean reported = !isBelowMax();
         try {
             threads.start(
-                    tasks,
+                    () -> tasks,
                     wanted,
                     () -> {
                         if (reported) {

@@ -16,13 +16,15 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the waits of one pool's threads. A thread that is about to park announces its wait and then looks for a cycle,
  * so of the threads that close one together, at least one sees it. It then has the awaited task run on a compensation
- * thread, or fails the wait where that would break an order.
+ * thread, or fails the wait where that would break an order. A wait that may yet end by itself, as by a timeout, is
+ * only reported.
  *
  * <p>After that look, a waiter sleeps until its future is done. A cycle can also be closed by no wait, as when a delayed
  * task comes due, so the timer has a few waiters looked at again on their behalf.
@@ -50,13 +52,13 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     }
 
     @Override
-    public boolean await(WorkerContext waiter, Awaitable future, long deadline) throws InterruptedException {
-        var wait = new Wait(future);
+    public boolean await(WorkerContext waiter, Wait wait) throws InterruptedException {
+        Awaitable future = wait.future();
         compensator.lend();
         waiter.setWait(wait);
         try {
             check(waiter);
-            while (!future.isDone() && wait.failure() == null && future.parkOnce(deadline)) {
+            while (!future.isDone() && wait.failure() == null && future.parkOnce(wait.deadline())) {
                 // Woken by the future, by a check, or for no reason.
             }
             String failure = wait.failure();
@@ -81,14 +83,13 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
         if (!view.ownsCurrentThread() || !compensator.isEnabled()) {
             return future.parkUntilDone(deadline);
         }
+        BooleanSupplier wanted = () -> !future.isDone();
         compensator.lend();
         try {
             do {
-                List<Task> queued = WaitGraph.queuedTasksOf(future).stream()
-                        .filter(task -> Compensator.of(task) == compensator)
-                        .toList();
-                if (!queued.isEmpty() && view.workers().size() >= view.limits().threads()) {
-                    compensator.rescue(queued, () -> !future.isDone(), () -> {}, () -> {});
+                var queued = new NeededTasks(future, compensator, List.of(), wanted, blockers -> true);
+                if (view.workers().size() >= view.limits().threads() && queued.hasNext()) {
+                    compensator.rescue(queued, wanted, () -> {}, () -> {});
                 }
             } while (!future.parkUntilDone(Math.min(deadline, Clock.now() + RECHECK)) && Clock.now() < deadline);
             return future.isDone();
@@ -129,7 +130,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
         }
     }
 
-    /** Deals with the worker's wait if that is stuck, and tells whether it was. Any thread may call this. */
+    /** Deals with the worker's wait if that is stuck, and tells whether that set anything going. Any thread may call this. */
     private boolean check(WorkerContext waiter) {
         Wait wait = waiter.currentWait();
         if (wait == null || wait.failure() != null || (wait.isReported() && !compensator.isEnabled())) {
@@ -151,29 +152,36 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                         .filter(task -> Compensator.of(task) == owner)
                         .toList();
                 mayAct &= owner.isEnabled();
-                obstacle =
-                        compensator.isEnabled() && owner.isEnabled() ? rescue(owner, inTheWay, waiter, wait) : obstacle;
+                obstacle = compensator.isEnabled() && owner.isEnabled()
+                        ? rescue(owner, graph, inTheWay, waiter, wait)
+                        : obstacle;
                 if (obstacle == null) {
                     return true;
                 }
             }
         }
-        if (mayAct) {
-            listener.accept(describe(waiter, inTheWay, "the wait was failed, because " + obstacle));
+        if (mayAct && !graph.mayEndByItself()) {
+            listener.accept(describe(waiter, wait, inTheWay, "the wait was failed, because " + obstacle));
             wait.fail(obstacle);
             LockSupport.unpark(waiter.thread());
-        } else if (!wait.isReported()) {
-            wait.markReported();
-            listener.accept(describe(waiter, inTheWay, "it still waits, because deadlock-rescue is off"));
+            return true;
         }
-        return true;
+        if (!wait.isReported()) {
+            wait.markReported();
+            String reason = mayAct ? obstacle + ", and a timeout may end the wait" : "deadlock-rescue is off";
+            listener.accept(describe(waiter, wait, inTheWay, "it still waits, because " + reason));
+        }
+        return false;
     }
 
-    private @Nullable String rescue(Compensator owner, List<Task> tasks, WorkerContext waiter, Wait wait) {
-        Deadlock deadlock = describe(waiter, tasks, "it was rescued on a compensation thread");
+    private @Nullable String rescue(
+            Compensator owner, WaitGraph graph, List<Task> tasks, WorkerContext waiter, Wait wait) {
+        Deadlock deadlock = describe(waiter, wait, tasks, "it was rescued on a compensation thread");
+        BooleanSupplier wanted =
+                () -> wait.equals(waiter.currentWait()) && !wait.future().isDone();
         return owner.rescue(
-                tasks,
-                () -> wait.equals(waiter.currentWait()) && !wait.future().isDone(),
+                new NeededTasks(wait.future(), owner, tasks, wanted, graph::areStillStuck),
+                wanted,
                 () -> listener.accept(deadlock),
                 () -> {
                     // Whoever looked meanwhile saw this thread running. Most often the same waiter needs more, such as
@@ -184,13 +192,13 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 });
     }
 
-    private Deadlock describe(WorkerContext waiter, List<Task> awaited, String resolution) {
+    private Deadlock describe(WorkerContext waiter, Wait wait, List<Task> awaited, String resolution) {
         List<String> names = awaited.stream().map(task -> task.label().name()).toList();
         return new Deadlock(
                 waiter,
                 Task.nameOf(waiter.item(), view.pool()),
                 waiter.startedAt(),
-                waiter.userFrames(),
+                wait.stack(waiter::userFrames),
                 names,
                 resolution);
     }

@@ -1,7 +1,6 @@
 package dev.weir.internal.deadlock;
 
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WorkerContext;
@@ -14,19 +13,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that one wait depends on, across pools.
+ * Everything that one wait depends on, across pools, by the rules of {@link Dependencies}.
  *
- * <pre>
- * a future       needs its task, or its sources
- * a running task needs its thread, and a thread needs the future that it waits for
- * a queued task  needs any one thread of its pool, or of those that hold it back
- * a deferred task  needs the head of its key
- * </pre>
- *
- * Whatever needs nothing that Weir knows of is <em>live</em>, and so is whatever needs only live things. The rest is
+ * <p>Whatever needs nothing that Weir knows of is <em>live</em>, and so is whatever needs only live things. The rest is
  * stuck. Every doubt counts as live, so a pool that is merely busy is never found stuck.
  *
  * <p>The search is depth first, and leaves a pool at its first live thread. So its cost grows with the cycle or with one
@@ -41,6 +34,8 @@ final class WaitGraph {
     private final Set<Task> queued = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final Node root;
+
+    private boolean mayEndByItself;
 
     private WaitGraph(WorkerContext waiter) {
         Deque<Node> path = new ArrayDeque<>();
@@ -70,8 +65,8 @@ final class WaitGraph {
     }
 
     private static void link(Node node, Node needed) {
+        node.needs.add(needed);
         if (needed.isStuck()) {
-            node.needs.add(needed);
             node.stuckNeeds++;
             needed.neededBy.add(node);
         } else if (node.needsAny) {
@@ -93,7 +88,7 @@ final class WaitGraph {
     }
 
     /**
-     * The graph of a wait that is stuck for good, or null.
+     * The graph of a wait that is stuck, or null.
      *
      * <p>The threads move while we look, so one reading could piece a cycle together from different moments. But if the
      * same waits were in place before and after a second reading, nothing moved during that one.
@@ -104,65 +99,64 @@ final class WaitGraph {
             return null;
         }
         var second = new WaitGraph(waiter);
-        return second.root.isStuck() && second.stuckThreadsStillWaitAsIn(first) ? second : null;
+        if (!second.root.isStuck() || !second.stuckThreadsStillWaitAsIn(first)) {
+            return null;
+        }
+        // A future that ends during one reading may be missed by that one.
+        second.mayEndByItself = first.hasWayOut() || second.hasWayOut();
+        return second;
     }
 
-    /** The queued tasks that the future itself needs, whether or not it is stuck. */
-    static List<Task> queuedTasksOf(Awaitable future) {
-        List<Task> queued = new ArrayList<>();
-        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Deque<Object> todo = new ArrayDeque<>(List.of(future)); !todo.isEmpty(); ) {
-            Object part = todo.remove();
-            if (seen.add(part) && part instanceof Task task) {
-                if (task.isWaiting() && !task.isDeferred()) {
-                    queued.add(task);
-                }
-            } else if (part instanceof Awaitable source && !source.isDone()) {
-                source.needs().parts().stream()
-                        .filter(needed -> !seen.contains(needed))
-                        .forEach(todo::add);
-            }
-        }
-        return queued;
+    private boolean hasWayOut() {
+        return nodes.values().stream()
+                .filter(Node::isStuck)
+                .anyMatch(node ->
+                        node.timed || node.needs.stream().anyMatch(needed -> needed.live && needed.pendingFuture));
+    }
+
+    /** Whether a timeout will end one of the stuck parts, or a future that is not stuck may yet fail one. */
+    boolean mayEndByItself() {
+        return mayEndByItself;
+    }
+
+    /** Whether these are threads that were found stuck, and are still in the same waits. */
+    boolean areStillStuck(List<WorkerContext> threads) {
+        return !threads.isEmpty() && threads.stream().allMatch(this::isStillStuck);
+    }
+
+    private boolean isStillStuck(WorkerContext thread) {
+        Wait wait = waits.get(thread);
+        return wait != null
+                && Objects.requireNonNull(nodes.get(thread)).isStuck()
+                && wait.equals(thread.currentWait())
+                && !wait.future().isDone();
     }
 
     private boolean stuckThreadsStillWaitAsIn(WaitGraph earlier) {
         return waits.entrySet().stream()
                 .filter(entry ->
                         Objects.requireNonNull(nodes.get(entry.getKey())).isStuck())
-                .allMatch(entry -> entry.getValue().equals(earlier.waits.get(entry.getKey()))
-                        && entry.getValue().equals(entry.getKey().currentWait())
-                        && !entry.getValue().future().isDone());
+                .allMatch(entry ->
+                        entry.getValue().equals(earlier.waits.get(entry.getKey())) && isStillStuck(entry.getKey()));
     }
 
+    /** Notes the waits and the queued tasks as they are read. */
     private Needs needsOf(Object subject) {
         if (subject instanceof Task task) {
-            return needsOfTask(task);
+            if (!Dependencies.isQueued(task)) {
+                return Dependencies.ofUnqueued(task);
+            }
+            queued.add(task);
+            return Dependencies.ofQueued(task);
         }
         if (subject instanceof WorkerContext worker) {
             Wait wait = worker.currentWait();
-            if (wait == null || wait.failure() != null || wait.future().isDone()) {
-                return Needs.NOTHING;
+            if (wait != null) {
+                waits.put(worker, wait);
             }
-            waits.put(worker, wait);
-            return Needs.only(wait.future());
+            return Dependencies.ofThread(worker, wait);
         }
-        if (subject instanceof Compensator pool) {
-            return new Needs(pool.threadsIfAllBlocked(), true);
-        }
-        return subject instanceof Awaitable future && !future.isDone() ? future.needs() : Needs.NOTHING;
-    }
-
-    private Needs needsOfTask(Task task) {
-        boolean deferred = task.isDeferred();
-        if (!deferred && task.isWaiting()) {
-            queued.add(task);
-            List<WorkerContext> blockers = task.dispatcher().heldBackBy();
-            return blockers != null ? new Needs(blockers, true) : Needs.only(Compensator.of(task));
-        }
-        Object needed = deferred ? task.dispatcher().blocker() : task.worker();
-        // A deferred task that is its own blocker is just being queued.
-        return needed == null || needed == task ? Needs.NOTHING : Needs.only(needed);
+        return Dependencies.of(subject);
     }
 
     /**
@@ -207,7 +201,8 @@ final class WaitGraph {
         final boolean needsAny;
         final Iterator<?> unexplored;
 
-        /** Those that were not known to be live when they were met. */
+        final boolean timed;
+        final boolean pendingFuture;
         final List<Node> needs = new ArrayList<>();
 
         final List<Node> neededBy = new ArrayList<>();
@@ -219,6 +214,8 @@ final class WaitGraph {
         Node(Object subject, Needs needs) {
             this.subject = subject;
             this.needsAny = needs.any();
+            this.timed = needs.timed();
+            this.pendingFuture = subject instanceof Future<?> future && !future.isDone();
             this.unexplored = needs.parts().iterator();
         }
 

@@ -104,7 +104,20 @@ final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Thro
     }
 
     @Override
+    public void noteTimeout() {
+        for (CompletableFuture<?> part : parts) {
+            if (part instanceof AwaitableFuture<?> ours) {
+                pool.runInPlace(ours::noteTimeout);
+            }
+        }
+    }
+
+    /** A part that has failed is about to end the whole. */
+    @Override
     public Needs needs() {
-        return new Needs(parts, false);
+        List<CompletableFuture<?>> all = parts;
+        return all.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
+                ? Needs.NOTHING
+                : new Needs(all, false);
     }
 }

@@ -91,6 +91,27 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
         return super.completeExceptionally(failure);
     }
 
+    @Override
+    public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+        noteTimeout();
+        return super.orTimeout(timeout, unit);
+    }
+
+    @Override
+    public CompletableFuture<T> completeOnTimeout(T value, long timeout, TimeUnit unit) {
+        noteTimeout();
+        return super.completeOnTimeout(value, timeout, unit);
+    }
+
+    /** Lets deadlock detection know that this future ends even if its origin never does. */
+    final void noteTimeout() {
+        Origin source = origin;
+        if (source != null && !(source instanceof Timed) && !isDone()) {
+            origin = new Timed(source);
+            source.noteTimeout();
+        }
+    }
+
     private void stopOrigin(boolean interrupt) {
         Origin source = origin;
         if (source != null && !isDone() && !source.tryCancel(interrupt)) {
@@ -117,22 +138,9 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
 
     @Override
     public T join() {
-        boolean interrupted = false;
-        try {
-            while (!isDone()) {
-                try {
-                    Waiting.await(this, pool, Clock.NEVER);
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-            origin = null;
-            return super.join();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        Waiting.join(this, pool);
+        origin = null;
+        return super.join();
     }
 
     @Override
@@ -174,5 +182,17 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
     public Needs needs() {
         Origin source = origin;
         return source == null ? Needs.NOTHING : source.needs();
+    }
+
+    private record Timed(Origin origin) implements Origin {
+        @Override
+        public boolean tryCancel(boolean interrupt) {
+            return origin.tryCancel(interrupt);
+        }
+
+        @Override
+        public Needs needs() {
+            return origin.needs().timedIf(true);
+        }
     }
 }

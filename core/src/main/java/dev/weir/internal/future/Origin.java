@@ -8,5 +8,8 @@ interface Origin {
     /** Called before the future is ended from outside. False means that it is about to end anyway. */
     boolean tryCancel(boolean interrupt);
 
+    /** Told that a timeout will call {@link #tryCancel}, unless the future is done by then. */
+    default void noteTimeout() {}
+
     Needs needs();
 }

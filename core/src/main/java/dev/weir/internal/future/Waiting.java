@@ -1,9 +1,10 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Awaitable;
-import dev.weir.internal.worker.DeadlockException;
+import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WaitHandler;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.concurrent.ForkJoinTask;
@@ -16,6 +17,29 @@ final class Waiting {
 
     /** Tells whether the future is done within this time, which may be {@link Clock#NEVER}. */
     static boolean await(Awaitable future, PoolContext pool, long nanos) throws InterruptedException {
+        return await(future, pool, nanos, true);
+    }
+
+    /** Waits until the future is done, and keeps an interrupt for afterwards. */
+    static void join(Awaitable future, PoolContext pool) {
+        boolean interrupted = false;
+        try {
+            while (!future.isDone()) {
+                try {
+                    await(future, pool, Clock.NEVER, false);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static boolean await(Awaitable future, PoolContext pool, long nanos, boolean interruptible)
+            throws InterruptedException {
         if (future.isDone()) {
             return true;
         }
@@ -36,18 +60,16 @@ final class Waiting {
                     : future.parkUntilDone(deadline);
         }
         worker.prepareToWait();
-        return WaitHandler.OF_POOL.get(worker.pool()).await(worker, future, deadline);
+        boolean mayOverrun = worker.item() instanceof Task task && task.canBecomeOverdue();
+        return WaitHandler.OF_POOL
+                .get(worker.pool())
+                .await(worker, new Wait(future, deadline, interruptible && mayOverrun));
     }
 
-    /** For a timed {@code get}, whose callers are ready for a {@code TimeoutException} and not for any other. */
     static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)
             throws InterruptedException, TimeoutException {
-        try {
-            if (!await(future, pool, nanos)) {
-                throw new TimeoutException();
-            }
-        } catch (DeadlockException deadlock) {
-            throw (TimeoutException) new TimeoutException(deadlock.getMessage()).initCause(deadlock);
+        if (!await(future, pool, nanos)) {
+            throw new TimeoutException();
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.WorkerContext;
-import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Threads beyond the pool's maximum, which run queued tasks while workers are blocked waiting for those tasks. */
@@ -20,7 +19,7 @@ public final class CompensationThreads {
      * @param beforeEach runs once a task is sure to run here
      * @param afterwards runs once the thread is no longer the pool's
      */
-    public void start(List<Task> tasks, BooleanSupplier wanted, Runnable beforeEach, Runnable afterwards) {
+    public void start(Iterable<Task> tasks, BooleanSupplier wanted, Runnable beforeEach, Runnable afterwards) {
         workers.source.startCompensation(() -> {
             try {
                 runAll(tasks, wanted, beforeEach);
@@ -30,7 +29,7 @@ public final class CompensationThreads {
         });
     }
 
-    private void runAll(List<Task> tasks, BooleanSupplier wanted, Runnable beforeEach) {
+    private void runAll(Iterable<Task> tasks, BooleanSupplier wanted, Runnable beforeEach) {
         WorkerContext worker = workers.register();
         try {
             for (Task task : tasks) {

@@ -39,11 +39,20 @@ public interface Awaitable {
      * Tasks and futures that have to end first: all of them, or any one.
      *
      * @param parts a part that is neither a task nor an {@link Awaitable} is taken to end by itself
+     * @param timed whether a timeout will end the need, if the parts do not
      */
-    record Needs(Collection<?> parts, boolean any) {
+    record Needs(Collection<?> parts, boolean any, boolean timed) {
 
         /** Nothing that Weir knows of. */
         public static final Needs NOTHING = new Needs(List.of(), false);
+
+        public Needs(Collection<?> parts, boolean any) {
+            this(parts, any, false);
+        }
+
+        public Needs timedIf(boolean condition) {
+            return condition ? new Needs(parts, any, true) : this;
+        }
 
         public static Needs only(Object part) {
             return new Needs(List.of(part), false);

@@ -1,0 +1,78 @@
+package dev.weir.internal.deadlock;
+
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.Awaitable.Needs;
+import dev.weir.internal.worker.Wait;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each part of a wait needs at this moment, and whether a timeout will end that need.
+ *
+ * <pre>
+ * a future        needs its task, or its sources
+ * a running task  needs its thread, and a thread needs the future that it waits for
+ * a queued task   needs any one thread of its pool, or of those that hold it back
+ * a deferred task needs the head of its key
+ * </pre>
+ */
+final class Dependencies {
+
+    private Dependencies() {}
+
+    static Needs of(Object subject) {
+        if (subject instanceof Task task) {
+            return isQueued(task) ? ofQueued(task) : ofUnqueued(task);
+        }
+        if (subject instanceof WorkerContext worker) {
+            return ofThread(worker, worker.currentWait());
+        }
+        if (subject instanceof Compensator pool) {
+            return new Needs(pool.threadsIfAllBlocked(), true);
+        }
+        return subject instanceof Awaitable future && !future.isDone() ? future.needs() : Needs.NOTHING;
+    }
+
+    static boolean isQueued(Task task) {
+        return !task.isDeferred() && task.isWaiting();
+    }
+
+    static Needs ofThread(WorkerContext worker, @Nullable Wait wait) {
+        if (wait == null || wait.failure() != null || wait.future().isDone()) {
+            return Needs.NOTHING;
+        }
+        boolean willBeInterrupted =
+                wait.isInterruptible() && Compensator.of(worker).hasRunTimeout();
+        return Needs.only(wait.future()).timedIf(wait.deadline() != Clock.NEVER || willBeInterrupted);
+    }
+
+    static Needs ofQueued(Task task) {
+        List<WorkerContext> blockers = task.dispatcher().heldBackBy();
+        return (blockers != null ? new Needs(blockers, true) : Needs.only(Compensator.of(task)))
+                .timedIf(willExpire(task));
+    }
+
+    /** For a task that was not queued a moment ago. If it is by now, it needs nothing. */
+    static Needs ofUnqueued(Task task) {
+        if (!task.isDeferred()) {
+            WorkerContext worker = task.worker();
+            return worker == null
+                    ? Needs.NOTHING
+                    : Needs.only(worker).timedIf(Compensator.of(task).hasRunTimeout());
+        }
+        Task head = task.dispatcher().blocker();
+        if (head == null || head == task) {
+            return Needs.NOTHING; // It waits for its time, or is just being queued.
+        }
+        // A run-timeout ends the head's future, but only its thread passes the turn on.
+        WorkerContext worker = head.worker();
+        return Needs.only(worker != null ? worker : head).timedIf(willExpire(task));
+    }
+
+    private static boolean willExpire(Task task) {
+        return Compensator.of(task).hasQueueTimeout() && task.since() != 0 && task.isDroppable();
+    }
+}
