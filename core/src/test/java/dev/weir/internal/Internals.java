@@ -1,6 +1,7 @@
 package dev.weir.internal;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.PoolView;
 
 /** For tests of the parts that read a pool. */
@@ -8,6 +9,10 @@ public final class Internals {
     private Internals() {}
 
     public static PoolView viewOf(ManagedExecutor pool) {
-        return ((Pool) pool).parts.kernel().view();
+        return kernelOf(pool).view();
+    }
+
+    public static Kernel kernelOf(ManagedExecutor pool) {
+        return ((Pool) pool).parts.kernel();
     }
 }

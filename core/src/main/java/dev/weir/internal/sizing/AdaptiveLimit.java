@@ -9,7 +9,6 @@ import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -64,7 +63,7 @@ public final class AdaptiveLimit implements TimerTask {
         int max = limits.settings().maxSize();
         long lastTick = now - Limits.ADAPTIVE_TICK;
         if (idle && lastTick > sampledAt) {
-            active.update(new Sample(lastTick, wallTime(), lastTick - sampledAt, Runs.NONE, 0, 0, false), max);
+            active.update(new Sample(lastTick, Clock.wallTime(), lastTick - sampledAt, Runs.NONE, 0, 0, false), max);
             sampledAt = lastTick;
         }
         int limit = active.update(takeSample(now, limits), max);
@@ -88,7 +87,7 @@ public final class AdaptiveLimit implements TimerTask {
         runs = runsNow;
         failed = failedNow;
         idle = running == 0 && waiting == 0 && ended.count() == 0;
-        return new Sample(now, wallTime(), elapsed, ended, running, waiting, waiting > 0 && isLate(now, limits));
+        return new Sample(now, Clock.wallTime(), elapsed, ended, running, waiting, waiting > 0 && isLate(now, limits));
     }
 
     private long waiting(Limits limits, int running) {
@@ -99,10 +98,6 @@ public final class AdaptiveLimit implements TimerTask {
 
     private boolean isLate(long now, Limits limits) {
         return limits.queueTimeout() != Clock.NEVER && view.oldestWait(now) > limits.queueTimeout() / 3;
-    }
-
-    private static long wallTime() {
-        return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     }
 
     private void note(Change change) {

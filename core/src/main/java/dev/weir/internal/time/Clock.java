@@ -2,6 +2,7 @@ package dev.weir.internal.time;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,14 @@ public final class Clock {
     private Clock() {}
 
     public static long now() {
-        return System.nanoTime() - ORIGIN;
+        return Thread.currentThread() instanceof Simulated thread ? thread.now : System.nanoTime() - ORIGIN;
+    }
+
+    /** Nanoseconds since the epoch, which the instances of an application share. */
+    public static long wallTime() {
+        return Thread.currentThread() instanceof Simulated thread
+                ? thread.now
+                : ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     }
 
     /** A later time, or {@link #NEVER} if that is out of range. A negative delay counts as none. */
@@ -38,5 +46,14 @@ public final class Clock {
             return String.format(Locale.ROOT, "%.1f s", nanos / 1e9);
         }
         return nanos >= 1_000_000 ? nanos / 1_000_000 + " ms" : nanos / 1_000 + " us";
+    }
+
+    /** A thread that sets its own time. A simulation drives a whole pool from one. */
+    public static final class Simulated extends Thread {
+        public long now = 1;
+
+        public Simulated(Runnable simulation) {
+            super(simulation, "weir-simulation");
+        }
     }
 }

@@ -25,8 +25,8 @@ public final class PoolTimer {
     private final String threadName;
     private final boolean daemon;
     private final Consumer<Throwable> onFailure;
-    private volatile TimerTask[] timerTasks = {};
-    private final AtomicLong plan = new AtomicLong(Clock.NEVER);
+    volatile TimerTask[] timerTasks = {};
+    final AtomicLong plan = new AtomicLong(Clock.NEVER);
     private volatile boolean stopped;
 
     /** Guarded by this. */

@@ -1,0 +1,45 @@
+package dev.weir.internal.task;
+
+import dev.weir.Outcome;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.WorkerContext;
+
+/** The steps of {@link TaskRun} before and after the payload, so that simulated time can pass between them. */
+public record SimulatedRun(Task task, WorkerContext worker, long start) {
+
+    /** Returns null if the task has been withdrawn. */
+    public static SimulatedRun tryStart(Task task, WorkerContext worker) {
+        if (!task.tryStart(worker)) {
+            return null;
+        }
+        long now = Clock.now();
+        worker.readClock(now);
+        if (task.weight > 0) {
+            task.label().recordWait(now - task.since(), task.weight);
+        }
+        worker.begin(task);
+        worker.setShare(task.dispatcher().share());
+        return new SimulatedRun(task, worker, now);
+    }
+
+    /** Does something as the task would, such as submitting a child. */
+    public void act(Runnable action) {
+        worker.attach();
+        try {
+            action.run();
+        } finally {
+            worker.detach();
+        }
+    }
+
+    public void finish(boolean succeeded) {
+        task.stopRunning();
+        if (task.weight > 0) {
+            task.label().recordRun(Clock.now() - start, task.weight);
+        }
+        worker.end();
+        worker.count(task.label(), succeeded ? Outcome.SUCCEEDED : Outcome.FAILED);
+        task.dispatcher().finished(task);
+        task.dispatcher().next(task, false);
+    }
+}
