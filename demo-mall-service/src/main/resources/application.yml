@@ -42,7 +42,7 @@ spring:
   application.name: demo-mall-service
   datasource:
     # async: survives an interrupt, which closes an ordinary H2 file. Commits are written at once, and the
-    # database stays open while the pools drain.
+    # database stays open while the pools drain. The package `database` makes the file safe against a kill.
     url: jdbc:h2:async:${mall.database-file};WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
     hikari.connection-timeout: 500
   sql.init.mode: always

@@ -7,14 +7,20 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionOperations;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class DataFolderTest {
 
@@ -25,33 +31,57 @@ class DataFolderTest {
      */
     @Test
     void aFolderFromCommit8b6879eOpensWholeUnderARelativeName() throws IOException {
+        expectWhole(
+                "mall-8b6879e",
+                List.of(
+                        "1 ada 1 2 CONFIRMED",
+                        "2 Zoë 李 300 100 CONFIRMED",
+                        "3 ada 300 1 OUT_OF_STOCK",
+                        "4 bo 1 5 CONFIRMED"),
+                List.of("1 93", "300 0"));
+    }
+
+    /**
+     * Each commit's jar took orders 1 to 6, and orders 7 to 9 after a pause of 55 s. It took order 10 while the warehouse had a
+     * delay of 60s, and was then ended with {@code kill -9}. H2 alone finds only the first six orders in these files.
+     */
+    @ParameterizedTest
+    @ValueSource(strings = {"mall-8b6879e-killed", "mall-a6ed80c-killed"})
+    void aFolderThatAnEarlierCommitLeftAtAKillOpensWhole(String name) throws IOException {
+        List<String> orders = new ArrayList<>();
+        IntStream.rangeClosed(1, 6).forEach(id -> orders.add(id + " ada 300 1 CONFIRMED"));
+        IntStream.rangeClosed(7, 9).forEach(id -> orders.add(id + " bo 1 2 CONFIRMED"));
+        orders.add("10 cy 2 5 CONFIRMED");
+
+        expectWhole(name, orders, List.of("1 94", "2 95", "300 94"));
+    }
+
+    private static void expectWhole(String name, List<String> orders, List<String> stock) throws IOException {
         Path folder = Files.createTempDirectory(Path.of("target"), "mydata");
-        try (GZIPInputStream saved = new GZIPInputStream(getClass().getResourceAsStream("/mall-8b6879e.mv.db.gz"))) {
+        try (GZIPInputStream saved =
+                new GZIPInputStream(DataFolderTest.class.getResourceAsStream("/" + name + ".mv.db.gz"))) {
             Files.copy(saved, folder.resolve("mall.mv.db"));
         }
 
         try (ConfigurableApplicationContext shop = start("target/" + folder.getFileName())) {
+            assertThat(shop.getBean(TransactionOperations.class)).isNotInstanceOf(TransactionTemplate.class);
             JdbcClient jdbc = shop.getBean(JdbcClient.class);
             await().untilAsserted(() -> assertThat(rows(
                             jdbc,
                             "select concat_ws(' ', id, customer, sku_id, quantity, status) from orders order by id"))
-                    .containsExactly(
-                            "1 ada 1 2 CONFIRMED",
-                            "2 Zoë 李 300 100 CONFIRMED",
-                            "3 ada 300 1 OUT_OF_STOCK",
-                            "4 bo 1 5 CONFIRMED"));
+                    .isEqualTo(orders));
             assertThat(rows(jdbc, "select concat_ws(' ', id, stock) from sku where stock <> 100 order by id"))
-                    .containsExactly("1 93", "300 0");
+                    .isEqualTo(stock);
             assertThat(Stream.of("product", "sku", "sale_attribute", "specification", "image", "promotion"))
                     .flatMap(table -> rows(jdbc, "select count(*) from " + table))
                     .containsExactly("50", "300", "250", "200", "900", "150");
 
-            jdbc.sql("insert into orders (customer, sku_id, quantity) values ('cy', 2, 1)")
+            jdbc.sql("insert into orders (customer, sku_id, quantity) values ('di', 2, 1)")
                     .update();
-            assertThat(jdbc.sql("select id from orders where customer = 'cy'")
+            assertThat(jdbc.sql("select id from orders where customer = 'di'")
                             .query(Long.class)
                             .single())
-                    .isGreaterThan(4);
+                    .isGreaterThan(orders.size());
         }
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.GeneratedKeyHolder;
 import org.springframework.stereotype.Repository;
-import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionOperations;
 
 /** The orders table, which is the only record of what remains to be done. */
 @Repository
@@ -15,15 +15,19 @@ class Orders {
 
     private final JdbcClient jdbc;
 
-    Orders(JdbcClient jdbc) {
+    /** Every write goes through this, because an H2 file is safe with only one writer at a time. */
+    private final TransactionOperations transactions;
+
+    Orders(JdbcClient jdbc, TransactionOperations transactions) {
         this.jdbc = jdbc;
+        this.transactions = transactions;
     }
 
     Order place(String customer, long skuId, int quantity) {
         GeneratedKeyHolder key = new GeneratedKeyHolder();
-        int saved = jdbc.sql("insert into orders (customer, sku_id, quantity) select ?, id, ? from sku where id = ?")
-                .params(customer, quantity, skuId)
-                .update(key, "id");
+        String sql = "insert into orders (customer, sku_id, quantity) select ?, id, ? from sku where id = ?";
+        int saved = transactions.execute(
+                transaction -> jdbc.sql(sql).params(customer, quantity, skuId).update(key, "id"));
         if (saved == 0) {
             throw new UnknownSkuException(skuId);
         }
@@ -62,11 +66,12 @@ class Orders {
     }
 
     /** Takes the stock and settles the order, together and at most once. */
-    @Transactional
     void finish(Order order) {
-        if (move(order, Status.PLACED, Status.CONFIRMED) && !takeStock(order)) {
-            move(order, Status.CONFIRMED, Status.OUT_OF_STOCK);
-        }
+        transactions.executeWithoutResult(transaction -> {
+            if (move(order, Status.PLACED, Status.CONFIRMED) && !takeStock(order)) {
+                move(order, Status.CONFIRMED, Status.OUT_OF_STOCK);
+            }
+        });
     }
 
     private boolean move(Order order, Status from, Status to) {
