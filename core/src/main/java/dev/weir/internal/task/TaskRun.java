@@ -3,6 +3,8 @@ package dev.weir.internal.task;
 import static dev.weir.internal.task.TaskState.OVERDUE;
 import static dev.weir.internal.task.TaskState.OVERRAN;
 import static dev.weir.internal.task.TaskState.RUNNING;
+import static dev.weir.internal.task.TaskState.SELF_CANCELLED;
+import static dev.weir.internal.task.TaskState.SELF_INTERRUPTED;
 
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
@@ -151,7 +153,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
         boolean undecided = last == RUNNING && !(result instanceof Thrown) && task.canBeCancelledUnseen();
         if (last != OVERDUE && last != OVERRAN && !undecided) {
-            Outcome returned = last == RUNNING ? Outcome.SUCCEEDED : Outcome.CANCELLED;
+            boolean ownEnd = last == RUNNING || last == SELF_CANCELLED || last == SELF_INTERRUPTED;
+            Outcome returned = ownEnd ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             worker.count(task.label(), result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
         if (task.wasAdmitted()) {

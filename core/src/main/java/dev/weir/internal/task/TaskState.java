@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * Steps in brackets can be skipped. A deferred task waits for its key or its time, a ready one for a thread. A cancelled
  * task runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own
- * future; that of a withdrawn one is ended by whoever withdrew it. Invariants:
+ * future; that of a withdrawn one is ended by whoever withdrew it. CANCELLED and INTERRUPTED each have a SELF_ form,
+ * for a task that has ended its own future, as Reactor's do when they are through. Invariants:
  *
  * <ul>
  *   <li>Every step is a compare-and-set, and the thread that makes the last one frees the slot. So there is one outcome,
@@ -34,12 +35,14 @@ public abstract class TaskState extends Removable {
     static final byte DEFERRED = 1;
     static final byte RUNNING = 2;
     static final byte CANCELLED = 3;
-    static final byte OVERDUE = 4;
-    static final byte INTERRUPTING = 5;
-    static final byte INTERRUPTED = 6;
-    static final byte OVERRAN = 7;
-    static final byte FINISHED = 8;
-    static final byte WITHDRAWN = 9;
+    static final byte SELF_CANCELLED = 4;
+    static final byte OVERDUE = 5;
+    static final byte INTERRUPTING = 6;
+    static final byte INTERRUPTED = 7;
+    static final byte SELF_INTERRUPTED = 8;
+    static final byte OVERRAN = 9;
+    static final byte FINISHED = 10;
+    static final byte WITHDRAWN = 11;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
 
@@ -77,17 +80,21 @@ public abstract class TaskState extends Removable {
 
     /** Races with the finish, and returns false if that has won. */
     final boolean cancelRunning(boolean interrupt) {
+        WorkerContext worker = worker();
+        boolean self = worker != null && worker.thread().equals(Thread.currentThread());
         if (interrupt) {
-            interrupt(RUNNING, INTERRUPTED);
+            interrupt(RUNNING, self ? SELF_INTERRUPTED : INTERRUPTED);
         } else {
-            tryMarkCancelled();
+            STATE.compareAndSet(this, RUNNING, self ? SELF_CANCELLED : CANCELLED);
         }
         return state != FINISHED;
     }
 
     /** Races with the finish. */
     final boolean tryBecomeOverdue() {
-        return STATE.compareAndSet(this, RUNNING, OVERDUE) || STATE.compareAndSet(this, CANCELLED, OVERDUE);
+        return STATE.compareAndSet(this, RUNNING, OVERDUE)
+                || STATE.compareAndSet(this, CANCELLED, OVERDUE)
+                || STATE.compareAndSet(this, SELF_CANCELLED, OVERDUE);
     }
 
     /** Settles that a running task is cancelled, leaving its future and the interrupt to the caller. Races with the finish. */
@@ -97,6 +104,7 @@ public abstract class TaskState extends Removable {
 
     public final void interruptCancelled() {
         interrupt(CANCELLED, INTERRUPTED);
+        interrupt(SELF_CANCELLED, INTERRUPTED);
     }
 
     public final void interruptOverdue() {
@@ -143,7 +151,7 @@ public abstract class TaskState extends Removable {
 
     public final boolean canBecomeOverdue() {
         byte seen = state;
-        return seen == RUNNING || seen == CANCELLED;
+        return seen == RUNNING || seen == CANCELLED || seen == SELF_CANCELLED;
     }
 
     /** The thread that runs the task, if it is running. */
