@@ -7,12 +7,14 @@ import dev.weir.testing.ChildJvm;
 import dev.weir.testing.DiscardAJdkFuture;
 import dev.weir.testing.Pools;
 import java.io.File;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.Enumeration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
@@ -66,12 +68,42 @@ class JvmTest {
         assertThat(ChildJvm.run(ReplaceTheMdcAdapter.class)).contains("carried: acme", "left behind: null");
     }
 
-    /** JDK 17 itself keeps the loader of the last record whose generated methods it has linked. */
     @Test
-    @EnabledForJreRange(minVersion = 21)
     void aWebApplicationThatBringsWeirCanBeUnloaded() throws Exception {
         assertThat(ChildJvm.run(Redeploy.class, "-XX:SoftRefLRUPolicyMSPerMB=0"))
                 .contains("unloaded");
+    }
+
+    @Test
+    @EnabledForJreRange(minVersion = 24)
+    void threadsStartOnAJdkWithoutAccessController() throws Exception {
+        try (var loader = new URLClassLoader(weirAndSlf4j(), ClassLoader.getPlatformClassLoader()) {
+            @Override
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                if (name.startsWith("java.security.")) {
+                    throw new ClassNotFoundException(name);
+                }
+                return super.loadClass(name, resolve);
+            }
+        }) {
+            ExecutorService pool = poolIn(loader);
+            assertThat(pool.submit(() -> 1).get()).isOne();
+            pool.shutdown();
+            assertThat(pool.awaitTermination(10, TimeUnit.SECONDS)).isTrue();
+        }
+    }
+
+    private static URL[] weirAndSlf4j() {
+        return Stream.of(ManagedExecutor.class, MDC.class)
+                .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+                .toArray(URL[]::new);
+    }
+
+    private static ExecutorService poolIn(ClassLoader loader) throws ReflectiveOperationException {
+        Object builder = loader.loadClass(ManagedExecutor.class.getName())
+                .getMethod("builder", String.class)
+                .invoke(null, "jobs");
+        return (ExecutorService) builder.getClass().getMethod("build").invoke(builder);
     }
 
     private static String locationOf(Class<?> type) {
@@ -98,12 +130,38 @@ class JvmTest {
         }
     }
 
+    /** As a server's: it has its own copy of the libraries, and a parent that lasts. */
+    private static final class WebApplicationLoader extends URLClassLoader {
+        WebApplicationLoader() {
+            super(weirAndSlf4j(), JvmTest.class.getClassLoader());
+        }
+
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("dev.weir.") && !name.startsWith("org.slf4j.")) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
+        }
+
+        /** Or SLF4J would find the parent's provider. */
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return findResources(name);
+        }
+    }
+
     static final class Redeploy {
 
         public static void main(String[] arguments) throws Exception {
             var deployment = new FutureTask<>(Redeploy::deployAndStop);
             new Thread(deployment).start();
             WeakReference<ClassLoader> loader = deployment.get();
+            // JDK 17 itself keeps the loader of the last record whose generated methods it has linked.
+            record Later(String text) {}
+            var later = new Later("record");
+            System.out.println(later + " " + later.hashCode() + " " + later.equals(new Later("record")));
             Pools.eventually(() -> {
                 System.gc();
                 return loader.get() == null;
@@ -112,21 +170,14 @@ class JvmTest {
         }
 
         private static WeakReference<ClassLoader> deployAndStop() throws Exception {
-            URL[] jars = {
-                Path.of(locationOf(ManagedExecutor.class)).toUri().toURL(),
-                Path.of(locationOf(MDC.class)).toUri().toURL()
-            };
-            try (var loader = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
-                Object builder = loader.loadClass(ManagedExecutor.class.getName())
-                        .getMethod("builder", String.class)
-                        .invoke(null, "jobs");
-                var pool =
-                        (ExecutorService) builder.getClass().getMethod("build").invoke(builder);
+            try (var loader = new WebApplicationLoader()) {
+                ExecutorService pool = poolIn(loader);
                 Runnable ofTheJdk = new FutureTask<>(new Thread(), 1);
                 CompletableFuture.runAsync(ofTheJdk, pool)
                         .thenRunAsync(ofTheJdk, pool)
                         .join();
                 pool.execute(ofTheJdk);
+                pool.submit(() -> "a task of the server's").get();
                 pool.shutdown();
                 assertThat(pool.awaitTermination(10, TimeUnit.SECONDS)).isTrue();
                 return new WeakReference<>(loader);

@@ -10,8 +10,15 @@ public final class Detached {
 
     private Detached() {}
 
-    @SuppressWarnings("removal")
     public static <T extends @Nullable Thread> T make(Supplier<T> thread) {
-        return AccessController.doPrivileged((PrivilegedAction<T>) thread::get);
+        return Runtime.version().feature() >= 24 ? thread.get() : Privileged.get(thread);
+    }
+
+    /** Loaded only before JDK 24, since a later one may have no {@code AccessController}. */
+    private static final class Privileged {
+        @SuppressWarnings("removal")
+        static <T extends @Nullable Thread> T get(Supplier<T> thread) {
+            return AccessController.doPrivileged((PrivilegedAction<T>) thread::get);
+        }
     }
 }
