@@ -4,11 +4,18 @@ import static dev.weir.testing.Pools.atRest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testing.Pools;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class TaskNamesTest {
 
@@ -38,6 +45,41 @@ class TaskNamesTest {
     @Test
     void alsoWhenThatMethodHasReturnedIfNoOtherCouldHaveMadeIt() {
         assertThat(namesAfter(pool -> pool.execute(Orders.mail("a", 2L)))).containsExactly("TaskNamesTest$Orders.mail");
+    }
+
+    static Stream<Named<Consumer<Reports>>> waysToSubmitAnothersLambda() {
+        return Stream.of(
+                Named.of("before its own", Reports::before),
+                Named.of("after its own", Reports::after),
+                Named.of("with its own in a variable", Reports::variable),
+                Named.of("with its own as the alternative", reports -> reports.either(true)),
+                Named.of("with its own as the default", Reports::orDefault),
+                Named.of("from inside its own", Reports::inside),
+                Named.of("a method reference", Reports::reference));
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToSubmitAnothersLambda")
+    void aLambdaNeverGetsTheNameOfAnotherMethodThatSubmitsIt(Consumer<Reports> submit) {
+        // A class is named once, so each way has a lambda of its own.
+        List<String> names = new ArrayList<>();
+        submit.accept(new Reports(task -> names.add(TaskInfo.nameOf(task))));
+
+        assertThat(names).containsExactly("TaskNamesTest$Reports.lambda");
+    }
+
+    @Test
+    void amongLambdasOfOneShapeEachThatItsOwnMethodSubmitsHasItsName() {
+        List<String> names = new ArrayList<>();
+        var reports = new Reports(task -> names.add(TaskInfo.nameOf(task)));
+
+        reports.direct();
+        reports.byVariable(true);
+        reports.wrapped();
+
+        assertThat(names)
+                .map(name -> name.substring(name.indexOf('.')))
+                .containsExactly(".direct", ".byVariable", ".wrapped");
     }
 
     @Test
@@ -75,6 +117,70 @@ class TaskNamesTest {
         @Override
         public void run() {
             onDone.run();
+        }
+    }
+
+    /** All its lambdas are of one shape. */
+    record Reports(Executor pool) {
+        private static final ThreadLocal<Reports> CURRENT = new ThreadLocal<>();
+        private static final Executor ELSEWHERE = task -> {};
+
+        List<Runnable> export() {
+            return List.of(() -> {}, () -> {}, () -> {}, () -> {}, () -> {}, () -> {}, Thread::onSpinWait);
+        }
+
+        void before() {
+            pool.execute(export().get(0));
+            ELSEWHERE.execute(() -> {});
+        }
+
+        void after() {
+            ELSEWHERE.execute(() -> {});
+            pool.execute(export().get(1));
+        }
+
+        void variable() {
+            Runnable task = () -> {};
+            task.run();
+            task = export().get(2);
+            pool.execute(task);
+        }
+
+        void either(boolean exported) {
+            pool.execute(exported ? export().get(3) : () -> {});
+        }
+
+        void orDefault() {
+            pool.execute(Map.of(1, export().get(4)).getOrDefault(1, () -> {}));
+        }
+
+        void inside() {
+            CURRENT.set(this);
+            Executor here = Runnable::run;
+            here.execute(() -> CURRENT.get().pool.execute(CURRENT.get().export().get(5)));
+            CURRENT.remove();
+        }
+
+        void reference() {
+            pool.execute(export().get(6));
+            ELSEWHERE.execute(() -> {});
+        }
+
+        void direct() {
+            pool.execute(() -> {
+                Thread.onSpinWait();
+            });
+        }
+
+        void byVariable(boolean wanted) {
+            Runnable task = () -> {};
+            if (wanted) {
+                pool.execute(task);
+            }
+        }
+
+        void wrapped() {
+            pool.execute(timed(() -> {}));
         }
     }
 

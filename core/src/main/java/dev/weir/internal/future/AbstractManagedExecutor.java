@@ -36,6 +36,8 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
                 AsyncTask.class,
                 Wrappers.class,
                 NodeType.class,
+                RejectionPath.class,
+                RelayedFailures.class,
                 CompletionServiceTask.class,
                 Awaitable.class);
     }

@@ -1,13 +1,12 @@
 package dev.weir.internal.future;
 
-import java.lang.StackWalker.StackFrame;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,28 +34,6 @@ public final class CompletionNodes {
         return PROBLEM == null ? CompletionFields.of(node) : new CompletionFields();
     }
 
-    /**
-     * Whether the JDK is handing a node over further up this stack. If so, it deals with a rejection, unless an executor in
-     * between has a fallback. If not, the node came by way of a timer or the like, which drops what is thrown at it.
-     */
-    static boolean isHandingOver() {
-        return StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES)
-                .walk(frames -> callsAnExecutor(frames.iterator()));
-    }
-
-    /** Whether the nearest frame of a future is calling an executor, and not a callback or a delayed submission. */
-    private static boolean callsAnExecutor(Iterator<StackFrame> frames) {
-        for (StackFrame callee = frames.next(); frames.hasNext(); ) {
-            StackFrame caller = frames.next();
-            if (caller.getClassName().startsWith("java.util.concurrent.CompletableFuture")) {
-                return callee.getMethodName().equals("execute")
-                        && !caller.getClassName().endsWith("$TaskSubmitter");
-            }
-            callee = caller;
-        }
-        return false;
-    }
-
     private static @Nullable String selfCheck() {
         List<Runnable> nodes = new ArrayList<>();
         var a = CompletableFuture.completedFuture(1);
@@ -64,13 +41,22 @@ public final class CompletionNodes {
         Supplier<Integer> supplier = () -> 0;
         Runnable action = () -> {};
         BiFunction<Integer, Integer, Integer> sum = Integer::sum;
+        Function<Integer, CompletableFuture<Integer>> compose = value -> b;
         try {
             var expected = List.of(
                     Arrays.asList(
-                            CompletableFuture.supplyAsync(supplier, nodes::add), null, null, supplier, false, true),
-                    Arrays.asList(CompletableFuture.runAsync(action, nodes::add), null, null, action, false, false),
-                    Arrays.asList(a.thenRunAsync(action, nodes::add), a, null, action, true, false),
-                    Arrays.asList(a.thenCombineAsync(b, sum, nodes::add), a, b, sum, true, false));
+                            CompletableFuture.supplyAsync(supplier, nodes::add),
+                            null,
+                            null,
+                            supplier,
+                            false,
+                            true,
+                            false),
+                    Arrays.asList(
+                            CompletableFuture.runAsync(action, nodes::add), null, null, action, false, false, false),
+                    Arrays.asList(a.thenRunAsync(action, nodes::add), a, null, action, true, false, false),
+                    Arrays.asList(a.thenCombineAsync(b, sum, nodes::add), a, b, sum, true, false, false),
+                    Arrays.asList(a.thenComposeAsync(compose, nodes::add), a, null, compose, true, false, true));
             boolean works = nodes.stream().allMatch(CompletionNodes::isNode)
                     && nodes.stream().map(CompletionNodes::describe).toList().equals(expected);
             return works ? null : "their fields have changed";
@@ -88,6 +74,7 @@ public final class CompletionNodes {
                 fields.secondSource,
                 fields.function,
                 type.dependent(),
-                type.supplier());
+                type.supplier(),
+                type.composes());
     }
 }

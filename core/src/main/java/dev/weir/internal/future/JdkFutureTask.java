@@ -64,9 +64,13 @@ abstract class JdkFutureTask extends Task implements Executor {
 
     @Override
     public final void rejected(Throwable reason) {
-        if (!CompletionNodes.isHandingOver()) {
-            abort(reason);
+        if (RejectionPath.isLost()) {
+            abort(asTheJdkWouldKeep(reason));
         }
+    }
+
+    Throwable asTheJdkWouldKeep(Throwable rejection) {
+        return rejection;
     }
 
     @Override

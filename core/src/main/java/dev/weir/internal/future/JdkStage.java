@@ -4,7 +4,6 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.util.Failures;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -68,7 +67,7 @@ final class JdkStage extends JdkFutureTask {
         if (!(failure instanceof CompletionException)) {
             throw new CancellationException(); // The JDK wraps what a stage throws, so this came from outside.
         }
-        if (!isFromASource(failure) && !isFromAComposedFuture(failure)) {
+        if (!isFromASource(failure) && !(type.composes() && RelayedFailures.isRelayed(failure, type))) {
             throw failure;
         }
         // This is where the JDK puts the exception of a whenComplete action whose source had failed.
@@ -83,20 +82,6 @@ final class JdkStage extends JdkFutureTask {
                 .filter(Objects::nonNull)
                 .map(JdkStage::failureOf)
                 .anyMatch(theirs -> theirs != null && Failures.unwrap(theirs).equals(Failures.unwrap(failure)));
-    }
-
-    /** Only where the wrapper was made tells a function that threw from one that returned a failed future. */
-    private boolean isFromAComposedFuture(Throwable wrapper) {
-        if (!type.name().contains("Compose")) {
-            return false;
-        }
-        List<StackTraceElement> frames = List.of(wrapper.getStackTrace());
-        return !frames.isEmpty()
-                && (frames.stream()
-                                .limit(2)
-                                .anyMatch(frame -> frame.getMethodName().equals("encodeRelay"))
-                        || frames.stream()
-                                .noneMatch(frame -> frame.getClassName().equals(type.name())));
     }
 
     /** The exception as the future holds it. */
@@ -119,6 +104,11 @@ final class JdkStage extends JdkFutureTask {
     @Override
     protected void abort(Throwable reason) {
         fail(reason);
+    }
+
+    @Override
+    Throwable asTheJdkWouldKeep(Throwable rejection) {
+        return type.dependent() ? Failures.wrap(rejection) : rejection;
     }
 
     /** A node hands over its successor before it returns, so a long chain run by its callers would overflow the stack. */

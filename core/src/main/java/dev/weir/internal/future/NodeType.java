@@ -20,6 +20,11 @@ record NodeType(String name, boolean dependent, boolean supplier) {
         return isNode ? new NodeType(name, type.getSuperclass() != ForkJoinTask.class, name.endsWith("Supply")) : null;
     });
 
+    /** Whether its function returns a future, whose result becomes the node's. */
+    boolean composes() {
+        return name.contains("Compose");
+    }
+
     /** Null if this is no node. */
     static @Nullable NodeType of(Object task) {
         return task instanceof ForkJoinTask<?> ? ALL.get(task.getClass()) : null;

@@ -64,7 +64,7 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
             }
         } catch (Throwable refused) {
             // Behind a delayedExecutor the submitter is a timer, which drops what is thrown at it.
-            if (!Thread.currentThread().equals(sender)) {
+            if (!Thread.currentThread().equals(sender) && RejectionPath.isLost()) {
                 call.result().settleExceptionally(refused);
             }
             throw refused;

@@ -60,7 +60,7 @@ public record TaskClass(String name, @Nullable Field wrapped) {
         try {
             fields = Arrays.stream(type.getDeclaredFields())
                     .filter(field ->
-                            LambdaName.TASK_TYPES.contains(field.getType()) && !Modifier.isStatic(field.getModifiers()))
+                            LambdaSite.TASK_TYPES.contains(field.getType()) && !Modifier.isStatic(field.getModifiers()))
                     .filter(field -> WRAPPED_FIELD.matcher(field.getName()).matches())
                     // A lambda that calls a supplier is doing its own work, unless it is a supplier itself.
                     .filter(field -> field.getType() != Supplier.class || Supplier.class.isAssignableFrom(type))

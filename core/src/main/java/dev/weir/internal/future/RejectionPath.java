@@ -1,0 +1,97 @@
+package dev.weir.internal.future;
+
+import dev.weir.internal.bytecode.ClassFile;
+import dev.weir.internal.bytecode.Instruction;
+import dev.weir.internal.bytecode.Instruction.Simple;
+import dev.weir.internal.bytecode.MethodCode;
+import dev.weir.internal.util.PerClass;
+import java.lang.StackWalker.Option;
+import java.lang.StackWalker.StackFrame;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Where a rejection goes once it is thrown. Code that catches it may retry the task or run it elsewhere, so the future has
+ * to be left alone. But a timer drops what is thrown at it, and then only the pool can end the future.
+ *
+ * <p>Every doubt counts as a catch, which leaves the future as the JDK's pools would.
+ */
+final class RejectionPath {
+
+    private static final StackWalker STACK =
+            StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES, Option.RETAIN_CLASS_REFERENCE));
+
+    /** Whether a method of this name may catch an exception and go on. */
+    private static final PerClass<Predicate<String>> RECOVERS = new PerClass<>(type -> ClassFile.methodsOf(type)
+            .map(methods -> methods.stream()
+                    .filter(RejectionPath::recovers)
+                    .map(MethodCode::name)
+                    .collect(Collectors.toSet()))
+            .<Predicate<String>>map(names -> names::contains)
+            .orElse(name -> true));
+
+    private RejectionPath() {}
+
+    /** Whether an exception that the pool throws now would reach nobody who can deal with the task's future. */
+    static boolean isLost() {
+        return STACK.walk(
+                frames -> isLost(frames.dropWhile(RejectionPath::isWeirs).iterator()));
+    }
+
+    private static boolean isLost(Iterator<StackFrame> frames) {
+        List<StackFrame> callers = new ArrayList<>();
+        String callee = "execute";
+        while (frames.hasNext()) {
+            StackFrame frame = frames.next();
+            Class<?> type = frame.getDeclaringClass().getNestHost();
+            if (type == CompletableFuture.class && callee.equals("execute") && anyOutsideTheJdk(frames)) {
+                return false; // A future is handing its task over, and deals with a rejection. Its timer has no such
+                // caller.
+            }
+            if ((type.getClassLoader() == null && Future.class.isAssignableFrom(type)) || isWeirs(frame)) {
+                break; // These keep the exception for a future of their own.
+            }
+            callers.add(frame);
+            callee = frame.getMethodName();
+        }
+        return callers.stream().noneMatch(RejectionPath::mayRecover);
+    }
+
+    private static boolean isWeirs(StackFrame frame) {
+        return frame.getClassName().startsWith("dev.weir.internal.");
+    }
+
+    private static boolean anyOutsideTheJdk(Iterator<StackFrame> frames) {
+        while (frames.hasNext()) {
+            if (frames.next().getDeclaringClass().getClassLoader() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A hidden class, such as a lambda's, only passes calls on. */
+    private static boolean mayRecover(StackFrame frame) {
+        Class<?> type = frame.getDeclaringClass();
+        return !type.isHidden() && RECOVERS.get(type).test(frame.getMethodName());
+    }
+
+    /** A clause that goes straight to a {@code throw} only translates the exception, as Spring's executors do. */
+    private static boolean recovers(MethodCode method) {
+        return method.catchClauses().stream().anyMatch(start -> endOfBlock(method, start) != Simple.THROW);
+    }
+
+    private static Instruction endOfBlock(MethodCode method, int start) {
+        return method.instructions().stream()
+                .skip(start)
+                .filter(each -> each == Simple.THROW || each == Simple.BRANCH)
+                .findFirst()
+                .orElse(Simple.BRANCH);
+    }
+}
