@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.manual.YamlExamples;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
@@ -16,6 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 
 class MovingTest {
 
@@ -73,6 +76,29 @@ class MovingTest {
             assertThat(executor.submit(Thread::currentThread).get(30, SECONDS)).isSameAs(Thread.currentThread());
             gate.open();
         });
+    }
+
+    @EnableScheduling
+    static class Sweeper {
+        final CompletableFuture<String> thread = new CompletableFuture<>();
+
+        @Scheduled(initialDelay = 0)
+        void sweep() {
+            thread.complete(Thread.currentThread().getName());
+        }
+    }
+
+    @Test
+    void scheduledMethodsRunOnTheSameThreads() {
+        var before = YamlExamples.application().withUserConfiguration(RECIPE.members("setPoolSize"));
+
+        for (ApplicationContextRunner application : List.of(before, RECIPE.application("taskScheduler"))) {
+            application
+                    .withUserConfiguration(Sweeper.class)
+                    .run(context -> assertThat(
+                                    context.getBean(Sweeper.class).thread.get(30, SECONDS))
+                            .startsWith("jobs-"));
+        }
     }
 
     @Test
