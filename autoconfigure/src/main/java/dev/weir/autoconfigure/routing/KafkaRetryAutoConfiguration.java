@@ -17,7 +17,7 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
  */
 @AutoConfiguration
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
-@ConditionalOnClass(RetryTopicSchedulerWrapper.class)
+@ConditionalOnClass(name = "org.springframework.kafka.retrytopic.RetryTopicSchedulerWrapper")
 @ConditionalOnBean(ScheduledMethodRouting.class)
 public final class KafkaRetryAutoConfiguration {
 
