@@ -71,7 +71,7 @@ class AsyncTask<T extends @Nullable Object> extends Task implements Origin {
     }
 
     @Override
-    protected final Future<?> future() {
+    protected Future<?> future() {
         return future;
     }
 

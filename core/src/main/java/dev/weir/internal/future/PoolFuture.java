@@ -360,6 +360,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     private <U extends @Nullable Object> CompletableFuture<U> bind(Stage stage, CompletableFuture<U> dependent) {
         PoolFuture<U> future = own(dependent);
         stage.declared();
+        stage.future = future;
         future.origin = stage;
         future.share = stage.shareForDependents();
         return future;

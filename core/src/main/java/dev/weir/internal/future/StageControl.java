@@ -1,6 +1,7 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.task.Task;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,10 @@ abstract class StageControl implements Origin {
 
     private volatile @Nullable Task task;
     private volatile int cancellation;
+
+    /** The future that the user holds. It is set before the user gets it, which may be after the task has started. */
+    @Nullable
+    Future<?> future;
 
     final void offer(TaskSink sink, Task launched) {
         sink.offer(launched);

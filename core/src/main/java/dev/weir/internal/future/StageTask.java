@@ -2,11 +2,13 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Share;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** An async stage of a pool's future, as a task. */
 final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
 
+    private final StageControl stage;
     private final @Nullable Throwable input;
     private final boolean offeredInContext;
     private final Share sourceShare;
@@ -14,6 +16,7 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
     StageTask(TaskSink sink, StageCall<T> call) {
         super(sink.dispatcher(), sink.labelOf(call.function()), call.context(), call.body(), call.result());
         this.sourceShare = call.sourceShare();
+        this.stage = call.stage();
         this.input = call.input();
         this.offeredInContext = call.threadHasContext();
     }
@@ -38,6 +41,13 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
             return true;
         }
         return super.succeed(result);
+    }
+
+    /** The stage's future ends a moment after the call's result, and is the one that has to be waited for. */
+    @Override
+    protected Future<?> future() {
+        Future<?> visible = stage.future;
+        return visible != null ? visible : super.future();
     }
 
     /** The caller is whoever completed the source, so it may be serving another user. */
