@@ -1,6 +1,5 @@
 package dev.weir.autoconfigure.context;
 
-import dev.weir.ContextPropagator;
 import dev.weir.ThreadContext;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +22,13 @@ final class LoginContext implements ThreadContext {
     }
 
     /** Without the copy, a queued task would run as whoever its submitter had become by the time that it started. */
-    static ContextPropagator capturingFromCopy(ContextPropagator decorator) {
-        return new ContextPropagator() {
-            @Override
-            public Runnable wrap(Runnable task) {
-                return capture(decorator::wrap, task);
-            }
-
-            @Override
-            public Runnable wrapForeignStage(Runnable task) {
-                return capture(decorator::wrapForeignStage, task);
-            }
-        };
+    static Runnable captureFromCopy(UnaryOperator<Runnable> decorator, Runnable task) {
+        SecurityContext original = install(currentLogin());
+        try {
+            return decorator.apply(task);
+        } finally {
+            SecurityContextHolder.setContext(original);
+        }
     }
 
     @Override
@@ -51,15 +45,6 @@ final class LoginContext implements ThreadContext {
     @Override
     public void runAndRestore(Runnable task) {
         runAs(currentLogin(), task);
-    }
-
-    private static Runnable capture(UnaryOperator<Runnable> decorator, Runnable task) {
-        SecurityContext original = install(currentLogin());
-        try {
-            return decorator.apply(task);
-        } finally {
-            SecurityContextHolder.setContext(original);
-        }
     }
 
     private static void runAs(@Nullable Authentication login, Runnable task) {

@@ -6,6 +6,8 @@ import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Some of the values that are registered with Micrometer's context-propagation library. What the submitter lacks is
@@ -14,8 +16,9 @@ import java.util.List;
 final class MicrometerContext implements ThreadContext {
 
     private enum Kind {
-        /** The observation, the span and its baggage. */
-        TRACING,
+        OBSERVATION,
+        /** The span and its baggage. Their accessors write into the span, which the submitter still uses. */
+        SPAN,
         /** The pool itself looks after the MDC, and {@link LoginContext} after the login. */
         HANDLED_ELSEWHERE,
         /** Any of these may identify a user. */
@@ -26,7 +29,8 @@ final class MicrometerContext implements ThreadContext {
                 return OTHER;
             }
             return switch (name) {
-                case "micrometer.observation", "micrometer.tracing", "micrometer.tracing.baggage" -> TRACING;
+                case "micrometer.observation" -> OBSERVATION;
+                case "micrometer.tracing", "micrometer.tracing.baggage" -> SPAN;
                 case "cp.slf4j", "org.springframework.security.core.context.SecurityContext" -> HANDLED_ELSEWHERE;
                 default -> OTHER;
             };
@@ -37,12 +41,12 @@ final class MicrometerContext implements ThreadContext {
     private static final List<ThreadLocalAccessor<?>> ACCESSORS =
             ContextRegistry.getInstance().getThreadLocalAccessors();
 
-    private final Kind kind;
+    private final Predicate<Kind> kinds;
     private final ContextSnapshotFactory snapshots;
     private final ContextSnapshot empty;
 
-    private MicrometerContext(Kind kind) {
-        this.kind = kind;
+    private MicrometerContext(Predicate<Kind> kinds) {
+        this.kinds = kinds;
         this.snapshots = ContextSnapshotFactory.builder()
                 .clearMissing(true)
                 .captureKeyPredicate(this::includes)
@@ -50,12 +54,14 @@ final class MicrometerContext implements ThreadContext {
         this.empty = snapshots.captureFrom();
     }
 
-    static ThreadContext tracing() {
-        return new MicrometerContext(Kind.TRACING);
+    /** The observation, and the span unless something else carries its baggage. */
+    static ThreadContext tracing(BooleanSupplier baggageIsCarried) {
+        return new MicrometerContext(
+                kind -> kind == Kind.OBSERVATION || (kind == Kind.SPAN && !baggageIsCarried.getAsBoolean()));
     }
 
     static ThreadContext otherValues() {
-        return new MicrometerContext(Kind.OTHER);
+        return new MicrometerContext(kind -> kind == Kind.OTHER);
     }
 
     /** The keys of the accessors that are not Spring's, the MDC's or tracing's. */
@@ -129,6 +135,6 @@ final class MicrometerContext implements ThreadContext {
     }
 
     private boolean includes(Object key) {
-        return Kind.of(key) == kind;
+        return kinds.test(Kind.of(key));
     }
 }

@@ -8,6 +8,8 @@ import dev.weir.autoconfigure.properties.WeirSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +34,7 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
     private final boolean hasMicrometer;
     private final boolean hasSecurity;
     private final @Nullable SpanContext span;
+    private final List<ThreadContext> tracing;
 
     /** The pools for which nothing says whether to propagate. */
     private final List<PoolDefinition> undecided = new CopyOnWriteArrayList<>();
@@ -41,7 +44,10 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
         this.taskDecorators = new TaskDecorators(beans);
         this.hasMicrometer = isPresent("io.micrometer.context.ContextSnapshotFactory");
         this.hasSecurity = isPresent("org.springframework.security.core.context.SecurityContextHolder");
-        this.span = isPresent("io.micrometer.tracing.Tracer") ? new SpanContext() : null;
+        List<ThreadContext> observation = observationContexts();
+        this.span =
+                isPresent("io.micrometer.tracing.Tracer") ? new SpanContext(new CompositeContext(observation)) : null;
+        this.tracing = span == null ? observation : List.of(span);
         this.weirDefault = settings.properties().defaults().propagateContext();
         this.bootDefault = Binder.get(environment)
                 .bind("spring.task.execution.propagate-context", Boolean.class)
@@ -92,17 +98,19 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
     }
 
     /** The observation is outermost: entering it makes its own span current, and the submitter may have opened another. */
-    private List<ThreadContext> threadContexts(boolean propagate) {
+    private List<ThreadContext> observationContexts() {
         List<ThreadContext> contexts = new ArrayList<>();
         if (hasMicrometer) {
-            contexts.add(MicrometerContext.tracing());
+            contexts.add(MicrometerContext.tracing(() -> span != null && span.carriesBaggage()));
         }
         if (isPresent("io.opentelemetry.context.Context")) {
             contexts.add(new OpenTelemetryContext());
         }
-        if (span != null) {
-            contexts.add(span);
-        }
+        return contexts;
+    }
+
+    private List<ThreadContext> threadContexts(boolean propagate) {
+        List<ThreadContext> contexts = new ArrayList<>(tracing);
         if (hasMicrometer) {
             contexts.add(carriedIf(propagate, MicrometerContext.otherValues()));
         }
@@ -117,7 +125,8 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
     }
 
     private void decorate(PoolBuilder builder, ContextPropagator decorator) {
-        builder.contextPropagator(hasLogin() ? LoginContext.capturingFromCopy(decorator) : decorator);
+        ContextPropagator traced = span == null ? decorator : new Intercepted(decorator, span::decorate);
+        builder.contextPropagator(hasLogin() ? new Intercepted(traced, LoginContext::captureFromCopy) : traced);
     }
 
     /** Such a value may be a tenant. To carry it and to drop it can each send rows to the wrong database. */
@@ -139,5 +148,21 @@ public final class PoolContexts implements SmartInitializingSingleton, Applicati
 
     private boolean isPresent(String className) {
         return ClassUtils.isPresent(className, beans.getBeanClassLoader());
+    }
+
+    /** A decorator that is applied by the interceptor, which is given the decorator and the task. */
+    private record Intercepted(
+            ContextPropagator decorator, BiFunction<UnaryOperator<Runnable>, Runnable, Runnable> interceptor)
+            implements ContextPropagator {
+
+        @Override
+        public Runnable wrap(Runnable task) {
+            return interceptor.apply(decorator::wrap, task);
+        }
+
+        @Override
+        public Runnable wrapForeignStage(Runnable task) {
+            return interceptor.apply(decorator::wrapForeignStage, task);
+        }
     }
 }
