@@ -3,6 +3,7 @@ package dev.weir.internal.context;
 import dev.weir.ContextPropagator;
 import dev.weir.ThreadContext;
 import dev.weir.internal.log.FailureLog;
+import dev.weir.internal.mdc.LogStacks;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
@@ -10,12 +11,17 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Captures a pool's {@link Context}s. From the outside in, a task runs in the MDC, the {@link ThreadContext}s, and the
  * application's propagators, which are called decorators here as in Spring.
  */
 public final class Propagation {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Propagation.class);
+    private static final Wrapping WRAP_OR_SKIP = orSkip(ContextPropagator::wrap);
 
     private final List<ThreadContext> threadContexts;
     private final List<ContextPropagator> decorators;
@@ -37,7 +43,7 @@ public final class Propagation {
     }
 
     public Context capture() {
-        return capture(false, null);
+        return capture(ContextPropagator::wrap, null);
     }
 
     /**
@@ -45,7 +51,17 @@ public final class Propagation {
      * decorators, so they need a capture of their own.
      */
     public Context captureForCallbacks(boolean foreignStage) {
-        return capture(foreignStage, !mdcOnly && runTimeLimited ? capture(foreignStage, null) : null);
+        return captureWithSpare(foreignStage ? ContextPropagator::wrapForeignStage : ContextPropagator::wrap);
+    }
+
+    /** As {@link #capture()}, for a stage of a pool's future. A decorator that throws is left out. */
+    public Context captureForStage() {
+        return capture(WRAP_OR_SKIP, null);
+    }
+
+    /** As {@link #captureForCallbacks}, for a stage of a pool's future. A decorator that throws is left out. */
+    public Context captureForAsyncStage(boolean foreignStage) {
+        return captureWithSpare(foreignStage ? orSkip(ContextPropagator::wrapForeignStage) : WRAP_OR_SKIP);
     }
 
     /**
@@ -56,14 +72,18 @@ public final class Propagation {
         if (mdcOnly) {
             return Context.EMPTY;
         }
-        DecoratedCall call = decorate(false);
+        DecoratedCall call = decorate(ContextPropagator::wrap);
         call.wrapIn(run -> () -> runHidden(run));
         return new Context(null, call, !decorators.isEmpty(), null, null);
     }
 
-    private Context capture(boolean foreignStage, @Nullable Context spare) {
+    private Context captureWithSpare(Wrapping wrapping) {
+        return capture(wrapping, !mdcOnly && runTimeLimited ? capture(wrapping, null) : null);
+    }
+
+    private Context capture(Wrapping wrapping, @Nullable Context spare) {
         Map<String, String> mdc = Mdc.capture();
-        DecoratedCall layers = mdcOnly ? null : allLayers(foreignStage);
+        DecoratedCall layers = mdcOnly ? null : allLayers(wrapping);
         WorkerContext worker = WorkerContext.current();
         var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null
@@ -73,31 +93,48 @@ public final class Propagation {
                 : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, spare);
     }
 
-    private @Nullable DecoratedCall allLayers(boolean foreignStage) {
-        DecoratedCall call = decorate(foreignStage);
+    private @Nullable DecoratedCall allLayers(Wrapping wrapping) {
+        DecoratedCall call = decorate(wrapping);
         for (int i = threadContexts.size() - 1; i >= 0; i--) {
             call.wrapIn(threadContexts.get(i)::carry);
         }
         return call.hasLayers() ? call : null;
     }
 
-    private DecoratedCall decorate(boolean foreignStage) {
+    private DecoratedCall decorate(Wrapping wrapping) {
         var call = new DecoratedCall(log);
         for (int i = decorators.size() - 1; i >= 0; i--) {
             ContextPropagator decorator = decorators.get(i);
-            call.wrapIn(foreignStage ? decorator::wrapForeignStage : decorator::wrap);
+            call.wrapIn(task -> wrapping.apply(decorator, task));
         }
         return call;
     }
 
+    /**
+     * A decorator may insist on a request. Any code may add a stage to a future, and on other executors that calls no
+     * decorator. The stage always gets a layer, so it counts as decorated and is kept off threads that serve somebody else.
+     */
+    @SuppressWarnings("UnnecessaryMethodReference")
+    private static Wrapping orSkip(Wrapping wrapping) {
+        return (decorator, task) -> {
+            Runnable layer = task::run;
+            try {
+                return wrapping.apply(decorator, layer);
+            } catch (RuntimeException e) {
+                LOG.debug("A stage runs without a decorator that threw where the stage was declared", e);
+                return layer;
+            }
+        };
+    }
+
     /** Runs another user's work on this thread. */
     public void runHidden(Runnable work) {
-        nest(0, ThreadContext::runHidden, work);
+        LogStacks.runHidden(() -> nest(0, ThreadContext::runHidden, work));
     }
 
     /** Runs this thread's own work, which may clear what the thread holds. */
     public void runAndRestore(Runnable work) {
-        nest(0, ThreadContext::runAndRestore, work);
+        LogStacks.runAndRestore(() -> nest(0, ThreadContext::runAndRestore, work));
     }
 
     private void nest(int index, BiConsumer<ThreadContext, Runnable> way, Runnable work) {
@@ -106,5 +143,10 @@ public final class Propagation {
         } else {
             way.accept(threadContexts.get(index), () -> nest(index + 1, way, work));
         }
+    }
+
+    /** Which of a decorator's methods is called. */
+    private interface Wrapping {
+        Runnable apply(ContextPropagator decorator, Runnable task);
     }
 }

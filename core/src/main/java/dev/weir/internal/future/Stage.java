@@ -48,11 +48,11 @@ final class Stage extends StageControl {
         }
         this.target = behind instanceof TaskSink sink ? sink : null;
         if (target != null) {
-            context = target.pool().propagation().captureForCallbacks(false);
+            context = target.pool().propagation().captureForAsyncStage(false);
         } else {
             context = sources == Needs.NOTHING
                     ? Context.EMPTY
-                    : pool.pool().propagation().capture();
+                    : pool.pool().propagation().captureForStage();
         }
     }
 
@@ -102,7 +102,7 @@ final class Stage extends StageControl {
 
     private <U extends @Nullable Object> CompletableFuture<U> send(
             Object named, Supplier<U> body, @Nullable Throwable input) {
-        StageCall<U> call = newCall(pool.pool().propagation().captureForCallbacks(false), named, body, input, true);
+        StageCall<U> call = newCall(pool.pool().propagation().captureForAsyncStage(false), named, body, input, true);
         StageHandoff.send(call, Objects.requireNonNull(executor));
         return call.result();
     }

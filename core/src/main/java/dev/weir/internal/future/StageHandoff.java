@@ -53,7 +53,7 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
         } else {
             Context outer = samePool
                     ? call.context().mdcOnly()
-                    : sink.pool().propagation().captureForCallbacks(true);
+                    : sink.pool().propagation().captureForAsyncStage(true);
             task = new ForeignFuture(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
         }
         try {

@@ -47,7 +47,7 @@ public record PoolContext(
     /** Runs work that may lead back here. Once that nests deeply, it goes on in this context on a callback thread. */
     public void runInPlace(Runnable work) {
         if (!tryRunNested(work)) {
-            Context context = propagation.capture();
+            Context context = propagation.captureForStage();
             callbacks.execute(() -> runRegardless(context, work));
         }
     }
