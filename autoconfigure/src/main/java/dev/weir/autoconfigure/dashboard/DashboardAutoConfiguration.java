@@ -2,9 +2,8 @@ package dev.weir.autoconfigure.dashboard;
 
 import dev.weir.autoconfigure.endpoint.ExecutorsEndpoint;
 import dev.weir.autoconfigure.endpoint.ExecutorsEndpointAutoConfiguration;
+import dev.weir.autoconfigure.endpoint.WriteAccess;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.web.PathMapper;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -19,10 +18,9 @@ import org.springframework.context.annotation.Bean;
 public final class DashboardAutoConfiguration {
 
     @Bean
-    Page weirDashboardPage(EndpointAccessResolver access, ObjectProvider<PathMapper> paths) {
+    Page weirDashboardPage(WriteAccess access, ObjectProvider<PathMapper> paths) {
         return new Page(
-                PathMapper.getRootPath(paths.orderedStream().toList(), ExecutorsEndpoint.ID),
-                access.accessFor(ExecutorsEndpoint.ID, Access.READ_ONLY) == Access.UNRESTRICTED);
+                PathMapper.getRootPath(paths.orderedStream().toList(), ExecutorsEndpoint.ID), access.isGranted());
     }
 
     @Bean

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.invoke.OperationInvokerAdvisor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -16,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 
 /** Adds the {@code executors} endpoint to a web application that exposes it. */
 @AutoConfiguration(after = WeirAutoConfiguration.class)
@@ -44,5 +46,11 @@ public final class ExecutorsEndpointAutoConfiguration {
     @ConditionalOnAvailableEndpoint(ExecutorsEndpoint.class)
     OperationInvokerAdvisor executorsWriteRequestAdvisor() {
         return new WriteRequestAdvisor();
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint(ExecutorsEndpoint.class)
+    WriteAccess executorsWriteAccess(EndpointAccessResolver resolver, Environment environment) {
+        return new WriteAccess(resolver, environment);
     }
 }

@@ -2,7 +2,6 @@ package dev.weir.autoconfigure.endpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.springframework.boot.WebApplicationType.SERVLET;
 
 import dev.weir.autoconfigure.testing.Logins;
 import dev.weir.autoconfigure.testing.WebApp;
@@ -11,11 +10,17 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.actuate.autoconfigure.endpoint.PropertiesEndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.http.HttpHeaders;
+import org.springframework.mock.env.MockEnvironment;
 
 @ExtendWith(OutputCaptureExtension.class)
 class EndpointAccessTest {
@@ -24,9 +29,14 @@ class EndpointAccessTest {
     private static final String ORDERS = "/actuator/executors/orders";
     private static final String LOGIN = "Basic " + HttpHeaders.encodeBasicAuth(Logins.USER, Logins.PASSWORD, UTF_8);
 
-    @Test
-    void exposingEveryEndpointDoesNotAllowWriting() {
-        try (var app = new WebApp(SERVLET, List.of(), POOL)) {
+    @ParameterizedTest
+    @CsvSource({
+        "SERVLET, management.endpoints.web.exposure.include=*",
+        "SERVLET, management.endpoints.enabled-by-default=true",
+        "REACTIVE, management.endpoint.executors.enabled=true"
+    })
+    void exposingOrEnablingTheEndpointDoesNotAllowWriting(WebApplicationType stack, String key) {
+        try (var app = new WebApp(stack, List.of(), POOL, key)) {
             assertThat(app.get(ORDERS).status()).isEqualTo(200);
             assertThat(app.post(ORDERS, "{\"maxSize\": 9}").status()).isEqualTo(405);
             assertThat(app.delete(ORDERS).status()).isEqualTo(405);
@@ -34,6 +44,30 @@ class EndpointAccessTest {
             assertThat(app.get("/actuator/executors", "Accept", "text/html").body())
                     .contains("data-writable=\"false\"");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "endpoints.enabled-by-default=true, endpoint.executors.access=unrestricted, true",
+        "endpoint.executors.enabled=true, endpoints.access.default=unrestricted, true",
+        "endpoint.executors.enabled=true, endpoints.access.default=read-only, false",
+        "endpoint.executors.enabled=true, endpoints.access.max-permitted=unrestricted, false",
+        "endpoint.executors.access=read-only, endpoints.access.default=unrestricted, false",
+        "endpoint.executors.access=unrestricted, endpoints.access.max-permitted=read-only, false"
+    })
+    void onlyAnAccessKeyAllowsWriting(String one, String other, boolean granted) {
+        var environment = new MockEnvironment();
+        environment.setConversionService(new ApplicationConversionService());
+        TestPropertyValues.of("management." + one, "management." + other).applyTo(environment);
+
+        assertThat(new WriteAccess(new PropertiesEndpointAccessResolver(environment), environment).isGranted())
+                .isEqualTo(granted);
+    }
+
+    @Test
+    void anApplicationsOwnResolverDecidesAlone() {
+        assertThat(new WriteAccess((id, byDefault) -> Access.UNRESTRICTED, new MockEnvironment()).isGranted())
+                .isTrue();
     }
 
     @ParameterizedTest
