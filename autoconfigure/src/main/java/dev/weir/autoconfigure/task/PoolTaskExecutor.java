@@ -26,9 +26,6 @@ import org.springframework.scheduling.SchedulingTaskExecutor;
  */
 public class PoolTaskExecutor extends ForwardingExecutor implements SchedulingTaskExecutor {
 
-    /** Spring MVC hands over a controller's {@code Callable} in a lambda of this class, which may be absent. */
-    private static final String MVC_TASK = "org.springframework.web.context.request.async.WebAsyncManager$";
-
     /** Whether this is a view whose tasks already have a name. */
     final boolean named;
 
@@ -92,7 +89,7 @@ public class PoolTaskExecutor extends ForwardingExecutor implements SchedulingTa
 
     @Override
     public Future<?> submit(Runnable task) {
-        if (task.getClass().getName().startsWith(MVC_TASK)) {
+        if (MvcRunnable.isInstance(task)) {
             return translating(() -> MvcTask.submit(task, delegate(), named));
         }
         return translating(() -> delegate().submit(task));
