@@ -34,7 +34,7 @@ record ChannelProperty(String name, PropertySource<?> source) {
         }
         return source instanceof EnumerablePropertySource<?> listed
                 ? Stream.of(listed.getPropertyNames())
-                        .filter(NotificationKeys::includes)
+                        .filter(name -> NotificationKeys.includes(source, name))
                         .map(name -> new ChannelProperty(name, source))
                 : Stream.empty();
     }

@@ -2,6 +2,7 @@ package dev.weir.autoconfigure.properties;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.core.env.PropertySource;
 
 /**
  * Tells the properties that are meant for {@code weir.notifications} from the rest. Errors about other properties quote
@@ -16,6 +17,11 @@ public final class NotificationKeys {
     private static final Pattern CREDENTIAL = Pattern.compile("(?i)weir\\.(?!pools\\.[^.]+$)(.+\\.)?(url|secret)");
 
     private NotificationKeys() {}
+
+    /** As {@link #includes(String)}, but not the variables of a Kubernetes service that has the heading's name. */
+    public static boolean includes(PropertySource<?> source, String name) {
+        return includes(name) && !ForeignNames.isServiceVariable(source, name);
+    }
 
     public static boolean includes(String name) {
         Matcher heading = HEADING.matcher(name);

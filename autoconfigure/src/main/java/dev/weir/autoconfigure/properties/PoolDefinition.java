@@ -35,7 +35,10 @@ public final class PoolDefinition {
         try {
             settings = PoolSettings.of(name(), this::applyTo);
         } catch (InvalidSettingException e) {
-            throw keys.getOrDefault(e.setting().key(), name.origin()).refuse(e.getMessage());
+            Property key = keys.get(e.setting().key());
+            throw key == null
+                    ? name.origin().refusePool(name(), String.valueOf(e.getMessage()))
+                    : key.refuse(e.getMessage());
         }
         if (bean("rejection-handler") != null && own.containsKey("rejection-policy")) {
             throw refuse("rejection-policy", "rejection-handler takes the place of rejection-policy; remove one");
@@ -92,7 +95,8 @@ public final class PoolDefinition {
 
     /** An error about a key, or about the pool if the key is not set. */
     public RuntimeException refuse(String key, String reason) {
-        return keys.getOrDefault(key, name.origin()).refuse("Pool '" + name() + "': " + reason);
+        Property given = keys.get(key);
+        return given == null ? name.refuse(reason) : given.refuse("Pool '" + name() + "': " + reason);
     }
 
     /** The keys whose values are not those of {@code other}, among the keys that are no {@link PoolSetting}. */

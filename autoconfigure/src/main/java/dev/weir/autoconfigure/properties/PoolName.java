@@ -38,14 +38,16 @@ public record PoolName(String value, Set<String> spellings, Property origin) {
         if (!later.pool().equalsIgnoreCase(earlier.pool())
                 && !Spelling.hyphenated(later.pool()).equals(Spelling.hyphenated(earlier.pool()))) {
             throw later.property()
-                    .refuse("pools '" + earlier.pool() + "' and '" + later.pool()
-                            + "' differ only in their separators");
+                    .refusePool(
+                            later.pool(),
+                            "Pools '" + earlier.pool() + "' and '" + later.pool()
+                                    + "' differ only in their separators");
         }
         return earlier;
     }
 
     /** An error about this pool. */
     public RuntimeException refuse(String reason) {
-        return origin.refuse("Pool '" + value + "': " + reason);
+        return origin.refusePool(value, "Pool '" + value + "': " + reason);
     }
 }

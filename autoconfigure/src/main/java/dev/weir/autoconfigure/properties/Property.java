@@ -34,6 +34,13 @@ public record Property(String name, String text, PropertySource<?> source) {
                 name, Spelling.printable(text), reason + " (" + PropertySourceOrigin.get(source, name) + ")");
     }
 
+    /** An error about the pool that this property declares, and not about its value. */
+    InvalidPoolException refusePool(String pool, String reason) {
+        return new InvalidPoolException(
+                pool,
+                reason + ". Property " + name + " declares the pool (" + PropertySourceOrigin.get(source, name) + ")");
+    }
+
     <T extends @Nullable Object> T read(Function<String, T> parser) {
         try {
             return parser.apply(text);

@@ -34,7 +34,7 @@ record PropertyPath(Property property, String pool, String key) {
 
     /** The path, or nothing for an empty heading or someone else's property. An unknown key is refused. */
     static Optional<PropertyPath> of(PropertySource<?> source, String name) {
-        if (NotificationKeys.includes(name)) {
+        if (NotificationKeys.includes(name) || ForeignNames.isServiceVariable(source, name)) {
             return Optional.empty();
         }
         if (OURS.matcher(name).matches()) {
@@ -71,7 +71,7 @@ record PropertyPath(Property property, String pool, String key) {
                 return inPool(property, String.join(variable ? "-" : ".", words.subList(1, start)), key.get());
             } else if (key.isPresent() && start == 1 && Spelling.same(words.get(0), "defaults")) {
                 return Optional.of(new PropertyPath(property, "", "defaults." + key.get()));
-            } else if (key.isPresent()) {
+            } else if (key.isPresent() && !ForeignNames.isCoincidence(property, words, key.get())) {
                 throw property.refuse("a pool's key belongs under weir.pools.<name> or weir.defaults");
             }
         }
@@ -82,19 +82,13 @@ record PropertyPath(Property property, String pool, String key) {
         Optional<String> key = Spelling.fold(typed).matches("endpointmdckeys\\d+")
                 ? Optional.of(Spelling.fold(typed).replace("endpointmdckeys", "endpoint.mdc-keys[") + "]")
                 : Spelling.find(ROOT_KEYS, typed);
-        boolean ignored =
-                variable ? !isLikeOurs(typed) : heading && Spelling.fold(typed).matches("|pools|defaults|endpoint");
+        boolean ignored = ForeignNames.isUnrelated(property, words)
+                || (heading && Spelling.fold(typed).matches("|pools|defaults|endpoint"));
         if (key.isEmpty() && !ignored) {
             throw property.refuse("unknown key; weir takes " + ROOT_KEYS
                     + ", and weir.pools.<name> and weir.defaults take " + POOL_KEYS);
         }
         return key.map(found -> new PropertyPath(property, "", found));
-    }
-
-    /** Kubernetes makes variables such as {@code WEIR_DEMO_PORT} for each service, so not every unknown one is a mistake. */
-    private static boolean isLikeOurs(String variable) {
-        return variable.matches("pools(-.*)?|defaults-.*")
-                || ROOT_KEYS.stream().anyMatch(key -> Spelling.resembles(variable, key));
     }
 
     private static Optional<PropertyPath> inPool(Property property, String pool, String key) {
@@ -103,8 +97,10 @@ record PropertyPath(Property property, String pool, String key) {
                     "weir.pools takes only names of pools: it is no list, and defaults belongs beside it");
         }
         if (!pool.matches("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_\\h-]{0,99}")) {
-            throw property.refuse(
-                    "a pool's name is a letter or digit, then up to 99 of those, hyphens and underscores");
+            throw property.refusePool(
+                    pool,
+                    "Pool '" + Spelling.printable(pool)
+                            + "': a pool's name is a letter or digit, then up to 99 of those, hyphens and underscores");
         }
         return Optional.of(new PropertyPath(property, pool, key));
     }

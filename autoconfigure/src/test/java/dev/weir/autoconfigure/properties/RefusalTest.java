@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.weir.autoconfigure.WeirAutoConfiguration;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssertAlternative;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -18,11 +20,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 
 class RefusalTest {
@@ -97,6 +101,86 @@ class RefusalTest {
         refusalOf(variables(assignment)).withMessageContainingAll(message, "systemEnvironment");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "weir.version=1",
+                "weir.home=/opt/weir",
+                "weir.build.type=release",
+                "weir.test.threads=4",
+                "weir=1"
+            })
+    void ignoresSystemPropertiesThatAreNothingLikeItsKeys(String assignment) {
+        assertThat(read(systemProperties(assignment)).pools()).isEmpty();
+        refusalOf(Sources.properties(assignment));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "weir.pools.a.max-sise=4",
+                "weir.pool.a.max-sise=4",
+                "weir.pool.a.max-size=4",
+                "weir.orders.type=scheduled",
+                "weir.default.max-sise=4",
+                "weir.enable=false",
+                "weir.shutdown=5s",
+                "weir.endpoint.details=true",
+                "weir.max-size=many"
+            })
+    void refusesSystemPropertiesThatAre(String assignment) {
+        refusalOf(systemProperties(assignment)).withMessageContaining("systemProperties");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"WEIR_VERSION=1", "WEIR_HOME=/opt/weir", "WEIR_BUILD_TYPE=release", "WEIR_WORKER_THREADS=4"})
+    void ignoresVariablesThatAreNothingLikeItsKeys(String assignment) {
+        assertThat(read(variables(assignment)).pools()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"WEIR", "WEIR_DEMO", "WEIR_POOLS", "WEIR_POOLS_API", "WEIR_DEFAULTS", "WEIR_NOTIFICATIONS"})
+    void ignoresTheVariablesOfAKubernetesService(String service) {
+        String[] assignments = Stream.of(
+                        "SERVICE_HOST=10.0.0.1",
+                        "SERVICE_PORT=80",
+                        "SERVICE_PORT_TASKS=80",
+                        "PORT=tcp://10.0.0.1:80",
+                        "PORT_80_TCP=tcp://10.0.0.1:80",
+                        "PORT_80_TCP_PROTO=tcp",
+                        "PORT_80_TCP_PORT=80",
+                        "PORT_80_TCP_ADDR=10.0.0.1")
+                .map(rest -> service + "_" + rest)
+                .toArray(String[]::new);
+        PropertySource<?> source = variables(assignments);
+
+        assertThat(read(source).pools()).isEmpty();
+        assertThat(assignments)
+                .noneMatch(assignment ->
+                        NotificationKeys.includes(source, assignment.split("=", 2)[0]));
+    }
+
+    @Test
+    void aPoolMayHaveANameLikeThoseVariables() {
+        assertThat(read(variables("WEIR_POOLS_SERVICE_PORT_MAX_SIZE=4")).pool("service-port"))
+                .isPresent();
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aClashOfNamesIsTheHeadlineAndNoValueIsBlamed(CapturedOutput output) {
+        assertThatException()
+                .isThrownBy(() -> new SpringApplicationBuilder(WeirAutoConfiguration.class)
+                        .web(WebApplicationType.NONE)
+                        .run("--weir.pools.environment.threads=virtual"));
+
+        assertThat(output.getAll())
+                .containsPattern("Description:\\s+Pool 'environment': the application has another bean of that name")
+                .contains("weir.pools.environment.threads")
+                .doesNotContain("Invalid value", "\tat ");
+    }
+
     @Test
     void blamesTheDefaultThatSpoilsAPool() {
         refusalOf(yaml("weir: {defaults: {max-size: 0}, pools: {a: }}"))
@@ -135,5 +219,10 @@ class RefusalTest {
             PropertySource<?> source) {
         return assertThatExceptionOfType(InvalidConfigurationPropertyValueException.class)
                 .isThrownBy(() -> read(source));
+    }
+
+    private static PropertySource<?> systemProperties(String assignment) {
+        String[] sides = assignment.split("=", 2);
+        return new MapPropertySource("systemProperties", Map.of(sides[0], sides[1]));
     }
 }
