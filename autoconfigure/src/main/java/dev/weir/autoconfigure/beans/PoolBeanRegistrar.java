@@ -55,10 +55,13 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
         RoleReservations.release(registry);
+        var binding = new Binding(environment());
+        List<PoolName> withRoles = RoleReservations.poolsWithRoles(binding);
         if (Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
+            AotRoles.remember(withRoles, registry);
             return; // This runs again at start-up, so the pools follow that machine's configuration, not the build's.
         }
-        var binding = new Binding(environment());
+        AotRoles.check(withRoles, registry, context);
         declared = binding.pools();
         for (PoolName pool : declared) {
             boolean scheduled = binding.isScheduled(pool);

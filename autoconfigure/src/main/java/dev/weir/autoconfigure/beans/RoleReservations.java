@@ -37,15 +37,25 @@ public final class RoleReservations implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importer, BeanDefinitionRegistry registry) {
-        var binding = new Binding(environment);
-        for (PoolName pool : binding.pools()) {
-            if (hasRole(pool, binding.isScheduled(pool)) && !registry.isBeanNameInUse(pool.value())) {
+        for (PoolName pool : poolsWithRoles(new Binding(environment))) {
+            if (!registry.isBeanNameInUse(pool.value())) {
                 var definition = new RootBeanDefinition(ROLES.get(pool.value()));
                 definition.setResourceDescription("weir.pools." + pool.value());
                 definition.setAttribute(RESERVED, true);
                 registry.registerBeanDefinition(pool.value(), definition);
             }
         }
+    }
+
+    static List<PoolName> poolsWithRoles(Binding binding) {
+        return binding.pools().stream()
+                .filter(pool -> hasRole(pool, binding.isScheduled(pool)))
+                .toList();
+    }
+
+    /** The name of Boot's bean that backs off for a pool with a role. */
+    static String replacedBy(PoolName pool) {
+        return pool.value().equals(SCHEDULER) ? SCHEDULER : BOOTS_EXECUTOR;
     }
 
     static boolean hasRole(PoolName pool, boolean scheduled) {
