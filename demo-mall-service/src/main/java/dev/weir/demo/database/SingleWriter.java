@@ -7,6 +7,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -49,7 +50,7 @@ final class SingleWriter implements TransactionOperations {
         try {
             // Before the transaction, so that a failure here is not reported for an order that was saved.
             if (started++ % TRANSACTIONS_PER_COMPACTION == 0) {
-                jdbc.execute(SingleWriter::compact);
+                jdbc.execute(SingleWriter::store).compact(TARGET_FILL_PERCENT, BYTES_PER_COMPACTION);
             }
             return transactions.execute(action);
         } finally {
@@ -57,10 +58,10 @@ final class SingleWriter implements TransactionOperations {
         }
     }
 
-    /** Marks the live pages of the emptiest chunks for the next commit to write again. H2 has no SQL for this. */
-    private static boolean compact(Connection connection) throws SQLException {
+    /** H2 has no SQL for compacting an open file. */
+    static MVStore store(Connection connection) throws SQLException {
         SessionLocal session =
                 (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
-        return session.getDatabase().getStore().getMvStore().compact(TARGET_FILL_PERCENT, BYTES_PER_COMPACTION);
+        return session.getDatabase().getStore().getMvStore();
     }
 }

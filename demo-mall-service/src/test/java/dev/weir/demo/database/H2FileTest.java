@@ -1,6 +1,5 @@
 package dev.weir.demo.database;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,21 +7,22 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/**
- * {@code SHUTDOWN IMMEDIATELY} stands in for a kill, since it writes nothing more. A retention time of 0 stands in for an old
- * file, since space is reused at once. {@code KillAndRestart} has real kills and real time.
- */
+/** Simulates kills and pauses. {@code KillAndRestart} has real ones. */
 class H2FileTest {
+
+    private static final int BLOCK = 4096;
 
     @TempDir
     Path folder;
@@ -32,29 +32,52 @@ class H2FileTest {
     @Test
     void everyCommitIsFoundAfterEachOfManyKills() throws IOException {
         List<String> committed = new ArrayList<>();
-        for (int kill = 0; kill < 60; kill++) {
+        for (int kill = 0; kill < 30; kill++) {
             H2Recovery.recover(file());
             try (Database database = new Database()) {
                 assertThat(database.rows()).as("after kill %d", kill).isEqualTo(committed);
                 committed.addAll(database.insert(random.nextInt(12)));
+                database.pause();
+                committed.addAll(database.insert(random.nextInt(6)));
                 database.kill();
             }
         }
     }
 
     @Test
+    void everyCommitIsFoundAfterAnOrderlyStop() throws IOException {
+        for (int round = 0; round < 40; round++) {
+            Files.deleteIfExists(file());
+            List<String> committed = new ArrayList<>();
+            for (int start = 0; start < 3; start++) {
+                H2Recovery.recover(file());
+                try (Database database = new Database()) {
+                    assertThat(database.rows()).as("round %d", round).isEqualTo(committed);
+                    database.jdbc.execute("set retention_time 0");
+                    committed.addAll(database.insert(random.nextInt(start == 0 ? 40 : 3)));
+                    if (start == 0) {
+                        database.jdbc.execute("shutdown immediately");
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
     void commitsThatAnEarlierCrashLostDoNotReplaceLaterOnes() throws IOException {
-        for (int round = 0; round < 100; round++) {
+        for (int round = 0; round < 40; round++) {
             Files.deleteIfExists(file());
             try (Database database = new Database()) {
-                database.insert(10 + random.nextInt(30));
+                database.insert(5 + random.nextInt(40));
+                database.pause();
+                database.insert(2 + random.nextInt(20));
                 database.kill();
             }
             List<String> committed;
             try (Database withoutRecovery = new Database()) {
-                withoutRecovery.insert(1);
+                withoutRecovery.jdbc.update("update note set text = 'later' where id = 1");
                 committed = withoutRecovery.rows();
-                if (random.nextBoolean()) {
+                if (random.nextInt(4) > 0) {
                     withoutRecovery.kill();
                 }
             }
@@ -69,22 +92,30 @@ class H2FileTest {
 
     @Test
     void aCommitThatWasCutShortLeavesTheOneBefore() throws IOException {
-        List<String> committed;
-        try (Database database = new Database()) {
-            committed = database.insert(30);
-            database.jdbc.update("insert into note (text) values (repeat('x', 20000))");
-            database.kill();
-        }
-        String bytes = Files.readString(file(), ISO_8859_1);
-        int footer = bytes.indexOf("chunk:", bytes.lastIndexOf("xxxx"));
-        footer = (footer / 4096 + 1) * 4096 - 128;
-        Files.writeString(
-                file(), bytes.substring(0, footer) + "\0".repeat(128) + bytes.substring(footer + 128), ISO_8859_1);
+        List<String> committed = new ArrayList<>();
+        for (int kill = 0; kill < 30; kill++) {
+            byte[] before;
+            H2Recovery.recover(file());
+            try (Database database = new Database()) {
+                committed.addAll(database.insert(1 + random.nextInt(12)));
+                database.pause();
+                committed.addAll(database.insert(1 + random.nextInt(3)));
+                before = Files.readAllBytes(file());
+                database.jdbc.update("update note set text = repeat('x', 5000) where id = 1");
+                database.kill();
+            }
+            // Of that update, keep only the first block that it wrote after the file's header.
+            byte[] after = Files.readAllBytes(file());
+            byte[] cut = Arrays.copyOf(before, Math.max(before.length, after.length));
+            int first = 2 * BLOCK + Arrays.mismatch(cut, 2 * BLOCK, after.length, after, 2 * BLOCK, after.length);
+            System.arraycopy(after, first, cut, first, BLOCK - first % BLOCK);
+            Files.write(file(), cut);
 
-        H2Recovery.recover(file());
+            H2Recovery.recover(file());
 
-        try (Database database = new Database()) {
-            assertThat(database.rows()).isEqualTo(committed);
+            try (Database database = new Database()) {
+                assertThat(database.rows()).as("after kill %d", kill).isEqualTo(committed);
+            }
         }
     }
 
@@ -101,6 +132,7 @@ class H2FileTest {
     @Test
     void theFileGrowsWithItsRowsAndNotWithItsCommits() throws IOException {
         try (Database database = new Database()) {
+            database.jdbc.execute("set retention_time 0");
             database.insert(4000);
 
             assertThat(Files.size(file())).isLessThan(1_500_000);
@@ -133,7 +165,7 @@ class H2FileTest {
     }
 
     private String url() {
-        return "jdbc:h2:" + folder.resolve("test") + ";WRITE_DELAY=0;RETENTION_TIME=0";
+        return "jdbc:h2:" + folder.resolve("test") + ";WRITE_DELAY=0";
     }
 
     private final class Database implements AutoCloseable {
@@ -160,8 +192,20 @@ class H2FileTest {
             return jdbc.query("select text from note order by id", (row, n) -> row.getString(1));
         }
 
-        void kill() {
+        /** Frees the space of dead chunks, as the first commit after 45 seconds does. */
+        void pause() {
+            MVStore store = jdbc.execute(SingleWriter::store);
+            int retentionTime = store.getRetentionTime();
+            store.setRetentionTime(0);
+            store.executeFilestoreOperation(store.getFileStore()::dropUnusedChunks);
+            store.setRetentionTime(retentionTime);
+        }
+
+        /** Leaves the file as it is now. Even {@code shutdown immediately} may write a chunk. */
+        void kill() throws IOException {
+            byte[] bytes = Files.readAllBytes(file());
             jdbc.execute("shutdown immediately");
+            Files.write(file(), bytes);
         }
 
         @Override
