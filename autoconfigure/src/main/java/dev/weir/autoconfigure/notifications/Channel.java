@@ -2,6 +2,8 @@ package dev.weir.autoconfigure.notifications;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.weir.autoconfigure.properties.Spelling;
+import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -20,6 +22,7 @@ final class Channel {
     private static final Logger log = LoggerFactory.getLogger(Channel.class);
 
     private final String name;
+    private final ChannelProperties properties;
     private final Sender sender;
     private final Thread thread;
     private final ReentrantLock lock = new ReentrantLock();
@@ -27,20 +30,29 @@ final class Channel {
     private final Outbox outbox;
     private boolean closing;
 
-    Channel(String name, Sender sender, Pacing pacing) {
+    Channel(String name, ChannelProperties properties, Sender sender, Pacing pacing) {
         this.name = name;
+        this.properties = properties;
         this.sender = sender;
         this.outbox = new Outbox(pacing, System.nanoTime());
         this.thread = new Thread(this::run, "weir-notifications-" + name);
         thread.setDaemon(true);
     }
 
-    void start() {
+    /** An unknown name is no error, since a pool may be registered later, or may not be Weir's. */
+    void start(List<String> knownPools) {
+        for (String pool : properties.pools()) {
+            if (Spelling.find(knownPools, pool).isEmpty()) {
+                log.warn("Channel '{}' lists the pool '{}', which is not among {}", name, pool, knownPools);
+            }
+        }
         thread.start();
     }
 
     void offer(Event event) {
-        update(() -> outbox.add(event, System.nanoTime()));
+        if (properties.selects(event)) {
+            update(() -> outbox.add(event, System.nanoTime()));
+        }
     }
 
     /** Has what waits sent at once, unless the receiver has just failed. */

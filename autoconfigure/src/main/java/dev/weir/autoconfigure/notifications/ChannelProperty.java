@@ -75,8 +75,8 @@ record ChannelProperty(String name, PropertySource<?> source) {
     }
 
     InvalidChannelException refuse(String reason) {
-        // Without a space after its colon, YAML takes "url:https://..." for a key.
-        String key = name.replaceFirst("(?s)[:=/].*", "...");
+        // Without a space after its colon, YAML takes "url:https://..." for a key, and likewise "Bearer ...".
+        String key = name.replaceFirst("(?s)[:=/].*", "...").replaceFirst("(?is)(headers\\S*)\\s.*", "$1...");
         Origin origin = OriginLookup.getOrigin(source, name);
         return new InvalidChannelException("Property " + key + " is invalid: " + reason + " ("
                 + (origin instanceof TextResourceOrigin ? origin : source.getName()) + ")");

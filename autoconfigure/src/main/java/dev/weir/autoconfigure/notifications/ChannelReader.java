@@ -9,26 +9,29 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
 /** Reads and checks {@code weir.notifications}. Names and keys may be spelt in all the ways that a pool's may. */
 final class ChannelReader {
 
-    static final List<String> KEYS = List.of("type", "url", "secret", "enabled");
+    /** The client or the signature sets these. */
+    private static final Pattern RESERVED_HEADER = Pattern.compile(
+            "(?i)connection|content-length|expect|host|transfer-encoding|upgrade|weir-timestamp|weir-signature");
 
     private static final String TYPES =
             Stream.of(ChannelType.values()).map(PoolSetting::spell).collect(joining(", "));
 
     private final Environment environment;
 
-    /** For each key, the property that takes precedence. */
-    private final Map<String, ChannelProperty> keys = new LinkedHashMap<>();
+    /** For each key, and for each of its parts, the property that takes precedence. */
+    private final Map<String, Map<String, ChannelProperty>> keys = new LinkedHashMap<>();
 
     /** The last spelling, which is the base file's. */
     private String name = "";
@@ -45,14 +48,13 @@ final class ChannelReader {
     static Map<String, ChannelProperties> read(ConfigurableEnvironment environment) {
         Map<String, ChannelReader> readers = new TreeMap<>();
         for (ChannelProperty property : ChannelProperty.in(environment)) {
-            List<String> words = wordsAfterHeading(property);
-            if (words.isEmpty() && property.text().isBlank()) {
+            if (ChannelKey.wordsAfterHeading(property).isEmpty()
+                    && property.text().isBlank()) {
                 continue;
             }
-            String key = key(property, words);
-            String name = name(property, words);
-            readers.computeIfAbsent(Spelling.fold(name), unseen -> new ChannelReader(environment))
-                    .add(name, key, property);
+            ChannelKey key = ChannelKey.of(property);
+            readers.computeIfAbsent(Spelling.fold(key.channel()), unseen -> new ChannelReader(environment))
+                    .add(key, property);
         }
         Map<String, ChannelProperties> channels = new TreeMap<>();
         readers.values().stream()
@@ -61,35 +63,16 @@ final class ChannelReader {
         return channels;
     }
 
-    private static List<String> wordsAfterHeading(ChannelProperty property) {
-        List<String> words = property.words();
-        if (!words.get(0).matches("(?i)\\W*weir") || !Spelling.same(words.get(1), "notifications")) {
-            throw property.refuse("unknown key; a channel belongs under weir.notifications.<name>");
+    /** As in Boot, a list comes from one source, and a map is merged from all. */
+    private void add(ChannelKey key, ChannelProperty property) {
+        name = key.channel();
+        Map<String, ChannelProperty> parts =
+                keys.computeIfAbsent(key.key(), unseen -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+        if (!key.key().equals("headers")
+                && parts.values().stream().anyMatch(earlier -> !earlier.source().equals(property.source()))) {
+            return;
         }
-        return words.subList(2, words.size());
-    }
-
-    private static String key(ChannelProperty property, List<String> words) {
-        boolean nameAndKey = property.isVariable() ? words.size() >= 2 : words.size() == 2;
-        return Spelling.find(KEYS, nameAndKey ? words.get(words.size() - 1) : "")
-                .orElseThrow(() -> property.refuse("unknown key; weir.notifications.<name> takes " + KEYS));
-    }
-
-    private static String name(ChannelProperty property, List<String> words) {
-        String name = String.join("-", words.subList(0, words.size() - 1));
-        if (property.name().contains("[0]")) {
-            throw property.refuse("weir.notifications is no list: give each channel a name");
-        }
-        if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_\\h-]{0,99}")) {
-            throw property.refuse(
-                    "a channel's name is a letter or digit, then up to 99 of those, hyphens and underscores");
-        }
-        return property.isVariable() ? name.toLowerCase(Locale.ROOT) : name;
-    }
-
-    private void add(String spelling, String key, ChannelProperty property) {
-        name = spelling;
-        ChannelProperty first = keys.computeIfAbsent(key, unseen -> property);
+        ChannelProperty first = parts.computeIfAbsent(key.part(), unseen -> property);
         if (first.source().equals(property.source()) && !first.text().equals(property.text())) {
             throw property.refuse(first.name() + " sets the same key to another value");
         }
@@ -109,7 +92,15 @@ final class ChannelReader {
         if (!secret.isEmpty() && !type.signs()) {
             throw refuse("secret", PoolSetting.spell(type) + " takes no secret: its url is the credential");
         }
-        return new ChannelProperties(type, url(), secret.isEmpty() ? null : secret, true);
+        return new ChannelProperties(
+                type,
+                url("url", required("url", "to turn the channel off, set enabled to false")),
+                secret.isEmpty() ? null : secret,
+                headers(type),
+                list("pools"),
+                kinds(),
+                dashboard(),
+                true);
     }
 
     private ChannelType type() {
@@ -120,20 +111,56 @@ final class ChannelReader {
                 .orElseThrow(() -> refuse("type", "must be one of " + TYPES));
     }
 
-    private URI url() {
-        String text = required("url", "to turn the channel off, set enabled to false");
+    private Map<String, String> headers(ChannelType type) {
+        Map<String, String> headers = new TreeMap<>();
+        parts("headers").forEach((header, property) -> {
+            String value = value(property);
+            if (!header.matches("\\p{Alpha}[\\w.-]*") && !(header.isEmpty() && value.isEmpty())) {
+                throw property.refuse(
+                        "headers takes a name and a value for each header, as in Authorization: Bearer ...");
+            } else if (value.isEmpty()) {
+                return;
+            } else if (type != ChannelType.WEBHOOK) {
+                throw property.refuse("only a webhook takes headers");
+            } else if (RESERVED_HEADER.matcher(header).matches()) {
+                throw property.refuse("this header cannot be set");
+            } else if (!value.matches("[ -~]+")) {
+                throw property.refuse("a header's value must be one line of ASCII");
+            }
+            headers.put(header, value);
+        });
+        return headers;
+    }
+
+    private List<String> kinds() {
+        return list("kinds").stream()
+                .map(kind -> Spelling.find(Event.KINDS, kind)
+                        .orElseThrow(() -> refuse("kinds", "each must be one of " + String.join(", ", Event.KINDS))))
+                .toList();
+    }
+
+    private @Nullable URI dashboard() {
+        String text = value("dashboard");
+        URI dashboard = text.isEmpty() ? null : url("dashboard", text);
+        if (dashboard != null && dashboard.toASCIIString().length() > Instance.MAX_LINK_LENGTH) {
+            throw refuse("dashboard", "must be at most " + Instance.MAX_LINK_LENGTH + " characters long");
+        }
+        return dashboard;
+    }
+
+    private URI url(String key, String text) {
         try {
             // A fragment is never sent, and would swallow a signature that is added to the query.
             var url = new URI(text.replaceFirst("#.*", ""));
             if (!text.matches("(?i)https?://.*") || url.getHost() == null || url.getPort() > 65_535) {
-                throw refuse("url", "must start with https:// or http://, and have a valid host and port");
+                throw refuse(key, "must start with https:// or http://, and have a valid host and port");
             }
             if (url.getUserInfo() != null) {
-                throw refuse("url", "must hold no user name or password, since those are not sent");
+                throw refuse(key, "must hold no user name or password, since those are not sent");
             }
             return url;
         } catch (URISyntaxException e) {
-            throw refuse("url", "is no URL: " + e.getReason() + " at index " + e.getIndex());
+            throw refuse(key, "is no URL: " + e.getReason() + " at index " + e.getIndex());
         }
     }
 
@@ -145,17 +172,37 @@ final class ChannelReader {
         return value;
     }
 
+    /** A YAML list, or text with commas. A properties file passes on the brackets of {@code [a, b]}. */
+    private List<String> list(String key) {
+        return parts(key).values().stream()
+                .flatMap(property -> Stream.of(
+                        value(property).replaceFirst("^\\[(.*)]$", "$1").split(",")))
+                .map(SettingText::clean)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
     /** Empty if the key is not set. */
     private String value(String key) {
-        ChannelProperty property = keys.get(key);
-        return property == null
-                ? ""
-                : property.value(environment)
-                        .orElseThrow(() -> property.refuse("cannot fill the placeholders " + property.placeholders()));
+        ChannelProperty property = parts(key).get("");
+        return property == null ? "" : value(property);
+    }
+
+    private String value(ChannelProperty property) {
+        return property.value(environment)
+                .orElseThrow(() -> property.refuse("cannot fill the placeholders " + property.placeholders()));
+    }
+
+    private Map<String, ChannelProperty> parts(String key) {
+        return keys.getOrDefault(key, Map.of());
     }
 
     /** A missing key is reported where the channel's first one is. */
     private InvalidChannelException refuse(String key, String reason) {
-        return keys.getOrDefault(key, keys.values().iterator().next()).refuse(reason);
+        return keys.getOrDefault(key, keys.values().iterator().next())
+                .values()
+                .iterator()
+                .next()
+                .refuse(reason);
     }
 }

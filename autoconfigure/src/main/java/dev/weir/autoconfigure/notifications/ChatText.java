@@ -26,14 +26,26 @@ record ChatText(int maxBytes, Map<String, String> escapes) {
     /** Line breaks, other controls, and the marks that reverse the direction of text. */
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
 
-    /** Short lines stay whole, and long ones share the rest equally. So long evidence never crowds out the advice. */
+    /** The lines, and last the link, which is never cut. */
+    String text(Message message, Instance from) {
+        String link = Summary.link(message, from)
+                .map(address -> "\n" + address.replace("&", escapes.getOrDefault("&", "&")))
+                .orElse("");
+        return String.join("\n", lines(message, from, maxBytes - link.length())) + link;
+    }
+
     List<String> lines(Message message, Instance from) {
+        return lines(message, from, maxBytes);
+    }
+
+    /** Short lines stay whole, and long ones share the rest equally. So long evidence never crowds out the advice. */
+    private List<String> lines(Message message, Instance from, int limit) {
         List<String> lines = new ArrayList<>(Summary.lines(message, from));
         List<Integer> shortestFirst = IntStream.range(0, lines.size())
                 .boxed()
                 .sorted(Comparator.comparingInt(index -> bytes(inert(lines.get(index), maxBytes))))
                 .toList();
-        int room = maxBytes - (lines.size() - 1);
+        int room = limit - (lines.size() - 1);
         int left = lines.size();
         for (int index : shortestFirst) {
             lines.set(index, inert(lines.get(index), room / left--));

@@ -6,9 +6,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.PropertySource;
 
 /**
- * Knows which properties give away a channel's URL or secret. Their own keys are not the only ones: the value also
+ * Knows which properties give away a channel's URL, secret or headers. Their own keys are not the only ones: the value also
  * stands in the variable that a placeholder names, and may stand in the command line.
  */
 final class Credentials {
@@ -29,7 +30,7 @@ final class Credentials {
     /** Includes those of disabled channels, and those that another source overrides. */
     void collect() {
         for (ChannelProperty property : ChannelProperty.in(environment)) {
-            if (isCredential(property.name())) {
+            if (ChannelKey.mayHoldCredential(property)) {
                 add(property.text());
                 property.value(environment).ifPresent(this::add);
                 property.placeholders().forEach(this::addEveryValueOf);
@@ -54,7 +55,10 @@ final class Credentials {
         }
     }
 
+    /** The actuator may ask for a key in any spelling, and does not always name its source. */
     private static boolean isCredential(String key) {
-        return NotificationKeys.includes(key) && !key.matches("(?i).*[._](type|enabled)");
+        return NotificationKeys.includes(key)
+                && ChannelKey.mayHoldCredential(
+                        new ChannelProperty(key, new PropertySource.StubPropertySource("actuator")));
     }
 }

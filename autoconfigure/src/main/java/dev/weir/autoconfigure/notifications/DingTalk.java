@@ -19,6 +19,8 @@ record DingTalk(ChannelProperties channel) implements Service {
             "errcode",
             Map.of(
                     -1, Result.failed("DingTalk is busy"),
+                    130101, Result.failed("the robot is over its rate limit", Duration.ofMinutes(1)),
+                    660026, Result.failed("the robot is over its rate limit", Duration.ofMinutes(1)),
                     410100, Result.failed("the robot is over its rate limit", Duration.ofMinutes(10)),
                     310000, Result.refused("check the secret, the clock, and the robot's keywords and IP addresses"),
                     400013, Result.refused("the group is gone"),
@@ -28,7 +30,7 @@ record DingTalk(ChannelProperties channel) implements Service {
 
     @Override
     public HttpRequest request(Message message, Instance from, Instant now) {
-        String text = String.join("\n", TEXT.lines(message, from));
+        String text = TEXT.text(message, from);
         var body = Map.of("msgtype", "text", "text", Map.of("content", text));
         return Requests.post(signedUrl(now.toEpochMilli()), Requests.json(body)).build();
     }

@@ -4,17 +4,34 @@ import dev.weir.Finding;
 import dev.weir.PoolSetting;
 import dev.weir.autoconfigure.registry.SettingsChange;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Something that happened to a pool. It holds no stack frame and no exception message. */
 sealed interface Event {
+
+    String CHANGED = "changed";
+
+    /** What a channel can choose from. */
+    List<String> KINDS = Stream.concat(Stream.of(Finding.Kind.values()).map(PoolSetting::spell), Stream.of(CHANGED))
+            .toList();
 
     Instant time();
 
     String pool();
 
+    /** One of {@link #KINDS}. */
+    String kind();
+
     /** A finding was raised, or has cleared. */
     record OfFinding(
-            Instant time, String pool, boolean raised, String kind, Instant since, String evidence, String advice)
+            Instant time,
+            String pool,
+            boolean raised,
+            Finding.Kind finding,
+            Instant since,
+            String evidence,
+            String advice)
             implements Event {
 
         static OfFinding of(Finding finding, boolean raised) {
@@ -22,10 +39,15 @@ sealed interface Event {
                     Instant.now(),
                     finding.pool(),
                     raised,
-                    PoolSetting.spell(finding.kind()),
+                    finding.kind(),
                     finding.since(),
                     finding.evidence(),
                     finding.advice());
+        }
+
+        @Override
+        public String kind() {
+            return PoolSetting.spell(finding);
         }
     }
 
@@ -35,6 +57,11 @@ sealed interface Event {
         @Override
         public String pool() {
             return change.pool();
+        }
+
+        @Override
+        public String kind() {
+            return CHANGED;
         }
     }
 }

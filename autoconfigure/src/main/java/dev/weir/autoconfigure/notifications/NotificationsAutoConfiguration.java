@@ -28,8 +28,9 @@ public final class NotificationsAutoConfiguration {
         Pacing pacing = given.getIfAvailable(() -> Pacing.DEFAULT);
         List<Channel> channels = new ArrayList<>();
         ChannelReader.read(environment).forEach((name, properties) -> {
-            var sender = new Sender(Service.of(properties), () -> Instance.of(environment), pacing.timeout());
-            channels.add(new Channel(name, sender, pacing));
+            var sender = new Sender(
+                    Service.of(properties), () -> Instance.of(environment, properties.dashboard()), pacing.timeout());
+            channels.add(new Channel(name, properties, sender, pacing));
         });
         return new Notifier(pools, channels, pacing.closeTimeout());
     }

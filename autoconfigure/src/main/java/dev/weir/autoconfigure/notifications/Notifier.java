@@ -31,7 +31,8 @@ final class Notifier implements SmartInitializingSingleton, DisposableBean {
         if (channels.isEmpty()) {
             return;
         }
-        channels.forEach(Channel::start);
+        List<String> names = pools.all().stream().map(ManagedExecutor::name).toList();
+        channels.forEach(channel -> channel.start(names));
         pools.changeLog().addListener(change -> publish(new Event.OfChange(Instant.now(), change)));
         pools.onPool(pool -> new PoolListener().listenTo(pool));
     }

@@ -9,8 +9,8 @@ import java.time.Duration;
  *
  * @param quiet a message is due when no event has come for this long
  * @param maxGathering or when its first event has waited this long
- * @param minGap the time from one request's end to the next request, which doubles while there is more to send
- * @param maxGap where the doubling stops
+ * @param minGap the time from one request's end to the next request, which doubles while there is more to send. It is also the longest that a new finding waits.
+ * @param maxGap where the doubling stops, and how long after it was raised a finding is not new
  * @param timeout for one whole request
  * @param closeTimeout for the last messages of all channels together
  */
@@ -22,7 +22,7 @@ record Pacing(
         Duration timeout,
         Duration closeTimeout) {
 
-    /** At most 12 requests a minute, and DingTalk and WeCom, the strictest services, allow 20. */
+    /** At most 15 requests a minute, and DingTalk and WeCom, the strictest services, allow 20. */
     static final Pacing DEFAULT =
-            new Pacing(ofSeconds(2), ofSeconds(10), ofSeconds(5), ofSeconds(60), ofSeconds(10), ofSeconds(2));
+            new Pacing(ofSeconds(2), ofSeconds(10), ofSeconds(4), ofSeconds(60), ofSeconds(10), ofSeconds(2));
 }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.autoconfigure.properties.SettingText;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -47,7 +49,7 @@ final class Sender {
 
     Result send(Message message) throws InterruptedException {
         try {
-            return exchange(service.request(message, instance.get(), Instant.now()));
+            return attempt(service.request(message, instance.get(), Instant.now()));
         } catch (TimeoutException e) {
             return Result.failed("no answer within " + SettingText.format(timeout));
         } catch (ExecutionException e) {
@@ -58,25 +60,41 @@ final class Sender {
         }
     }
 
+    private record Answer(int status, HttpHeaders headers, String body) {}
+
+    private Result attempt(HttpRequest request) throws InterruptedException, ExecutionException, TimeoutException {
+        JvmProxy proxy = JvmProxy.of(request.uri());
+        if (proxy.isSocks()) {
+            return JvmProxy.IS_SOCKS;
+        }
+        Answer answer = exchange(request);
+        Optional<HttpRequest> withLogin =
+                answer.status() == 407 ? proxy.logIn(request, answer.headers()) : Optional.empty();
+        return judge(withLogin.isPresent() ? exchange(withLogin.get()) : answer);
+    }
+
     /** A request's own timeout ends when the headers arrive, so it would not stop a body that trickles. */
-    private Result exchange(HttpRequest request) throws InterruptedException, ExecutionException, TimeoutException {
-        var answer = new ByteArrayOutputStream();
+    private Answer exchange(HttpRequest request) throws InterruptedException, ExecutionException, TimeoutException {
+        var body = new ByteArrayOutputStream();
         var exchange = client.get()
                 .sendAsync(
-                        request,
-                        BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes -> keep(bytes, answer))));
+                        request, BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes -> keep(bytes, body))));
         try {
-            return judge(exchange.get(timeout.toNanos(), NANOSECONDS), answer.toString(UTF_8));
+            HttpResponse<?> response = exchange.get(timeout.toNanos(), NANOSECONDS);
+            return new Answer(response.statusCode(), response.headers(), body.toString(UTF_8));
         } finally {
             exchange.cancel(true);
         }
     }
 
-    private Result judge(HttpResponse<?> response, String answer) {
-        int status = response.statusCode();
-        Result result = service.judge(status, answer);
+    private Result judge(Answer answer) {
+        int status = answer.status();
+        if (status == 407) {
+            return JvmProxy.NEEDS_LOGIN;
+        }
+        Result result = service.judge(status, answer.body());
         return status == 408 || status == 429 || status >= 500
-                ? Result.failed(result.problem(), Collections.max(List.of(result.retryAfter(), retryAfter(response))))
+                ? Result.failed(result.problem(), Collections.max(List.of(result.retryAfter(), retryAfter(answer))))
                 : result;
     }
 
@@ -84,8 +102,8 @@ final class Sender {
         answer.write(bytes, 0, Math.min(bytes.length, MAX_ANSWER_BYTES - answer.size()));
     }
 
-    private static Duration retryAfter(HttpResponse<?> response) {
-        return response.headers()
+    private static Duration retryAfter(Answer answer) {
+        return answer.headers()
                 .firstValue("Retry-After")
                 .filter(seconds -> seconds.matches("\\d{1,18}"))
                 .map(seconds -> Duration.ofSeconds(Math.min(Long.parseLong(seconds), MAX_RETRY_AFTER.toSeconds())))

@@ -21,7 +21,7 @@ record Slack(ChannelProperties channel) implements Service {
 
     @Override
     public HttpRequest request(Message message, Instance from, Instant now) {
-        String text = String.join("\n", TEXT.lines(message, from));
+        String text = TEXT.text(message, from);
         var body = Map.of("text", text, "mrkdwn", false, "unfurl_links", false, "unfurl_media", false);
         return Requests.post(channel.url(), Requests.json(body)).build();
     }

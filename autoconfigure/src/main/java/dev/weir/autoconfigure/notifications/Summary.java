@@ -14,9 +14,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * Words a message for people. It gives each finding as it last stood, and standing ones first. A few entries come in
+ * Words a message for people. It gives each finding as it last stood, and standing ones first, starting with pools that have stopped. A few entries come in
  * full, and the rest as one line of pool names for each kind, so the number of lines is bounded.
  */
 final class Summary {
@@ -27,6 +28,7 @@ final class Summary {
 
     /** The order of the entries. */
     private enum Section {
+        STOPPED,
         RAISED,
         CHANGED,
         CLEARED
@@ -50,6 +52,11 @@ final class Summary {
             lines.add(message.lost() + " earlier event(s) could not be delivered.");
         }
         return lines;
+    }
+
+    /** To the pool that the message begins with. */
+    static Optional<String> link(Message message, Instance from) {
+        return from.linkTo(entries(message.events()).get(0).pool());
     }
 
     private static String counts(List<Event> events) {
@@ -95,7 +102,8 @@ final class Summary {
         List<String> lines = raises > 0
                 ? List.of(heading, "Evidence: " + last.evidence(), "Advice: " + last.advice())
                 : List.of(heading, "Last evidence: " + last.evidence());
-        return new Entry(last.raised() ? Section.RAISED : Section.CLEARED, topic, last.pool(), lines);
+        Section standing = last.finding().stopsThePool() ? Section.STOPPED : Section.RAISED;
+        return new Entry(last.raised() ? standing : Section.CLEARED, topic, last.pool(), lines);
     }
 
     private static Instant time(Instant exact) {

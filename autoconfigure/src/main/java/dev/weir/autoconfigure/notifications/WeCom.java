@@ -15,11 +15,12 @@ record WeCom(ChannelProperties channel) implements Service {
             Map.of(
                     -1, Result.failed("WeCom is busy"),
                     45009, Result.failed("the robot is over its rate limit", Duration.ofMinutes(1)),
+                    45033, Result.failed("too many requests are in progress"),
                     93000, Result.refused("the url's key is not valid")));
 
     @Override
     public HttpRequest request(Message message, Instance from, Instant now) {
-        String text = String.join("\n", TEXT.lines(message, from));
+        String text = TEXT.text(message, from);
         var body = Map.of("msgtype", "text", "text", Map.of("content", text));
         return Requests.post(channel.url(), Requests.json(body)).build();
     }

@@ -17,11 +17,14 @@ record Webhook(ChannelProperties channel) implements Service {
         body.put("id", message.id().toString());
         body.put("application", from.application());
         body.put("instance", from.address());
-        body.put("text", String.join("\n", TEXT.lines(message, from)));
+        body.put("text", TEXT.text(message, from));
         body.put("lost", message.lost());
-        body.put("events", message.events().stream().map(Webhook::fields).toList());
+        body.put(
+                "events",
+                message.events().stream().map(event -> fields(event, from)).toList());
         String json = Requests.json(body);
         HttpRequest.Builder request = Requests.post(channel.url(), json);
+        channel.headers().forEach(request::setHeader);
         if (channel.secret() != null) {
             byte[] signature = Requests.hmacSha256(channel.secret(), now.getEpochSecond() + "." + json);
             request.header("Weir-Timestamp", Long.toString(now.getEpochSecond()));
@@ -35,7 +38,7 @@ record Webhook(ChannelProperties channel) implements Service {
         return status / 100 == 2 ? Result.DELIVERED : Result.refused("HTTP " + status);
     }
 
-    private static Map<String, Object> fields(Event event) {
+    private static Map<String, Object> fields(Event event, Instance from) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("time", event.time().toString());
         fields.put("pool", event.pool());
@@ -54,6 +57,7 @@ record Webhook(ChannelProperties channel) implements Service {
                             .map(change -> Map.of("key", change.key(), "from", change.from(), "to", change.to()))
                             .toList());
         }
+        from.linkTo(event.pool()).ifPresent(link -> fields.put("dashboard", link));
         return fields;
     }
 }

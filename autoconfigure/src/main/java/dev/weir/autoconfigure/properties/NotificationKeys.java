@@ -16,6 +16,10 @@ public final class NotificationKeys {
     /** A pool may have the name {@code url}. */
     private static final Pattern CREDENTIAL = Pattern.compile("(?i)weir\\.(?!pools\\.[^.]+$)(.+\\.)?(url|secret)");
 
+    /** A pool or a task may have the name {@code headers}. */
+    private static final Pattern HEADER =
+            Pattern.compile("(?is)weir\\.(?!pools\\.headers\\W|.*\\.tasks\\W)(.+\\.)?headers[.\\[].+");
+
     private NotificationKeys() {}
 
     /** As {@link #includes(String)}, but not the variables of a Kubernetes service that has the heading's name. */
@@ -27,6 +31,7 @@ public final class NotificationKeys {
         Matcher heading = HEADING.matcher(name);
         return heading.matches()
                 && (Spelling.resembles(heading.group(1), "notifications")
-                        || CREDENTIAL.matcher(name).matches());
+                        || CREDENTIAL.matcher(name).matches()
+                        || HEADER.matcher(name).matches());
     }
 }

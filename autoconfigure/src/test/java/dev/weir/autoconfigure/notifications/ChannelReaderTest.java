@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -44,7 +45,7 @@ class ChannelReaderTest {
             })
     void everySpellingGivesTheSameChannel(String yaml) throws IOException {
         assertThat(read(yaml.replaceAll("URL\\b", URL)))
-                .isEqualTo(Map.of("on-call", new ChannelProperties(ChannelType.DINGTALK, URI.create(URL), null, true)));
+                .isEqualTo(Map.of("on-call", Samples.channel(ChannelType.DINGTALK, URI.create(URL), null)));
     }
 
     @ParameterizedTest
@@ -53,14 +54,38 @@ class ChannelReaderTest {
         environment.getPropertySources().addFirst(new SystemEnvironmentPropertySource("env", Map.of(variable, URL)));
 
         assertThat(read("weir.notifications.on-call: {type: slack, url: unset}"))
-                .isEqualTo(Map.of("on-call", new ChannelProperties(ChannelType.SLACK, URI.create(URL), null, true)));
+                .isEqualTo(Map.of("on-call", Samples.channel(ChannelType.SLACK, URI.create(URL), null)));
+    }
+
+    @Test
+    void aVariableReplacesAListAndAddsToTheHeaders() throws IOException {
+        Map<String, Object> variables = Map.of(
+                "WEIR_NOTIFICATIONS_ON_CALL_POOLS", "mail, audit",
+                "WEIR_NOTIFICATIONS_ON_CALL_KINDS_0", "SLOW_TASK",
+                "WEIR_NOTIFICATIONS_ON_CALL_HEADERS_AUTHORIZATION", "new",
+                "WEIR_NOTIFICATIONS_ON_CALL_HEADERS_X_KEY_TYPE", "key");
+        environment.getPropertySources().addFirst(new SystemEnvironmentPropertySource("env", variables));
+
+        ChannelProperties channel = read("""
+                        weir.notifications.on-call:
+                          {type: webhook, url: '${HOOK}', pools: [a, b, c], kinds: [stalled, stuck], headers: {Authorization: old, X-Team: ops}}
+                        """).get("on-call");
+
+        assertThat(channel.pools()).containsExactly("mail", "audit");
+        assertThat(channel.kinds()).containsExactly("slow-task");
+        assertThat(channel.headers()).isEqualTo(Map.of("AUTHORIZATION", "new", "X-KEY-TYPE", "key", "X-Team", "ops"));
+        var credentials = new Credentials(environment);
+        assertThat(List.copyOf(variables.keySet()))
+                .allSatisfy(name -> assertThat(credentials.areIn(name, "")).isEqualTo(name.contains("HEADERS")));
     }
 
     @Test
     void anEmptyHeadingAndPoolsWithLikeNamesAreNoChannels() throws IOException {
-        assertThat(read("weir: {notifications: {}, pools: {notifications: {max-size: 2}, url: null}}"))
+        assertThat(
+                        read(
+                                "weir: {notifications: {}, pools: {notifications: {max-size: 2}, url: null, headers: {tasks.headers.max-active: 1}}}"))
                 .isEmpty();
-        assertThat(WeirSettings.from(environment).pools()).hasSize(2);
+        assertThat(WeirSettings.from(environment).pools()).hasSize(3);
     }
 
     @ParameterizedTest
@@ -87,6 +112,18 @@ class ChannelReaderTest {
             weir.notifications.a: {type: slack, url: 'https://me:T0KEN@a/'}   | no user name or password
             weir.notifications.a: {type: wecom, url: 'URL', secret: T0KEN}    | wecom takes no secret
             weir.notifications.a: {type: slack, url: 'URL', enabled: maybe}   | must be true or false
+            weir.notifications.a: {type: slack, url: 'URL', kinds: [staled]}  | each must be one of deadlock, starvation
+            weir.notifications.a: {type: slack, url: 'URL', pools: {a: b}}    | unknown key
+            weir.notifications.a: {type: slack, url: ['URL']}                 | unknown key
+            weir.notifications.a: {type: slack, url: 'URL', dashboard: /a}    | dashboard is invalid: must start with https://
+            weir.notifications.a: {type: slack, url: 'URL', headers.A: T0KEN} | only a webhook takes headers
+            weir.notifications.a: {type: webhook, url: 'URL', headers: T0KEN} | a name and a value for each header
+            weir.notifications.a: {type: webhook, url: 'URL', headers: ['A: T0KEN']}       | a name and a value for each header
+            weir.notifications.a: {type: webhook, url: 'URL', headers: {Bearer T0KEN}}     | a name and a value for each header
+            weir.notifications.a: {type: webhook, url: 'URL', headers: {A:T0KEN}}          | a name and a value for each header
+            weir.notifications.a: {type: webhook, url: 'URL', headers: {host: T0KEN}}      | this header cannot be set
+            weir.notifications.a: {type: webhook, url: 'URL', headers: {A: "T0KEN\\nB: c"}} | one line of ASCII
+            weir.alerts.a: {headers: {Authorization: T0KEN}}                  | belongs under weir.notifications.<name>
             weir.notifications: {a-b: {url: 'URL'}, aB: {url: 'URL/2'}}       | sets the same key to another value
             """)
     void aMistakeIsRefusedWithItsPlaceAndWithoutItsValue(String yaml, String message) {
@@ -118,7 +155,7 @@ class ChannelReaderTest {
     void theManualListsTheKeysAndItsExampleIsAccepted() throws IOException {
         String manual = Files.readString(Path.of("../docs/notifications.md"));
 
-        assertThat(ChannelReader.KEYS).allSatisfy(key -> assertThat(manual).contains("| `" + key + "` |"));
+        assertThat(ChannelKey.KEYS).allSatisfy(key -> assertThat(manual).contains("| `" + key + "` |"));
         assertThat(read(manual.split("```(yaml)?", -1)[1].replaceAll("\\$\\{\\w+}", URL)))
                 .hasSize(2);
     }

@@ -44,6 +44,7 @@ final class MockService implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
     private final List<JsonNode> requests = new CopyOnWriteArrayList<>();
+    private final List<Headers> headers = new CopyOnWriteArrayList<>();
     private final BlockingQueue<String> shown = new LinkedBlockingQueue<>();
 
     /** What the server does with one request in place of its usual answer. */
@@ -118,6 +119,10 @@ final class MockService implements AutoCloseable {
         return requests;
     }
 
+    List<Headers> headers() {
+        return headers;
+    }
+
     /** The next text that the service accepts, as people would read it. */
     String awaitText() throws InterruptedException {
         String text = shown.poll(20, SECONDS);
@@ -140,6 +145,7 @@ final class MockService implements AutoCloseable {
                     body,
                     JsonMapper.shared().readTree(body));
             Fault fault = faults.poll();
+            headers.add(request.headers());
             requests.add(request.json());
             boolean wellFormed = exchange.getRequestMethod().equals("POST")
                     && request.headers().getFirst("Content-Type").startsWith("application/json")
@@ -197,7 +203,7 @@ final class MockService implements AutoCloseable {
         JsonNode post = request.json().at("/content/post/en_us");
         if (!request.at("/msg_type").equals("post")
                 || bytes(request.body()) > 20_000
-                || !Set.copyOf(post.findValuesAsString("tag")).equals(Set.of("text"))) {
+                || !Set.of("text", "a").containsAll(post.findValuesAsString("tag"))) {
             return answer(400, "{\"code\":9499,\"msg\":\"Bad Request\",\"data\":{}}");
         }
         if (!isRecent(Instant.ofEpochSecond(request.json().path("timestamp").asLong(0)))

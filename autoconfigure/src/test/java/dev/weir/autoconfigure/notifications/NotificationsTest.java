@@ -58,6 +58,9 @@ class NotificationsTest {
     @AutoClose
     private final MockService dingTalk = new MockService(ChannelType.DINGTALK);
 
+    @AutoClose
+    private final MockService webhook = new MockService(ChannelType.WEBHOOK);
+
     NotificationsTest() throws IOException {}
 
     static class FastWithAnotherPool {
@@ -105,6 +108,32 @@ class NotificationsTest {
                 assertThat(slack.awaitText()).contains("Pool 'late' raised saturated");
             }
         });
+    }
+
+    @Test
+    void aChannelGetsOnlyThePoolsAndKindsThatItChose(CapturedOutput output) throws InterruptedException {
+        application(SLOW, slack.properties("pager"))
+                .withPropertyValues(dingTalk.properties("chat"))
+                .withPropertyValues(
+                        "weir.pools.bulk-mail.max-size=1",
+                        "weir.notifications.pager.kinds=stalled, starvation",
+                        "weir.notifications.chat.kinds=changed",
+                        "weir.notifications.chat.pools=bulkMail, odrers")
+                .run(context -> {
+                    ManagedExecutor orders = Applications.pool(context, "orders");
+                    try (var unused = new Blockage(orders, 1, 0)) {
+                        saturate(orders);
+                    }
+                    resize(context, 2);
+                    context.getBean(ExecutorRegistry.class)
+                            .change("bulk-mail", Map.of(PoolSetting.MAX_SIZE, 3), "operator");
+                });
+
+        assertThat(slack.requests()).isEmpty();
+        assertThat(dingTalk.awaitText()).contains("Pool 'bulk-mail' changed").doesNotContain("orders");
+        assertThat(output)
+                .containsOnlyOnce("lists the pool")
+                .contains("'odrers', which is not among [bulk-mail, orders]");
     }
 
     @Test
@@ -196,6 +225,12 @@ class NotificationsTest {
                 "weir.notifications.ops.type=dingtalk",
                 "weir.notifications.ops.url=" + dingTalk.url().replace(TOKEN, "${ROBOT_TOKEN}"),
                 "weir.notifications.ops.secret=" + SECRET,
+                "weir.notifications.ops.dashboard=https://shop-1.invalid/actuator/executors",
+                "weir.notifications.hook.type=webhook",
+                "weir.notifications.hook.url=" + webhook.url(),
+                "weir.notifications.hook.headers.Authorization=Bearer ${HOOK_KEY}",
+                "weir.notifications.hook.headers.X-Key-Type=K3Y",
+                "HOOK_KEY=K3Y-5d0a4c57",
                 "HOSTNAME=shop-1",
                 "ROBOT_TOKEN=" + TOKEN,
                 "launch.command=java -jar shop.jar --secret=" + SECRET)) {
@@ -204,7 +239,10 @@ class NotificationsTest {
                     .contains(
                             ":" + URI.create(app.url("")).getPort(),
                             "Pool 'orders' changed by an anonymous caller",
-                            "max-size 1 -> 4");
+                            "max-size 1 -> 4",
+                            "https://shop-1.invalid/actuator/executors#orders");
+            eventually(() -> !webhook.headers().isEmpty());
+            assertThat(webhook.headers().get(0).get("Authorization")).containsExactly("Bearer K3Y-5d0a4c57");
             app.post("/actuator/executors/legacy", "{\"maxSize\": 5}");
             assertThat(dingTalk.awaitText()).contains("Pool 'legacy' changed", "max-size 1 -> 5");
 
@@ -214,18 +252,21 @@ class NotificationsTest {
                     "env",
                     "env/weir.notifications.ops.url",
                     "env/ROBOT_TOKEN",
+                    "env/weir.notifications.hook.headers.X-Key-Type",
                     "configprops",
                     "executors",
                     "prometheus")) {
                 WebApp.Response response = app.get("/actuator/" + path);
                 assertThat(response.status()).as(path).isEqualTo(200);
-                assertThat(response.body().contains(TOKEN) || response.body().contains(SECRET))
+                assertThat(response.body().contains(TOKEN)
+                                || response.body().contains(SECRET)
+                                || response.body().contains("K3Y"))
                         .as(path)
                         .isFalse();
             }
         }
 
-        assertThat(output).doesNotContain(TOKEN, SECRET);
+        assertThat(output).doesNotContain(TOKEN, SECRET, "K3Y");
     }
 
     private static ApplicationContextRunner application(Pacing pacing, String[] channel) {

@@ -6,7 +6,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,16 +37,66 @@ class OutboxTest {
     }
 
     @Test
-    void aStormBecomesOneMessage() {
+    void aStormOfEightSecondsBecomesTwoMessages() {
         for (int pool = 0; pool < 200; pool++) {
             add("pool-" + pool);
             pass(pool % 25 == 24 ? 1 : 0);
         }
         pass(600);
 
-        assertThat(sent)
-                .singleElement()
-                .satisfies(message -> assertThat(message.events()).hasSize(200));
+        assertThat(sent).map(message -> message.events().size()).containsExactly(125, 75);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5})
+    void aNewFindingWaitsAtMostFourSecondsWhateverElseIsSentAndTheRateLimitHolds(long seed) {
+        var random = new Random(seed);
+        Map<Event, Integer> added = new HashMap<>();
+        while (second < 3000) {
+            add("noisy");
+            if (random.nextInt(second < 1500 ? 150 : 2) == 0) {
+                Event stalled = Samples.stalled("pool-" + second);
+                added.put(stalled, second);
+                outbox.add(stalled, now());
+            }
+            pass(1);
+        }
+        pass(5);
+
+        for (int i = 0; i < sent.size(); i++) {
+            int time = times.get(i);
+            sent.get(i).events().stream()
+                    .filter(added::containsKey)
+                    .forEach(event -> assertThat(time - added.remove(event)).isLessThanOrEqualTo(4));
+            assertThat(times)
+                    .filteredOn(later -> later >= time && later < time + 60)
+                    .hasSizeLessThanOrEqualTo(15);
+        }
+        assertThat(added).isEmpty();
+    }
+
+    @Test
+    void aNewFindingDoesNotWaitForTheRetryOfAnEarlierMessage() {
+        answer = Result.failed("down");
+        add("orders");
+        pass(70);
+        answer = Result.DELIVERED;
+        outbox.add(Samples.stalled("orders"), now());
+        pass(600);
+
+        assertThat(times).containsExactly(2, 6, 14, 30, 62, 70, 74);
+    }
+
+    @Test
+    void aNewFindingBringsOneRetryForwardAndUsesUpNoAttempt() {
+        answer = Result.failed("down");
+        add("orders");
+        pass(20);
+        outbox.add(Samples.stalled("orders"), now());
+        pass(600);
+
+        assertThat(times).startsWith(2, 6, 14, 20, 52);
+        assertThat(sent).filteredOn(sent.get(0)::equals).hasSize(Outbox.ATTEMPTS + 1);
     }
 
     @Test
@@ -58,14 +111,14 @@ class OutboxTest {
         add("orders");
         pass(60);
 
-        assertThat(times).containsExactly(10, 21, 32, 52, 92, 152, 212, 272, 332, 602, 607);
+        assertThat(times).containsExactly(4, 15, 26, 42, 74, 134, 194, 254, 314, 602, 606);
         assertThat(sent.stream().mapToInt(message -> message.events().size()).sum())
                 .isEqualTo(302);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5, 8, 10, 13})
-    void noRhythmOfEventsGivesOverTwelveRequestsAMinute(int period) {
+    void noRhythmOfEventsGivesOverFifteenRequestsAMinute(int period) {
         while (second < 600) {
             add("orders");
             pass(period);
@@ -75,7 +128,7 @@ class OutboxTest {
                 .hasSizeGreaterThan(10)
                 .allSatisfy(from -> assertThat(times)
                         .filteredOn(time -> time >= from && time < from + 60)
-                        .hasSizeLessThanOrEqualTo(12));
+                        .hasSizeLessThanOrEqualTo(15));
     }
 
     @Test
@@ -84,7 +137,7 @@ class OutboxTest {
         add("orders");
         pass(600);
 
-        assertThat(times).containsExactly(2, 7, 17, 37, 77, 137);
+        assertThat(times).containsExactly(2, 6, 14, 30, 62, 122);
         assertThat(Set.copyOf(sent)).hasSize(1);
 
         answer = Result.DELIVERED;
@@ -114,7 +167,7 @@ class OutboxTest {
         add("mail");
         pass(1000);
 
-        assertThat(times).containsExactly(2, 602, 612);
+        assertThat(times).containsExactly(2, 602, 606);
         assertThat(sent).map(message -> message.events().get(0).pool()).containsExactly("orders", "orders", "mail");
     }
 

@@ -89,6 +89,30 @@ class ServicesTest {
                         "Also cleared saturated (250): 订单-0, ");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aMessageBeginsWithAPoolThatHasStoppedAndEndsWithAWholeLinkToIt(ChannelType type) throws Exception {
+        var linked = new Instance("shop", "shop-1:8080", URI.create("https://shop-1.invalid/executors?a=1&b=2"));
+        String evidence = "x".repeat(5000);
+        try (var service = new MockService(type)) {
+            var channel = Samples.channel(type, URI.create(service.url()), type.signs() ? SECRET : null);
+
+            new Sender(Service.of(channel), () -> linked, ofSeconds(20))
+                    .send(message(
+                            raised("a", evidence), raised("b", evidence), raised("c"), Samples.stalled("订 @<a>")));
+
+            String link = "https://shop-1.invalid/executors?a=1&b=2#%E8%AE%A2%20%40%3Ca%3E";
+            assertThat(service.awaitText())
+                    .containsSubsequence(
+                            "raised stalled", "See the stacks.", "Pool 'a'", "Also raised saturated (1): c")
+                    .endsWith("\n" + link);
+            if (type == ChannelType.WEBHOOK) {
+                assertThat(service.requests().get(0).at("/events/3/dashboard").asString())
+                        .isEqualTo(link);
+            }
+        }
+    }
+
     @Test
     void aSummaryGivesEachFindingAsItLastStood() throws Exception {
         var events = List.of(
@@ -125,7 +149,7 @@ class ServicesTest {
     /** The expected value is from Python's hmac module, used as in DingTalk's sample. Nothing is sent. */
     @Test
     void dingTalksSignatureMatchesAnotherImplementation() {
-        var channel = new ChannelProperties(ChannelType.DINGTALK, URI.create("http://127.0.0.1/?a=b"), "demo", true);
+        var channel = Samples.channel(ChannelType.DINGTALK, URI.create("http://127.0.0.1/?a=b"), "demo");
 
         HttpRequest request =
                 Service.of(channel).request(message(raised("a")), SHOP, Instant.ofEpochSecond(1599360473));
@@ -139,7 +163,7 @@ class ServicesTest {
     void aWrongOrMissingSecretIsRefusedWithItsCause(ChannelType type, String problem) throws Exception {
         try (var service = new MockService(type)) {
             for (String secret : Arrays.asList("another", null)) {
-                var channel = new ChannelProperties(type, URI.create(service.url()), secret, true);
+                var channel = Samples.channel(type, URI.create(service.url()), secret);
 
                 Result result = new Sender(Service.of(channel), () -> SHOP, ofSeconds(20)).send(message(raised("a")));
 
@@ -159,6 +183,11 @@ class ServicesTest {
             DINGTALK | 200 | {"errcode":-1}                      |         | FAILED  | 0    | busy
             DINGTALK | 200 | {"errcode":400101,"errmsg":"URL"}   |         | REFUSED | 0    | access_token does not exist
             DINGTALK | 502 | <html>URL</html>                    |         | FAILED  | 0    | HTTP 502
+            DINGTALK | 200 | {"errcode":130101}                  |         | FAILED  | 60   | rate limit
+            DINGTALK | 200 | {"errcode":660026}                  |         | FAILED  | 60   | rate limit
+            FEISHU   | 400 | {"code":9499,"msg":"too many request"} |      | FAILED  | 0    | rate limit
+            FEISHU   | 400 | {"code":9499,"msg":"Bad Request"}   |         | REFUSED | 0    | code 9499
+            WECOM    | 200 | {"errcode":45033}                   |         | FAILED  | 0    | too many
             WECOM    | 200 | {"errcode":45009}                   |         | FAILED  | 60   | rate limit
             WECOM    | 200 | {"errcode":93000,"errmsg":"URL"}    |         | REFUSED | 0    | key is not valid
             WECOM    | 200 | {"errcode":12345}                   |         | REFUSED | 0    | errcode 12345
@@ -211,7 +240,7 @@ class ServicesTest {
                 exchange.getResponseBody().write(new byte[100_000]);
                 MockService.silence().apply(exchange);
             });
-            var channel = new ChannelProperties(ChannelType.WEBHOOK, URI.create(service.url()), null, true);
+            var channel = Samples.channel(ChannelType.WEBHOOK, URI.create(service.url()), null);
 
             assertThat(new Sender(Service.of(channel), () -> SHOP, ofMillis(200)).send(message(raised("orders"))))
                     .isEqualTo(Result.failed("no answer within 200ms"));
@@ -238,7 +267,7 @@ class ServicesTest {
     }
 
     private static Sender sender(ChannelType type, String url) {
-        var channel = new ChannelProperties(type, URI.create(url), type.signs() ? SECRET : null, true);
+        var channel = Samples.channel(type, URI.create(url), type.signs() ? SECRET : null);
         return new Sender(Service.of(channel), () -> SHOP, ofSeconds(20));
     }
 }
