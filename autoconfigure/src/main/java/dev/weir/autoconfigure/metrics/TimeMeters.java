@@ -50,13 +50,11 @@ final class TimeMeters {
     /** The other registries get no buckets, since most of their services charge for each series. */
     void register() {
         registerPercentiles();
-        if (registryIs(STATSD)) {
+        if (registryIs(STATSD) || registryIs(OTLP)) {
             registerCountAndSum();
+            registerBuckets();
         } else {
             registerTimer();
-        }
-        if (registryIs(STATSD) || registryIs(OTLP)) {
-            registerBuckets();
         }
     }
 
@@ -86,7 +84,10 @@ final class TimeMeters {
                 .register(registry);
     }
 
-    /** StatsD would get a timer as one line for each task, all with the mean, and work out false percentiles from them. */
+    /**
+     * StatsD would get a timer as one line for each task, all with the mean, and work out false percentiles from them.
+     * OTLP would get it as a histogram, whose one bucket has the name of the last counter once it is in Prometheus.
+     */
     private void registerCountAndSum() {
         counter(".count", Histogram::count).register(registry);
         counter(".sum", all -> 1000 * Seconds.in(all.total())).register(registry);

@@ -103,11 +103,12 @@ class PushedTimesTest {
             metric.getGauge()
                     .getDataPointsList()
                     .forEach(point -> received.put(name + " " + tag(point, "phi"), point.getAsDouble()));
-            metric.getHistogram()
-                    .getDataPointsList()
-                    .forEach(point -> received.put(name + ".count", (double) point.getCount()));
         }
-        assertThat(received).containsAllEntriesOf(scrapedBuckets()).containsEntry("run.count", 20.0);
+        // In Prometheus a histogram takes these three suffixes, so the counters would be the same series.
+        assertThat(metrics.stream().filter(Metric::hasHistogram).map(Metric::getName))
+                .doesNotContain("weir.task.wait", "weir.task.run");
+        assertThat(received.get("run.sum ")).isCloseTo(millis(times("run").total()), within(1.0));
+        assertThat(received).containsAllEntriesOf(scrapedBuckets()).containsEntry("run.count ", 20.0);
         assertPercentiles(received);
     }
 
