@@ -2,6 +2,7 @@ package dev.weir.autoconfigure.endpoint;
 
 import dev.weir.Outcome;
 import dev.weir.PoolSetting;
+import dev.weir.TaskRule;
 import dev.weir.autoconfigure.properties.SettingText;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,22 @@ final class Json {
                     value instanceof Integer || value instanceof Boolean ? value : SettingText.format(value));
         }
         return settings;
+    }
+
+    /** By task name. A part that a rule does not set is left out. */
+    static Map<String, Map<String, Object>> rules(Map<String, TaskRule> rules) {
+        Map<String, Map<String, Object>> byName = new TreeMap<>();
+        rules.forEach((name, rule) -> {
+            Map<String, Object> parts = new LinkedHashMap<>();
+            if (rule.priority() != null) {
+                parts.put("priority", name(rule.priority()));
+            }
+            if (rule.maxActive() != null) {
+                parts.put("maxActive", rule.maxActive());
+            }
+            byName.put(name, parts);
+        });
+        return byName;
     }
 
     static Map<String, Long> outcomes(Map<Outcome, Long> counts) {

@@ -23,6 +23,9 @@ record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
                 Json.names(pool.changeable()),
                 Json.names(configured.keySet()),
                 values(configured),
+                null,
+                null,
+                Json.settings(pool.properties().keySet(), pool.properties()::get),
                 new PoolView.Threads(reading.threads(), reading.active(), reading.largest(), null),
                 new PoolView.Queue(reading.queued(), reading.remaining(), null),
                 reading.completed() == null ? Map.of() : Map.of("completed", reading.completed()),
@@ -48,7 +51,7 @@ record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
     }
 
     private Change describe(OtherPools.Change change) {
-        return new Change(pool.name(), values(change.before()), values(change.after()));
+        return new Change(pool.name(), values(change.before()), values(change.after()), null);
     }
 
     private static Map<String, Object> values(Map<PoolSetting, Object> settings) {

@@ -12,6 +12,9 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * @param changeable the settings that a write may change
  * @param overridden the settings whose values in force are not the configured ones
  * @param configured the configured values of those
+ * @param taskRules what the setting {@code tasks} says in one line
+ * @param configuredTaskRules the same for its configured value, if that is overridden
+ * @param properties for a pool that Boot builds, the property that configures each setting
  */
 record PoolView(
         String name,
@@ -22,6 +25,9 @@ record PoolView(
         List<String> changeable,
         List<String> overridden,
         Map<String, Object> configured,
+        @Nullable Map<String, Map<String, Object>> taskRules,
+        @Nullable Map<String, Map<String, Object>> configuredTaskRules,
+        @Nullable Map<String, Object> properties,
         Threads threads,
         Queue queue,
         Map<String, Long> tasks,

@@ -23,7 +23,11 @@ interface Target {
 
     Change reset(String who);
 
-    /** All the pool's settings on either side of a write. */
-    record Change(String name, Map<String, Object> before, Map<String, Object> after)
+    /** All the pool's settings on either side of a write, and its task rules after it. */
+    record Change(
+            String name,
+            Map<String, Object> before,
+            Map<String, Object> after,
+            @Nullable Map<String, Map<String, Object>> taskRules)
             implements OperationResponseBody {}
 }

@@ -61,6 +61,9 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
                 Json.names(changeable),
                 Json.names(overridden),
                 Json.settings(overridden, key -> key.valueIn(configured)),
+                Json.rules(settings.tasks()),
+                overridden.contains(PoolSetting.TASKS) ? Json.rules(configured.tasks()) : null,
+                null,
                 new PoolView.Threads(threads.size(), threads.active(), threads.largest(), threads.limit()),
                 new PoolView.Queue(queue.size(), queue.remaining(), Json.millis(queue.oldestAge())),
                 counts(snapshot.tasks()),
@@ -73,7 +76,11 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
     }
 
     private Change describe(PoolSettings.Change change) {
-        return new Change(pool.name(), values(change.before()), values(change.after()));
+        return new Change(
+                pool.name(),
+                values(change.before()),
+                values(change.after()),
+                Json.rules(change.after().tasks()));
     }
 
     private static Map<String, Object> values(PoolSettings settings) {

@@ -19,6 +19,8 @@ final class JettyPool {
             return Optional.empty();
         }
         return Optional.of(new OtherPool("jetty", "jetty", () -> read(pool))
+                .property(CORE_SIZE, "server.jetty.threads.min")
+                .property(MAX_SIZE, "server.jetty.threads.max")
                 .size(CORE_SIZE, pool::getMinThreads, pool::setMinThreads)
                 .size(MAX_SIZE, pool::getMaxThreads, pool::setMaxThreads)
                 .fixed(KEEP_ALIVE, Duration.ofMillis(pool.getIdleTimeout())));

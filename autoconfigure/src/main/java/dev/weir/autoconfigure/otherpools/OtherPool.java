@@ -25,6 +25,7 @@ public final class OtherPool {
     private final Supplier<Reading> reader;
     private final Map<PoolSetting, Supplier<?>> getters = new EnumMap<>(PoolSetting.class);
     private final Map<PoolSetting, Consumer<Object>> setters = new EnumMap<>(PoolSetting.class);
+    private final Map<PoolSetting, String> properties = new EnumMap<>(PoolSetting.class);
 
     /**
      * The pool's numbers; null where it does not expose one.
@@ -67,6 +68,16 @@ public final class OtherPool {
 
     public Set<PoolSetting> changeable() {
         return Collections.unmodifiableSet(setters.keySet());
+    }
+
+    /** The property that configures each setting at start-up, where there is one. */
+    public Map<PoolSetting, String> properties() {
+        return Collections.unmodifiableMap(properties);
+    }
+
+    OtherPool property(PoolSetting key, String name) {
+        properties.put(key, name);
+        return this;
     }
 
     OtherPool size(PoolSetting key, IntSupplier getter, IntConsumer setter) {

@@ -1,8 +1,13 @@
 package dev.weir.autoconfigure.otherpools;
 
+import static dev.weir.PoolSetting.CORE_SIZE;
+import static dev.weir.PoolSetting.KEEP_ALIVE;
+import static dev.weir.PoolSetting.MAX_SIZE;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.springframework.beans.BeanWrapper;
 import org.springframework.beans.PropertyAccessorFactory;
@@ -16,6 +21,8 @@ final class PoolFinder {
     private static final boolean HAS_JETTY =
             ClassUtils.isPresent("org.eclipse.jetty.server.Server", PoolFinder.class.getClassLoader());
 
+    private static final String BOOT_TASKS = "org.springframework.boot.autoconfigure.task.";
+
     private PoolFinder() {}
 
     static List<OtherPool> find(ConfigurableApplicationContext context) {
@@ -23,12 +30,29 @@ final class PoolFinder {
         ConfigurableListableBeanFactory beans = context.getBeanFactory();
         Arrays.stream(beans.getSingletonNames())
                 .filter(name -> !beans.isCurrentlyInCreation(name))
-                .forEach(name -> JdkPools.of(name, beans.getSingleton(name)).ifPresent(pools::add));
+                .forEach(name -> JdkPools.of(name, beans.getSingleton(name))
+                        .map(pool -> withBootsProperties(pool, beans))
+                        .ifPresent(pools::add));
         property(context, "webServer.tomcat").flatMap(TomcatPool::of).ifPresent(pools::add);
         if (HAS_JETTY) {
             property(context, "webServer.server").flatMap(JettyPool::of).ifPresent(pools::add);
         }
         return pools;
+    }
+
+    /** The bean's name does not tell, since applications give Boot's names to pools of their own. */
+    private static OtherPool withBootsProperties(OtherPool pool, ConfigurableListableBeanFactory beans) {
+        String factory = beans.containsBeanDefinition(pool.name())
+                ? Objects.toString(beans.getBeanDefinition(pool.name()).getFactoryBeanName())
+                : "";
+        if (factory.startsWith(BOOT_TASKS + "TaskExecutorConfigurations")) {
+            return pool.property(CORE_SIZE, "spring.task.execution.pool.core-size")
+                    .property(MAX_SIZE, "spring.task.execution.pool.max-size")
+                    .property(KEEP_ALIVE, "spring.task.execution.pool.keep-alive");
+        }
+        return factory.startsWith(BOOT_TASKS + "TaskSchedulingConfigurations")
+                ? pool.property(CORE_SIZE, "spring.task.scheduling.pool.size")
+                : pool;
     }
 
     /** Boot's web server classes have other packages in 3.5 than in 4, and the same public getters. */

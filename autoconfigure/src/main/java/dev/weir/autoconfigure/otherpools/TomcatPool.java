@@ -25,6 +25,8 @@ final class TomcatPool {
         }
         // The connector reports its own copy of the sizes to Boot's metrics, and passes them on only to a pool it made.
         return Optional.of(new OtherPool("tomcat", "tomcat", () -> read(pool))
+                .property(CORE_SIZE, "server.tomcat.threads.min-spare")
+                .property(MAX_SIZE, "server.tomcat.threads.max")
                 .size(CORE_SIZE, pool::getCorePoolSize, size -> {
                     pool.setCorePoolSize(size);
                     protocol.setMinSpareThreads(size);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.testing.WebApp;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
@@ -26,6 +27,12 @@ class SharingEndpointTest {
                 "weir.endpoint.mdc-keys=tenant")) {
             var changed = app.post(SHARED, "{\"fairBy\": \"mdc:tenant\", \"tasks.Report.export.maxActive\": 4}");
             assertThat(changed.at("$.after.tasks")).isEqualTo("Report.export: max-active 4; mail: high");
+            var rules = Map.of("Report.export", Map.of("maxActive", 4), "mail", Map.of("priority", "high"));
+            assertThat(changed.at("$.taskRules")).isEqualTo(rules);
+            assertThat(app.get("/actuator/executors").at("$.executors.shared.taskRules"))
+                    .isEqualTo(rules);
+            assertThat(app.get(SHARED).at("$.configuredTaskRules"))
+                    .isEqualTo(Map.of("mail", Map.of("priority", "high")));
             assertThat(app.post(SHARED, "{\"tasks.mail.priority\": \"soon\"}").status())
                     .isEqualTo(400);
 
