@@ -19,6 +19,19 @@
     <qpid.version>10.1.0</qpid.version>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Kafka and Qpid would each bring parts of a different version. -->
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bc-jdk18on-bom</artifactId>
+        <version>1.86</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
