@@ -46,8 +46,6 @@ class AdaptivePoolTest {
         pool.reconfigure(settings -> settings.paused(false));
 
         assertThat(parents.stream().mapToInt(CompletableFuture::join).sum()).isEqualTo(105);
-        assertThat(pool.diagnose().decisions())
-                .anyMatch(decision -> decision.reason().startsWith("Tasks wait, and hardly any has finished for"));
         assertThat(pools.warnings()).noneMatch(line -> line.contains("starvation"));
     }
 
@@ -73,7 +71,6 @@ class AdaptivePoolTest {
     void acceptsAsManyTasksAsAFixedPoolAndNeverRunsMoreThanMaxSize(Kind kind) {
         ManagedExecutor pool = pools.pool(
                 builder -> kind.applyTo(builder).maxSize(7).queueCapacity(2).adaptive(true));
-        assertThat(limit(pool)).isEqualTo(4);
         Gate gate = pools.gate();
         for (int i = 0; i < 9; i++) {
             pool.execute(gate);
@@ -91,7 +88,7 @@ class AdaptivePoolTest {
         Gate gate = pools.occupy(pool, 10);
 
         pool.reconfigure(settings -> settings.adaptive(true));
-        assertThat(limit(pool)).isEqualTo(10);
+        assertThat(limit(pool)).isEqualTo(50);
         pool.reconfigure(settings -> settings.maxSize(3));
         assertThat(limit(pool)).isEqualTo(3);
         pool.reconfigure(settings -> settings.maxSize(50).adaptive(false));

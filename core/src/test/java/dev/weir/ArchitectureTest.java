@@ -72,8 +72,6 @@ class ArchitectureTest {
                         .sorted()
                         .toList())
                 .filter(cycle -> cycle.size() > 1)
-                // The states of a state machine lead to each other.
-                .filter(cycle -> !cycle.contains("dev.weir.internal.sizing.Holding"))
                 .distinct();
 
         assertThat(cycles).isNotEmpty().allSatisfy(cycle -> assertThat(cycle).hasSizeLessThanOrEqualTo(3));

@@ -61,9 +61,15 @@ final class Waiting {
         }
         worker.prepareToWait();
         boolean mayOverrun = worker.item() instanceof Task task && task.canBecomeOverdue();
-        return WaitHandler.OF_POOL
-                .get(worker.pool())
-                .await(worker, new Wait(future, deadline, interruptible && mayOverrun));
+        int own = worker.pool().equals(pool.id()) ? 1 : 0;
+        pool.statistics().joining().addAndGet(own);
+        try {
+            return WaitHandler.OF_POOL
+                    .get(worker.pool())
+                    .await(worker, new Wait(future, deadline, interruptible && mayOverrun));
+        } finally {
+            pool.statistics().joining().addAndGet(-own);
+        }
     }
 
     static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)

@@ -248,8 +248,8 @@ public final class Kernel implements Dispatcher {
             }
             workers.source.resize(after.maxSize());
             pool.propagation().setRunTimeLimited(after.runTimeout() != null);
-            if (!before.adaptive()) {
-                threadLimit = Math.max(Limits.FIRST_LIMIT, counts.busy.get());
+            if (!before.adaptive() || threadLimit >= before.maxSize()) {
+                threadLimit = Integer.MAX_VALUE;
             }
             view.setLimits(Limits.of(after, threadLimit));
         }

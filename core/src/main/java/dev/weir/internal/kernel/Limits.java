@@ -32,8 +32,8 @@ public record Limits(
     /** The same for an adaptive pool. */
     public static final long ADAPTIVE_TICK = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** Where an adaptive pool begins. It is low, so that the first tasks show their run time with no contention. */
-    public static final int FIRST_LIMIT = 4;
+    /** Where a new adaptive pool stays for its first tick, until it is known whether it begins overloaded. */
+    static final int FIRST_LIMIT = 4;
 
     /**
      * Under a queue timeout, follow-ups may take this many slots beyond the bound for each thread. Keeping room inside the

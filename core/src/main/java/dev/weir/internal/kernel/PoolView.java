@@ -151,6 +151,11 @@ public final class PoolView {
         return (int) (deferred + Math.max(queue.heldBack(), held() - deferred - running));
     }
 
+    /** As {@link TaskQueue#heldBack}. */
+    public long heldBack() {
+        return queue.heldBack();
+    }
+
     public boolean isQueueEmpty() {
         return queue.isEmpty();
     }

@@ -1,7 +1,6 @@
 package dev.weir.internal.sizing;
 
 import dev.weir.Diagnosis;
-import dev.weir.Outcome;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.DecisionValues;
@@ -17,24 +16,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * Samples an adaptive pool for its {@link LimitController}, and applies the answer. It reads the statistics that the pool keeps
  * anyway, so tasks pay nothing for it. Only the timer's thread writes here.
+ *
+ * <p>A thread that waits for one of the pool's own futures puts no load on the downstream. So it is left out of the samples, and
+ * added to the limit.
  */
 public final class AdaptiveLimit implements TimerTask {
 
     private static final int DECISIONS_KEPT = 20;
+
+    /** The limit keeps moving a little, which would push the changes that matter out of the list. */
+    private static final double WORTH_NOTING = 1.3;
 
     private final PoolView view;
     private final Statistics statistics;
     private final IntConsumer setLimit;
     private volatile List<Diagnosis.Decision> decisions = List.of();
 
-    /** Null while the pool is not adaptive. */
+    /** Null while the pool is not adaptive, and while it is idle at {@code max-size}. */
     private @Nullable LimitController controller;
+
+    private int notedLimit;
 
     // At the last sample.
     private long sampledAt;
     private Runs runs = Runs.NONE;
-    private long failed;
-    private boolean idle;
 
     public AdaptiveLimit(PoolView view, IntConsumer setLimit) {
         this.view = view;
@@ -45,66 +50,73 @@ public final class AdaptiveLimit implements TimerTask {
     @Override
     public long run(long now) {
         Limits limits = view.limits();
-        if (!limits.settings().adaptive()) {
+        boolean idle = view.isPaused() ? view.busyWorkers() == 0 : !view.isWorking();
+        if (!limits.settings().adaptive() || (idle && !limits.isBelowMax())) {
             controller = null;
-            return Clock.NEVER;
+            return Clock.NEVER; // Each submission wakes the timer.
         }
         if (controller == null) {
-            controller = new LimitController(limits.threads(), limits.settings().maxSize(), this::note);
-            takeSample(now, limits);
-        } else if (now - sampledAt >= Limits.ADAPTIVE_TICK) {
+            notedLimit = limits.settings().maxSize();
+            controller = new LimitController(limits.threads(), notedLimit, this::note);
+            sampledAt = now - Limits.ADAPTIVE_TICK;
+            runs = Runs.of(statistics);
+        }
+        if (now - sampledAt >= Limits.ADAPTIVE_TICK) {
             update(controller, now, limits);
         }
-        // Each submission wakes the timer, so an idle pool needs no ticks.
-        return idle && (view.isPaused() || !view.isWorking()) ? Clock.NEVER : sampledAt + Limits.ADAPTIVE_TICK;
+        return sampledAt + Limits.ADAPTIVE_TICK;
     }
 
     private void update(LimitController active, long now, Limits limits) {
         int max = limits.settings().maxSize();
-        long lastTick = now - Limits.ADAPTIVE_TICK;
-        if (idle && lastTick > sampledAt) {
-            active.update(new Sample(lastTick, Clock.wallTime(), lastTick - sampledAt, Runs.NONE, 0, 0, false), max);
-            sampledAt = lastTick;
-        }
-        int limit = active.update(takeSample(now, limits), max);
-        if (limit != limits.threads()) {
-            setLimit.accept(limit);
+        int joining = statistics.joining().get();
+        active.setMax(max);
+        active.update(sample(now, limits, joining));
+        int threads = (int) Math.min(max, (long) active.limit() + joining);
+        if (threads != limits.threads()) {
+            setLimit.accept(threads);
         }
     }
 
-    private Sample takeSample(long now, Limits limits) {
+    private Period sample(long now, Limits limits, int joining) {
         long elapsed = now - sampledAt;
-        int running = view.busyWorkers();
-        long waiting = waiting(limits, running);
-        Runs runsNow = Runs.of(statistics);
-        long failedNow = statistics.count(Outcome.FAILED);
-        Runs ended = runsNow.minus(runs);
+        Runs before = runs;
+        sampledAt = now;
+        runs = Runs.of(statistics);
+        int busy = view.busyWorkers();
+        // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
+        boolean backlog = !view.isPaused()
+                && (view.queued(limits.threads()) > view.deferred()
+                        || (busy >= limits.threads() && !view.isQueueEmpty()));
+        boolean late =
+                backlog && limits.queueTimeout() != Clock.NEVER && view.oldestWait(now) > limits.queueTimeout() / 2;
+        Runs ended = runs.minus(before);
         if (view.isHighRate()) {
             // Few tasks are timed, and the pool's own work is a large part of each. So the threads' time is shared out.
-            ended = Runs.alike(ended.succeeded(), failedNow - failed, (double) Math.max(1, running) * elapsed);
+            ended = Runs.alike(
+                    ended.succeeded(), Math.max(0, ended.count() - ended.succeeded()), (double) busy * elapsed);
         }
-        sampledAt = now;
-        runs = runsNow;
-        failed = failedNow;
-        idle = running == 0 && waiting == 0 && ended.count() == 0;
-        return new Sample(now, Clock.wallTime(), elapsed, ended, running, waiting, waiting > 0 && isLate(now, limits));
+        return Period.of(
+                elapsed,
+                ended,
+                Math.max(0, busy - joining),
+                joining,
+                view.runnable(),
+                backlog,
+                late,
+                view.heldBack() > 0);
     }
 
-    private long waiting(Limits limits, int running) {
-        // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
-        int atLeast = running >= limits.threads() && !view.isQueueEmpty() ? 1 : 0;
-        return view.isPaused() ? 0 : Math.max(atLeast, view.queued(limits.threads()) - view.deferred());
-    }
-
-    private boolean isLate(long now, Limits limits) {
-        return limits.queueTimeout() != Clock.NEVER && view.oldestWait(now) > limits.queueTimeout() / 3;
-    }
-
-    private void note(Change change) {
-        Diagnosis.Decision latest = new DecisionValues(Instant.now(), change.from(), change.to(), change.reason());
-        decisions = Stream.concat(Stream.of(latest), decisions.stream())
-                .limit(DECISIONS_KEPT)
-                .toList();
+    private void note(int limit, String reason) {
+        int max = view.limits().settings().maxSize();
+        if (Math.max(limit, notedLimit) >= WORTH_NOTING * Math.min(limit, notedLimit)
+                || (limit == max) != (notedLimit == max)) {
+            Diagnosis.Decision latest = new DecisionValues(Instant.now(), notedLimit, limit, reason + ".");
+            decisions = Stream.concat(Stream.of(latest), decisions.stream())
+                    .limit(DECISIONS_KEPT)
+                    .toList();
+            notedLimit = limit;
+        }
     }
 
     /** Latest first. */

@@ -1,41 +1,194 @@
 package dev.weir.internal.sizing;
 
-import java.util.function.Consumer;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses an adaptive pool's limit: what the downstream can use, or what the load needs if that is less. It is given the time
- * and the samples, and holds no thread or lock.
+ * Chooses an adaptive pool's limit. It is given each {@link Period}, and holds no thread, lock or clock.
+ *
+ * <ol>
+ *   <li>The limit is {@code max-size}, unless a {@link Trial} has shown that fewer threads finish as much.
+ *   <li>Trials never stop: up every second, down every few seconds, and at once when the throughput changes. One that wins is
+ *       followed by a larger step the same way.
+ *   <li>Evidence expires. After a second with no backlog the limit is {@code max-size} again, and it doubles whenever too few
+ *       tasks succeed to measure.
+ * </ol>
+ *
+ * Trials compare successes. Run times say how far such a count can be trusted, and a rise in them is no reason for a cut.
  */
 final class LimitController {
 
-    private final KneeSearch search;
-    private final StallEscape stall;
-    private final Demand demand = new Demand();
-    private final Consumer<Change> changes;
-    private int limit;
+    private static final long KEPT_WITHOUT_BACKLOG = TimeUnit.SECONDS.toNanos(1);
+    private static final long BETWEEN_RAISES = TimeUnit.SECONDS.toNanos(1);
 
-    LimitController(int firstLimit, int max, Consumer<Change> changes) {
-        this.search = new KneeSearch(firstLimit, max);
-        this.stall = new StallEscape(search);
-        this.changes = changes;
-        this.limit = search.limit();
+    /** A cut that fails costs a fifth of the throughput, so two are this far apart, and several measurements too. */
+    private static final long BETWEEN_CUTS = TimeUnit.SECONDS.toNanos(4);
+
+    private static final int MEASUREMENTS_BETWEEN_CUTS = 8;
+
+    private final Meter meter = new Meter();
+    private final BiConsumer<Integer, String> decisions;
+    private int max;
+
+    /** The limit outside a trial. */
+    private int settled;
+
+    private @Nullable Trial trial;
+    private @Nullable ColdStart coldStart;
+
+    /** The last measurement outside a trial, or of a trial that won. */
+    private Period shown = Period.NONE;
+
+    /** Whether the throughput has changed by itself since the last trial. */
+    private boolean changed;
+
+    // The time is the sum of the periods. Of two trials that are due, the earlier goes first.
+    private long now;
+    private long lastBacklog;
+    private long nextRaise;
+    private long nextCut = 1;
+
+    /** @param decisions is told each limit that is kept, and why */
+    LimitController(int first, int max, BiConsumer<Integer, String> decisions) {
+        this.max = max;
+        this.settled = first;
+        this.coldStart = first < max ? new ColdStart() : null;
+        this.decisions = decisions;
     }
 
-    /** Returns the limit. */
-    int update(Sample sample, int max) {
-        int searched = search.limit();
-        search.setMax(max, sample.time());
-        demand.update(sample);
-        stall.update(sample);
-        // A queue can also hold tasks back from free threads, which a higher limit would not change.
-        boolean limitReached = limit == searched && sample.running() >= limit / 2;
-        search.update(sample, sample.waiting() > 0 && limitReached && !stall.isActive());
-        int next = Math.min(search.limit(), demand.threads());
-        if (next != limit) {
-            String reason = next == search.limit() && next != searched ? search.reason() : demand.reason();
-            changes.accept(new Change(limit, next, reason + "."));
-            limit = next;
+    int limit() {
+        return trial != null ? trial.to() : settled;
+    }
+
+    /** How many tasks have been shown to end in a nanosecond; infinite if nothing has been shown. */
+    double shownRate() {
+        return shown.nanos() == 0
+                ? Double.POSITIVE_INFINITY
+                : (double) shown.runs().count() / shown.nanos();
+    }
+
+    void setMax(int threads) {
+        if (threads != max) {
+            int next = settled == max ? threads : Math.min(settled, threads);
+            max = threads;
+            settle(next, "The max-size is now " + max);
         }
-        return limit;
+    }
+
+    void update(Period latest) {
+        now += latest.nanos();
+        lastBacklog = latest.backlogNanos() > 0 ? now : lastBacklog;
+        meter.add(latest, trial == null || latest.busy() <= limit());
+        if (coldStart != null && !coldStart.mayGoOn(meter.unmeasured(), latest, max)) {
+            settle(max, "Nothing has shown that fewer threads finish as much");
+        } else if (settled < max && now - lastBacklog > KEPT_WITHOUT_BACKLOG) {
+            settle(max, "No task has waited for a second");
+        } else if (trial != null) {
+            watch(trial, latest);
+        } else {
+            hold(latest);
+        }
+        if (limit() < max && meter.isOverdue()) {
+            settle((int) Math.min(max, 2L * limit()), "Too few tasks succeeded to measure");
+            noteChange(true);
+        }
+    }
+
+    // Between trials.
+
+    private void hold(Period latest) {
+        Period soFar = meter.peek();
+        if (!changed && soFar != null && soFar.differsFrom(shown)) {
+            noteChange(soFar.throughput() < shown.throughput());
+            meter.discard();
+            return;
+        }
+        Period measured = meter.take(Trial.precisionFor(firstStep()));
+        if (measured != null) {
+            shown = measured;
+            startTrialIfDue(latest);
+        }
+    }
+
+    /** If the throughput fell, the downstream may be in trouble, so it gets fewer threads before it gets more. */
+    private void noteChange(boolean fell) {
+        changed = true;
+        nextCut = fell ? 0 : 1;
+        nextRaise = fell ? 1 : 0;
+    }
+
+    /** Tasks that would not wait on a fixed pool get only the smallest cut. */
+    private double firstStep() {
+        if (coldStart != null) {
+            return Trial.LARGEST_STEP;
+        }
+        return changed && lastBacklog == now ? Trial.LARGE_STEP : Trial.SMALL_STEP;
+    }
+
+    private void startTrialIfDue(Period latest) {
+        // A burst is over before a cut could help, and its last tasks would only wait longer.
+        boolean lasts = shown.isSteady() || (shown.hadBacklog() && latest.held() > Math.max(max, shown.held()));
+        boolean raiseIsDue = now >= nextRaise && settled < max;
+        boolean cutIsDue = now >= nextCut && lasts && Trial.canJudgeCut(shown);
+        if (raiseIsDue && !(cutIsDue && nextCut < nextRaise)) {
+            start(Trial.raise(shown, settled, firstStep(), max));
+        } else if (cutIsDue) {
+            int inUse = shown.hadBacklog() ? settled : (int) Math.max(1, Math.min(settled, Math.round(shown.busy())));
+            start(Trial.cut(shown, inUse, firstStep()));
+        }
+        changed &= trial != null;
+    }
+
+    // During a trial.
+
+    private void start(Trial next) {
+        nextRaise = now + BETWEEN_RAISES;
+        if (next.to() <= next.from() || next.isLarge()) {
+            nextCut = now + Math.max(BETWEEN_CUTS, MEASUREMENTS_BETWEEN_CUTS * shown.nanos());
+        }
+        if (next.to() != next.from()) {
+            meter.restart(limit(), next.to());
+            coldStart = null;
+            trial = next;
+        }
+    }
+
+    private void watch(Trial running, Period latest) {
+        if (running.isCut() && (running.doesHarm(meter.unmeasured(), latest) || meter.isOverdue())) {
+            settle(settled, "A cut was undone");
+            return;
+        }
+        Period measured = meter.take(Trial.precisionFor(running.step()));
+        if (measured != null) {
+            conclude(running, measured);
+        }
+    }
+
+    private void conclude(Trial ended, Period measured) {
+        int result = ended.limitAfter(measured);
+        boolean cutFailed = ended.isCut() && result == ended.from();
+        boolean needsMore = cutFailed && changed;
+        settle(cutFailed ? settled : result, measured + ", and " + ended.before());
+        if (ended.pointsFurther(measured, max)) {
+            shown = measured;
+            start(ended.further(measured, max));
+        } else if (needsMore) {
+            start(Trial.raise(ended.before(), settled, Trial.LARGEST_STEP, max));
+        } else if (ended.isLarge()) {
+            nextRaise = 0; // A large step has only bracketed the knee.
+            nextCut = 1;
+        }
+    }
+
+    private void settle(int threads, String reason) {
+        meter.restart(limit(), threads);
+        trial = null;
+        coldStart = null;
+        changed = false;
+        if (threads != settled) {
+            settled = threads;
+            decisions.accept(threads, reason);
+        }
     }
 }

@@ -36,7 +36,7 @@ record Runs(long count, long succeeded, double nanos, double squares) {
 
     /** The variance of the run times, over the square of their mean. */
     double variation() {
-        return Math.max(0, squares * count / (nanos * nanos) - 1);
+        return nanos > 0 ? Math.max(0, squares * count / (nanos * nanos) - 1) : 0;
     }
 
     /** The run time of the task that a thread is found in. It is how long a change takes to reach all threads. */

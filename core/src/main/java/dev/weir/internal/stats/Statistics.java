@@ -35,6 +35,7 @@ public final class Statistics {
     private final Map<String, Label> labels = new ConcurrentHashMap<>();
     private final AtomicInteger namesLeft = new AtomicInteger(MAX_NAMES);
     private final AtomicInteger talliesMade = new AtomicInteger();
+    private final AtomicInteger joining = new AtomicInteger();
     private final Stripes stripes = new Stripes(MAX_NAMES + 2);
     private final TaskStatistics unnamed = new TaskStatistics(MAX_NAMES + 1, stripes);
 
@@ -71,6 +72,11 @@ public final class Statistics {
     /** For a task whose label could not be made for want of memory. */
     public void countUnnamed(Outcome outcome) {
         unnamed.count(outcome);
+    }
+
+    /** How many of the pool's threads are parked on its own futures now. Each counts itself in and out. */
+    public AtomicInteger joining() {
+        return joining;
     }
 
     public Stripes stripes() {

@@ -2,7 +2,6 @@ package dev.weir.internal.time;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +16,6 @@ public final class Clock {
 
     public static long now() {
         return Thread.currentThread() instanceof Simulated thread ? thread.now : System.nanoTime() - ORIGIN;
-    }
-
-    /** Nanoseconds since the epoch, which the instances of an application share. */
-    public static long wallTime() {
-        return Thread.currentThread() instanceof Simulated thread
-                ? thread.now
-                : ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     }
 
     /** A later time, or {@link #NEVER} if that is out of range. A negative delay counts as none. */

@@ -10,14 +10,41 @@ import java.util.function.ToDoubleFunction;
 /** What a simulated task waits for. Each property can change in mid-run, and then applies to the calls that begin later. */
 public final class Downstream {
 
+    /** What it does with more calls than its knee. */
+    public enum Excess {
+        /** As a connection pool or a lock does. */
+        QUEUES(0),
+        /** As processors do: each call is slower, and its throughput stays the same. */
+        SHARES(1),
+        /** Its throughput falls. */
+        SLOWS(1.5),
+        /** Its throughput falls in proportion to the calls. */
+        THRASHES(2),
+        /** As a service that answers 429 does. */
+        REFUSES(0);
+
+        /** A call's time grows by this power of the calls over the knee, as they are when it begins. */
+        private final double slowdown;
+
+        Excess(double slowdown) {
+            this.slowdown = slowdown;
+        }
+    }
+
     public static final double HANG = Double.POSITIVE_INFINITY;
+
+    private static final long REFUSAL = 5 * Events.MS;
 
     private final Events events;
     private final Random random;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private ToDoubleFunction<Random> millis;
     private int knee = Integer.MAX_VALUE;
+    private Excess excess = Excess.QUEUES;
     private double failureShare;
+    private long betweenCalls;
+    private long nextPermit;
+    private Downstream next;
     private int active;
 
     Downstream(Events events, Random random, double meanMillis) {
@@ -36,9 +63,18 @@ public final class Downstream {
         return this;
     }
 
-    /** It serves this many calls at once, and the rest queue. */
+    public Downstream takes(double meanMillis, RunTimes distribution) {
+        return takes(draw -> meanMillis * distribution.draw(draw));
+    }
+
+    /** It serves this many calls at once, and the rest queue. With 0 it hangs, until that changes. */
     public Downstream knee(int calls) {
+        return knee(calls, Excess.QUEUES);
+    }
+
+    public Downstream knee(int calls, Excess treatment) {
         knee = calls;
+        excess = treatment;
         serveWaiting();
         return this;
     }
@@ -49,12 +85,45 @@ public final class Downstream {
         return this;
     }
 
+    /** Calls first wait for a permit, as from a client's rate limiter. */
+    public Downstream rateLimit(double perSecond) {
+        betweenCalls = (long) (Events.SECOND / perSecond);
+        return this;
+    }
+
+    /** A call that succeeds here goes on to the other. */
+    public Downstream then(Downstream other) {
+        next = other;
+        return this;
+    }
+
     /** The caller is told whether it succeeded. */
     void call(Consumer<Boolean> caller) {
+        Consumer<Boolean> afterwards = succeeded -> {
+            if (succeeded && next != null) {
+                next.call(caller);
+            } else {
+                caller.accept(succeeded);
+            }
+        };
+        if (betweenCalls == 0) {
+            arrive(afterwards);
+        } else {
+            nextPermit = Math.max(events.now(), nextPermit + betweenCalls);
+            events.at(nextPermit, () -> arrive(afterwards));
+        }
+    }
+
+    private void arrive(Consumer<Boolean> caller) {
+        if (excess == Excess.REFUSES && active >= knee) {
+            events.after(REFUSAL, () -> caller.accept(false));
+            return;
+        }
         waiting.add(() -> {
             boolean succeeds = random.nextDouble() >= failureShare;
             active++;
-            events.after((long) Math.min(Clock.NEVER, millis.applyAsDouble(random) * Events.MS), () -> {
+            double slowdown = Math.pow(Math.max(1, (double) active / knee), excess.slowdown);
+            events.after((long) Math.min(Clock.NEVER, millis.applyAsDouble(random) * slowdown * Events.MS), () -> {
                 active--;
                 serveWaiting();
                 caller.accept(succeeds);
@@ -64,7 +133,7 @@ public final class Downstream {
     }
 
     private void serveWaiting() {
-        while (active < knee && !waiting.isEmpty()) {
+        while ((active < knee || excess.slowdown > 0) && !waiting.isEmpty()) {
             waiting.remove().run();
         }
     }

@@ -8,20 +8,24 @@ import java.util.stream.Stream;
 /** Submits requests for one kind of {@link Work}, and records what becomes of them. */
 public final class Source {
 
-    /** A closed-loop client that is refused waits this long before it tries again. */
-    private static final long BACK_OFF = 20 * Events.MS;
-
-    private final Simulation simulation;
+    private final SimulatedPool pool;
     private final Events events;
     private final Random random;
     private final Work work;
     private final List<Request> requests = new ArrayList<>();
+    private long backOff = 20 * Events.MS;
 
-    Source(Simulation simulation, Random random, Work work) {
-        this.simulation = simulation;
-        this.events = simulation.events;
+    Source(SimulatedPool pool, Events events, Random random, Work work) {
+        this.pool = pool;
+        this.events = events;
         this.random = random;
         this.work = work;
+    }
+
+    /** A closed-loop client that is refused waits this long before it tries again. */
+    public Source backOff(long nanos) {
+        backOff = nanos;
+        return this;
     }
 
     /** Random arrivals, whether or not earlier ones have ended. */
@@ -42,7 +46,7 @@ public final class Source {
             events.at(from, () -> {
                 long sent = events.now();
                 if (sent < until) {
-                    submit(() -> closed(1, Math.max(events.now(), events.now() == sent ? sent + BACK_OFF : 0), until));
+                    submit(() -> closed(1, Math.max(events.now(), events.now() == sent ? sent + backOff : 0), until));
                 }
             });
         }
@@ -61,7 +65,7 @@ public final class Source {
     private void submit(Runnable afterwards) {
         var request = new Request(events.now());
         requests.add(request);
-        simulation.submit(work, request, result -> {
+        pool.submit(work, request, result -> {
             request.end(result, events.now());
             afterwards.run();
         });

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.weir.ManagedExecutor;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -90,11 +89,8 @@ class BatchJobTest {
     }
 
     @Test
-    void theAdaptivePoolStartsSmallAndAddsThreadsWhileLinesWait() {
+    void theAdaptivePoolAddsThreadsWhileLinesWait() {
         application("adaptive").run(context -> {
-            ManagedExecutor pool = Recipe.pool(context, "import");
-            assertThat(pool.snapshot().threads().limit()).isEqualTo(4);
-
             CompletableFuture<Object> job = start(context);
             inserts.awaitArrivals(5);
 

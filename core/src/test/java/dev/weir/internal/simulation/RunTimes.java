@@ -1,9 +1,9 @@
-package dev.weir.internal.sizing;
+package dev.weir.internal.simulation;
 
-import java.util.SplittableRandom;
+import java.util.Random;
 
 /** Distributions with a mean of 1. */
-enum RunTimes {
+public enum RunTimes {
     CONSTANT,
     UNIFORM,
     EXPONENTIAL,
@@ -14,7 +14,7 @@ enum RunTimes {
     TENTH_SLOW,
     HUNDREDTH_SLOW;
 
-    double draw(SplittableRandom random) {
+    double draw(Random random) {
         return switch (this) {
             case CONSTANT -> 1;
             case UNIFORM -> random.nextDouble(0.5, 1.5);
