@@ -21,8 +21,6 @@ final class PoolFinder {
     private static final boolean HAS_JETTY =
             ClassUtils.isPresent("org.eclipse.jetty.server.Server", PoolFinder.class.getClassLoader());
 
-    private static final String BOOT_TASKS = "org.springframework.boot.autoconfigure.task.";
-
     private PoolFinder() {}
 
     static List<OtherPool> find(ConfigurableApplicationContext context) {
@@ -40,19 +38,19 @@ final class PoolFinder {
         return pools;
     }
 
-    /** The bean's name does not tell, since applications give Boot's names to pools of their own. */
+    /** The bean's name alone does not tell, since applications give Boot's names to pools of their own. */
     private static OtherPool withBootsProperties(OtherPool pool, ConfigurableListableBeanFactory beans) {
         String factory = beans.containsBeanDefinition(pool.name())
                 ? Objects.toString(beans.getBeanDefinition(pool.name()).getFactoryBeanName())
                 : "";
-        if (factory.startsWith(BOOT_TASKS + "TaskExecutorConfigurations")) {
-            return pool.property(CORE_SIZE, "spring.task.execution.pool.core-size")
-                    .property(MAX_SIZE, "spring.task.execution.pool.max-size")
-                    .property(KEEP_ALIVE, "spring.task.execution.pool.keep-alive");
-        }
-        return factory.startsWith(BOOT_TASKS + "TaskSchedulingConfigurations")
-                ? pool.property(CORE_SIZE, "spring.task.scheduling.pool.size")
-                : pool;
+        return switch (factory.startsWith("org.springframework.boot.") ? pool.name() : "") {
+            case "applicationTaskExecutor" ->
+                pool.property(CORE_SIZE, "spring.task.execution.pool.core-size")
+                        .property(MAX_SIZE, "spring.task.execution.pool.max-size")
+                        .property(KEEP_ALIVE, "spring.task.execution.pool.keep-alive");
+            case "taskScheduler" -> pool.property(CORE_SIZE, "spring.task.scheduling.pool.size");
+            default -> pool;
+        };
     }
 
     /** Boot's web server classes have other packages in 3.5 than in 4, and the same public getters. */

@@ -109,6 +109,35 @@ class RunningTasksInChromium extends InBrowser {
     }
 
     @Test
+    void aLongFrameDoesNotWidenThePageWhereverItIsShown() {
+        try (var app = start(WRITABLE)) {
+            browser.open(app.url(PAGE + "?running#orders"));
+            browser.script("""
+                    const frame = 'com.example.' + 'orders.'.repeat(40) + 'Repository.find(Repository.java:1)';
+                    const tasks = [{id: '1', name: 'find', thread: 'orders-1', ageMs: 1, stack: [frame]}];
+                    const real = fetch;
+                    window.fetch = async (url, request) => {
+                      const body = url.endsWith('/tasks') ? {total: 1, tasks} : await (await real(url, request)).json();
+                      if (body.diagnosis) {
+                        body.diagnosis.sizing = {threads: 1, arithmetic: `They wait at ${frame}.`};
+                        body.findings = [{kind: 'stuck', since: 0, evidence: frame, advice: '', running: tasks, queued: []}];
+                      }
+                      return Response.json(body);
+                    };
+                    """);
+            browser.sees("#sizing", "Repository.java");
+            browser.sees("#running", "orders-1");
+            browser.script("document.querySelectorAll('details').forEach(details => details.open = true)");
+
+            for (int width : List.of(1440, 390)) {
+                browser.resize(width, 740);
+                await().untilAsserted(() ->
+                        assertThat(browser.overflow("html")).as("at %d", width).isZero());
+            }
+        }
+    }
+
+    @Test
     void aReadOnlyPageListsTheOldestHundredAndOffersNoAction() {
         try (var app = start("weir.pools.wide.max-size=120");
                 var unused = new Blockage(app.pool("wide"), 120, 0)) {

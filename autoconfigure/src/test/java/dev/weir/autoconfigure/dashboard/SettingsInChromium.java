@@ -136,6 +136,60 @@ class SettingsInChromium extends InBrowser {
         }
     }
 
+    @Test
+    void theFormListsWhatItWillSendAlsoFromFieldsThatAreFoldedAway() throws IOException {
+        try (var app = start(WRITABLE)) {
+            browser.open(app.url(PAGE));
+            browser.click("#editor summary");
+            browser.type("[name=runTimeout]", "5s");
+            browser.click("#editor summary");
+            browser.type("[name=maxSize]", "7");
+
+            assertThat(browser.text("#preview")).isEqualTo("Apply will send max-size 7, run-timeout 5s.");
+            browser.screenshot("preview");
+
+            browser.click("[name=apply]");
+            browser.sees("#outcome", "run-timeout none → 5s");
+            assertThat(browser.text("#preview")).isEmpty();
+        }
+    }
+
+    @Test
+    void aValueWhoseAnswerWasLostIsNotSentAgainWithTheNextChange() {
+        try (var app = start(WRITABLE)) {
+            browser.open(app.url(PAGE));
+            browser.script("""
+                    const real = fetch;
+                    window.fetch = (url, request) => (request.body?.includes('50') ? Promise.reject(new Error()) : real(url, request));
+                    """);
+            browser.type("[name=queueCapacity]", "50" + Keys.ENTER);
+            browser.sees("#outcome", "No answer came");
+
+            browser.type("[name=keepAlive]", "2m" + Keys.ENTER);
+
+            browser.sees("#outcome", "keep-alive 60s → 2m");
+            assertThat(browser.value("[name=queueCapacity]")).isEqualTo("3");
+        }
+    }
+
+    @Test
+    void aPauseDuringAnotherChangeIsReportedAsNotSent() throws IOException {
+        try (var app = start(SERVLET, List.of(Gateway.class), Stream.of(WRITABLE))) {
+            browser.open(app.url(PAGE));
+            browser.type("[name=queueCapacity]", "50");
+            browser.doubleClick("[name=apply]");
+
+            browser.click("[name=pause]");
+
+            browser.sees("#outcome", "orders: Pause was not sent");
+            app.context().getBean(Gateway.class).status.complete(200);
+            browser.sees("#outcome", "queue-capacity 3 → 50", "orders: Pause was not sent");
+            assertThat(browser.text("#outcome")).containsOnlyOnce("not sent");
+            browser.resize(390, 900);
+            browser.screenshot("not-sent-phone");
+        }
+    }
+
     /** Lets each write through, holds back its answer until it is given a status, and then answers with that. */
     static class Gateway implements Filter {
 

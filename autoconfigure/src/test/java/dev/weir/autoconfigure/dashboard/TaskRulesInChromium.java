@@ -40,6 +40,21 @@ class TaskRulesInChromium extends InBrowser {
     }
 
     @Test
+    void aNameThatHasNotRunIsCappedAndListedWhateverItContains() {
+        String name = "a: low; b";
+        try (var app = start(WRITABLE, "weir.pools.orders.tasks=Mail.send: high")) {
+            browser.open(app.url(PAGE));
+            browser.click("#rules .note [name=rule]");
+            browser.type("#rule [name=task]", name);
+            app.post(ORDERS, "{\"tasks.Mail.send.priority\": \"low\"}");
+            browser.type("#rule [name=maxActive]", "1" + Keys.ENTER);
+
+            browser.sees("#rules", "Mail.send low", name + " max-active 1", "No task of this name has ended");
+            browser.sees("#yaml", "\"[" + name + "]\":\n          max-active: 1");
+        }
+    }
+
+    @Test
     void aBadCapIsExplainedAndAnEmptyOneLiftsTheCap() {
         try (var app = start(WRITABLE)) {
             app.pool("orders")

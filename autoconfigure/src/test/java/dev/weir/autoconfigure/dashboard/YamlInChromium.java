@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
+import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /** An application that is started with the YAML on the page gets the settings that ran. */
 class YamlInChromium extends InBrowser {
@@ -63,6 +66,49 @@ class YamlInChromium extends InBrowser {
                     (pool, settings) -> assertThat(app.get(PAGE + "/" + pool).at("settings"))
                             .as(pool)
                             .isEqualTo(settings));
+        }
+    }
+
+    @Test
+    void keepsTheSizesOfBootsOwnExecutorAndSchedulerAndIsCopied() {
+        try (var app = start(SERVLET, List.of(Scheduling.class), Stream.of(WRITABLE))) {
+            app.context().getBean("applicationTaskExecutor");
+            app.post(PAGE + "/applicationTaskExecutor", "{\"coreSize\": 3, \"keepAlive\": \"2m\"}");
+            app.post(PAGE + "/taskScheduler", "{\"coreSize\": 4}");
+
+            browser.open(app.url(PAGE + "#applicationTaskExecutor"));
+            browser.sees(
+                    "#yaml",
+                    "spring:\n  task:\n    execution:\n      pool:\n        core-size: 3\n        keep-alive: 2m");
+            browser.open(app.url(PAGE + "#taskScheduler"));
+            browser.sees("#yaml", "scheduling:\n      pool:\n        size: 4");
+            assertThat(browser.text("#permanent")).doesNotContain("cannot");
+
+            browser.click("[name=copy]");
+            browser.type("[name=coreSize]", Keys.chord(Keys.CONTROL, "v"));
+            assertThat(browser.value("[name=coreSize]")).isEqualToIgnoringWhitespace(browser.text("#yaml"));
+        }
+    }
+
+    @Test
+    void offersNoPropertyForTheApplicationsOwnPoolWithBootsName() {
+        try (var app = start(SERVLET, List.of(OwnScheduler.class), Stream.of(WRITABLE))) {
+            app.post(PAGE + "/taskScheduler", "{\"coreSize\": 4}");
+
+            browser.open(app.url(PAGE + "#taskScheduler"));
+
+            browser.sees("#permanent", "YAML cannot set core-size");
+        }
+    }
+
+    @EnableScheduling
+    static class Scheduling {}
+
+    static class OwnScheduler {
+
+        @Bean
+        ThreadPoolTaskScheduler taskScheduler() {
+            return new ThreadPoolTaskScheduler();
         }
     }
 

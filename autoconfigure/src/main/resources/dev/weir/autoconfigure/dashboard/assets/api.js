@@ -39,17 +39,18 @@ const timed = pool => ({...pool, readAt: Date.now() / 1000});
 const pathOf = name => `/${name.split('/').map(encodeURIComponent).join('/')}`;
 
 async function write(path, request) {
-  const attempt = token => call(path, {
+  const attempt = (header, token) => call(path, {
     ...request,
-    headers: {...request.headers, ...(access.csrfHeader && {[access.csrfHeader]: token})},
+    headers: {...request.headers, ...(header && {[header]: token})},
     signal: AbortSignal.timeout(WRITE_TIMEOUT_MS),
   });
   try {
-    return await attempt(access.csrfToken);
+    return await attempt(access.csrfHeader, access.csrfToken);
   } catch (error) {
     // Spring Security's set-up for single-page applications wants the cookie's token, not the masked one of the page.
+    // So does a Spring Boot Admin server in front of this application.
     const cookie = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]+)/);
-    if (error.status === 403 && cookie) return attempt(cookie[1]);
+    if (error.status === 403 && cookie) return attempt(access.csrfHeader || 'X-XSRF-TOKEN', cookie[1]);
     throw error;
   }
 }

@@ -30,6 +30,11 @@ export const words = name => yamlKey(name).replaceAll('-', ' ');
 
 export const mdcText = (mdc = {}) => Object.entries(mdc).map(([key, value]) => `${key}=${value}`).join(', ');
 
+/** As in "max-size 12, keep-alive 2m". Task names stay as they are. */
+export const listed = settings => Object.entries(settings)
+  .map(([key, value]) => `${key.replace(/\w+$/, yamlKey)} ${value === '' ? '(empty)' : value}`)
+  .join(', ');
+
 /** The settings that differ, as in "max-size 2 → 12, keep-alive 60s → 2m"; empty if none does. */
 export const differences = (before, after, keys = Object.keys(after)) => keys
   .filter(key => after[key] !== before[key])

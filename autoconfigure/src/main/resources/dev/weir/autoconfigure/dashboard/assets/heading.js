@@ -33,4 +33,4 @@ function pauseButton({name, settings: {paused}, changeable, state}) {
     {name: 'pause', value: String(!paused), 'data-pool': name}, paused ? 'Resume' : 'Pause');
 }
 
-onPress('pause', ({dataset, value}) => changeSettings(dataset.pool, {paused: value === 'true'}));
+onPress('pause', ({dataset, value, textContent}) => changeSettings(dataset.pool, {paused: value === 'true'}, textContent));

@@ -3,18 +3,19 @@
 import {changeSettings, explain} from './actions.js';
 import {canWrite} from './api.js';
 import {byId, el, onPress, show} from './dom.js';
-import {NO_RULE, rulesIn} from './rules.js';
+import {note, taskName} from './parts.js';
+import {NO_RULE, ruleOf} from './rules.js';
 
 const dialog = byId('rule');
 const form = dialog.querySelector('form');
 const problem = dialog.querySelector('.problem');
 
-/** What the form was opened for: `pool`, `task`, and the rule's `priority` and `maxActive` at that time. */
+/** What the form was opened for: `pool`, `task` unless it is to be typed, and the rule's `priority` and `maxActive` at that time. */
 let opened;
 
 /** The rule of a task name, if it has one, and the button that opens the form for it. */
 export function ruleControls(pool, task) {
-  const {priority, maxActive} = rulesIn(pool.settings.tasks).get(task) ?? NO_RULE;
+  const {priority, maxActive} = ruleOf(pool.taskRules, task);
   return [
     priority !== 'none' && [' ', el('span.badge', priority)],
     maxActive !== 'none' && [' ', el('span.badge', `max-active ${maxActive}`)],
@@ -30,15 +31,29 @@ export function ruleControls(pool, task) {
   ];
 }
 
+/** Every rule, also for names that have not run, and the button that adds one. */
+export function ruleList(pool) {
+  const add = el('button.link', {name: 'rule', 'data-pool': pool.name}, 'Cap a task by name…');
+  const unseen = task => pool.diagnosis?.taskNames.every(({name}) => name !== task);
+  return [
+    Object.keys(pool.taskRules ?? {}).map(task => el('p', {'data-key': task}, taskName(task), ruleControls(pool, task),
+      unseen(task) && el('span.message', 'No task of this name has ended yet.'))),
+    canWrite() && pool.changeable.includes('tasks') && note(add),
+  ];
+}
+
 export const closeRuleForm = () => dialog.close();
 
 onPress('rule', ({dataset}) => {
-  opened = {...dataset};
+  opened = {...NO_RULE, ...dataset};
   show(dialog.querySelector('code'), opened.task);
   show(problem);
   for (const part of Object.keys(NO_RULE)) form.elements[part].value = opened[part];
+  const {task, maxActive} = form.elements;
+  task.value = opened.task ?? '';
+  task.parentElement.hidden = opened.task != null;
   dialog.showModal();
-  form.elements.maxActive.select();
+  (opened.task == null ? task : maxActive).select();
 });
 
 onPress('close', closeRuleForm);
@@ -46,12 +61,16 @@ onPress('close', closeRuleForm);
 form.addEventListener('submit', async event => {
   event.preventDefault();
   const sent = opened;
+  if (sent.pending) return;
   const edited = Object.keys(NO_RULE)
     .map(part => [part, form.elements[part].value.trim() || 'none'])
     .filter(([part, value]) => value !== sent[part])
-    .map(([part, value]) => [`tasks[${sent.task}].${part}`, value]);
+    .map(([part, value]) => [`tasks[${sent.task ?? form.elements.task.value}].${part}`, value]);
+  sent.pending = true;
   const result = edited.length > 0 ? await changeSettings(sent.pool, Object.fromEntries(edited)) : {};
-  if (!result || opened !== sent) return;
-  if (result.error) show(problem, explain(result.error));
+  sent.pending = false;
+  if (opened !== sent) return;
+  if (!result) show(problem, 'Another change is still under way. Apply this one when that has ended.');
+  else if (result.error) show(problem, explain(result.error));
   else closeRuleForm();
 });

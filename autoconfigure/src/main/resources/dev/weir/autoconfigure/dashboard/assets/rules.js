@@ -1,10 +1,9 @@
-// Reads the setting `tasks`, which the endpoint gives as one line: "Report.export: low, max-active 4; Mail.send: high".
-
-const RULE = /(.+?): (high|normal|low)?(?:, )?(?:max-active (\d+))?(?:; |$)/gs;
+// The priority and the cap that a pool gives to a task name.
 
 export const NO_RULE = {priority: 'none', maxActive: 'none'};
 
-/** Each task name's `priority` and `maxActive`, as text that a write accepts. */
-export function rulesIn(line = '') {
-  return new Map([...line.matchAll(RULE)].map(([, name, priority = 'none', maxActive = 'none']) => [name, {priority, maxActive}]));
+/** One name's `priority` and `maxActive` among the endpoint's rules, as text that a write accepts. */
+export function ruleOf(rules, task) {
+  const {priority, maxActive} = {...NO_RULE, ...new Map(Object.entries(rules ?? {})).get(task)};
+  return {priority, maxActive: String(maxActive)};
 }

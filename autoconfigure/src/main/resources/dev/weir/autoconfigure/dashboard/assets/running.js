@@ -1,7 +1,7 @@
 // The selected pool's running tasks, oldest first. They are read only while their section is open, since taking a
 // stack stops its thread for a moment.
 
-import {act, isBusy} from './actions.js';
+import {act} from './actions.js';
 import * as api from './api.js';
 import {byId, el, onPress, show} from './dom.js';
 import {count, duration, mdcText} from './format.js';
@@ -11,6 +11,9 @@ import {ruleControls} from './ruleform.js';
 
 const details = byId('running').querySelector('details');
 const [summary, content] = details.children;
+
+// The fleet view links here with this parameter.
+details.open = new URLSearchParams(location.search).has('running');
 
 export const wantsRunning = () => details.open;
 
@@ -66,8 +69,8 @@ onPress('show-running', () => {
 
 // Rows move as tasks end, so the question names the task that the click really met.
 onPress('cancel', ({value: id, dataset: {pool, task}}) => {
-  if (isBusy() || !confirm(`Cancel ${task}? Its thread is interrupted, and its future ends.`)) return;
-  act(pool, () => api.cancel(pool, id).then(() => `Cancelled ${task}.`, error => {
+  if (!confirm(`Cancel ${task}? Its thread is interrupted, and its future ends.`)) return;
+  act(pool, `Cancel ${task}`, () => api.cancel(pool, id).then(() => `Cancelled ${task}.`, error => {
     if (error.status !== 404) throw error;
     return `Nothing was cancelled: ${task} had already ended.`;
   }));
