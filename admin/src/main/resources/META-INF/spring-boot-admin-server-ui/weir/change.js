@@ -3,9 +3,9 @@
 
 import {change, reset} from './api.js';
 import {valuesOf} from './drift.js';
-import {instances, time, yamlKey} from './format.js';
-import {badge, h, note, panel, ref, row, shallowRef, table} from './parts.js';
-import {ruleFields, withRule} from './rule.js';
+import {instances, listed, time, yamlKey} from './format.js';
+import {badge, h, nextTick, note, panel, ref, row, shallowRef, table} from './parts.js';
+import {ruleFields, unseenHint, withRule} from './rule.js';
 
 export const ChangeForm = {
   props: ['application', 'pool', 'members'],
@@ -15,30 +15,31 @@ export const ChangeForm = {
     const typed = ref({});
     const sending = ref(false);
     const report = shallowRef();
+    const resultsElement = ref();
 
     const changes = () => withRule(Object.fromEntries(Object.entries(typed.value)
       .map(([key, text]) => [key, text.trim()])
       .filter(([, text]) => text !== '')));
 
-    async function send(request) {
+    /** `values` are those of the fields that the request carries. */
+    async function send(request, values) {
       if (sending.value) return;
       sending.value = true;
       report.value = undefined;
-      try {
-        const results = await request(props.application, props.pool);
-        report.value = {results, at: Date.now()};
-        // Otherwise the values stay, to be corrected or sent again.
-        if (results.every(result => result.body)) typed.value = {};
-      } catch (error) {
-        report.value = {error: error.message};
-      } finally {
-        sending.value = false;
-      }
+      const outcome = await request(props.application, props.pool)
+        .then(results => ({results, at: Date.now()}), error => ({error: error.message}));
+      // Values that no instance took stay, to be corrected. Any others would go out again with the next change.
+      const stay = values && outcome.results?.every(isRefusal);
+      if (!stay) typed.value = {};
+      report.value = {...outcome, unfinished: !stay && !outcome.results?.every(result => result.body) && values};
+      sending.value = false;
+      await nextTick();
+      resultsElement.value?.scrollIntoView({block: 'nearest'});
     }
 
     function onSubmit(event) {
       event.preventDefault();
-      send((application, pool) => change(application, pool, changes()));
+      send((application, pool) => change(application, pool, changes()), {...typed.value});
     }
 
     function onReset() {
@@ -46,11 +47,24 @@ export const ChangeForm = {
       if (confirm(`Undo every change made at run time to '${props.pool}', on all instances?`)) send(reset);
     }
 
+    function preview() {
+      const name = typed.value.taskName?.trim();
+      const hint = name && unseenHint(props.members, name);
+      const text = listed(changes());
+      return h('div', {id: 'weir-preview'}, [
+        text && h('p', ['Apply will send ', h('b', text), '.']),
+        hint && h('p', {class: 'weir-warn'}, hint),
+      ]);
+    }
+
+    const fillAgain = values => values
+      && h('button', {name: 'again', onClick: () => typed.value = {...values}}, 'Put these values back in the form');
+
     const bind = key => ({
       'name': key,
       'value': typed.value[key] ?? '',
       'onInput': event => typed.value[key] = event.target.value,
-      'aria-invalid': report.value?.results?.some(result => result.field === key),
+      'aria-invalid': Boolean(typed.value[key]) && report.value?.results?.some(result => result.field === key),
     });
 
     function field(key) {
@@ -70,14 +84,19 @@ export const ChangeForm = {
           h('fieldset', {disabled: sending.value}, [
             h('div', {class: 'weir-fields'}, keys.filter(key => key !== 'tasks').map(field)),
             keys.includes('tasks') && ruleFields(props.members, typed.value, bind),
+            preview(),
             h('button', {name: 'apply', disabled: Object.keys(changes()).length === 0}, `Apply to ${all}`),
             h('button', {name: 'reset', type: 'button', onClick: onReset}, 'Back to configured'),
-            note('Only the fields that you fill are sent. A change lasts until an instance restarts, and a new instance does not get it.'),
+            note('A change lasts until an instance restarts, and a new instance does not get it.'),
           ])),
-        h('div', {id: 'weir-results', role: 'status'}, [sending.value ? `Waiting for ${all}…` : report.value && summary(report.value)]));
+        h('div', {id: 'weir-results', role: 'status', ref: resultsElement},
+          sending.value ? `Waiting for ${all}…` : [report.value && summary(report.value), fillAgain(report.value?.unfinished)]));
     };
   },
 };
+
+/** Only a 4xx proves that nothing changed: a request may arrive and its answer be lost. */
+const isRefusal = ({status}) => status >= 400 && status < 500;
 
 function summary({results, at, error}) {
   if (error) return h('p', {class: 'weir-bad'}, `The Admin server did not confirm the change: ${error}. Check the values above.`);
@@ -91,8 +110,7 @@ function summary({results, at, error}) {
 
 function describe({body, status, problem}) {
   if (!body) {
-    // Only a 4xx proves that nothing changed: a request may arrive and its answer be lost.
-    return status >= 400 && status < 500
+    return isRefusal({status})
       ? [badge('refused', 'bad'), problem]
       : [badge('not confirmed', 'bad'), `${problem} Check its settings once it answers.`];
   }

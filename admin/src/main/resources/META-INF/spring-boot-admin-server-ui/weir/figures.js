@@ -23,9 +23,9 @@ export function extend(readings, latest) {
 export function figuresOf(readings) {
   const [first, last] = [readings[0], readings.at(-1)];
   const {threads, queue, tasks} = last.pool;
-  const counted = first !== last && Object.keys(tasks).length > 0;
+  const counted = outcomes => first !== last && outcomes.some(outcome => outcome in tasks);
   const gain = outcome => (tasks[outcome] ?? 0) - (first.pool.tasks[outcome] ?? 0);
-  const rate = outcomes => (counted ? sum(outcomes.map(gain)) / (last.at - first.at) : undefined);
+  const rate = outcomes => (counted(outcomes) ? sum(outcomes.map(gain)) / (last.at - first.at) : undefined);
   const recent = key => subtract(last.pool[key]?.buckets ?? [], first.pool[key]?.buckets ?? []);
   return {
     active: threads.active,

@@ -23,3 +23,6 @@ export const instances = number => (number === 1 ? '1 instance' : `${number} ins
 
 /** coreSize as core-size. */
 export const yamlKey = name => name.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
+
+/** As in "max-size 12, keep-alive 2m". Task names stay as they are. */
+export const listed = settings => Object.entries(settings).map(([key, value]) => `${key.replace(/\w+$/, yamlKey)} ${value}`).join(', ');

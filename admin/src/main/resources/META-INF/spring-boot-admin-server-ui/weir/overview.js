@@ -18,7 +18,7 @@ export const Overview = {
       panel('pools', 'Pools',
         answers.value.filter(answer => answer.problem)
           .map(({name, problem}) => h('p', {class: 'weir-bad'}, `${name} is left out. ${problem}`)),
-        table(['Pool', 'Instances', 'Active', 'Threads', 'Queued', 'Findings', 'Drift'],
+        table(['Pool', 'Findings', 'Instances', 'Active', 'Threads', 'Queued', 'Drift'],
           poolsIn(answers.value).map(pool => poolRow(props.application, pool, answers.value.length)))),
     ]);
   },
@@ -49,11 +49,11 @@ function kindsIn(members) {
 function poolRow(application, {name, members, kinds}, registered) {
   const added = value => count(sum(members.map(({pool}) => value(pool))));
   return row(name, link({application: application.name, pool: name}, name), [
+    [...kinds].map(([kind, number]) => badge(`${kind} on ${number}`, 'bad')),
     `${members.length} of ${registered}`,
     added(pool => pool.threads.active),
     added(pool => pool.threads.size),
     added(pool => pool.queue.size),
-    [...kinds].map(([kind, number]) => badge(`${kind} on ${number}`, 'bad')),
     driftedKeys(members).map(key => badge(yamlKey(key), 'warn')),
   ]);
 }

@@ -2,11 +2,13 @@
 
 import {time} from './format.js';
 
-export const {h, onUnmounted, reactive, ref, resolveComponent, shallowRef} = globalThis.Vue;
+export const {h, nextTick, onUnmounted, reactive, ref, resolveComponent, shallowRef} = globalThis.Vue;
 
 export const link = (query, text) => h(resolveComponent('router-link'), {to: {name: 'weir', query}}, () => text);
 
-export const instanceLink = ({id, name}) => h(resolveComponent('router-link'), {to: `/instances/${id}/details`}, () => name);
+/** To the instance's own dashboard, through Admin. The address is relative to the base that Admin's page declares. */
+export const instanceLink = ({id, name}, pool) =>
+  h('a', {href: `instances/${id}/actuator/executors?running#${encodeURIComponent(pool)}`}, name);
 
 export const panel = (id, title, ...content) => h('section', {id: `weir-${id}`, key: id}, [h('h2', title), ...content]);
 

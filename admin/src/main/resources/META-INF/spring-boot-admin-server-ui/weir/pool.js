@@ -9,6 +9,7 @@ import {percentile} from './histogram.js';
 import {standsOut} from './outliers.js';
 import {badge, freshness, h, instanceLink, note, panel, row, shallowRef, table} from './parts.js';
 import {poll} from './poll.js';
+import {rulesPanel} from './rule.js';
 
 const COLUMNS = {
   'Active': figures => count(figures.active),
@@ -43,8 +44,9 @@ export const Pool = {
       const members = answers.value.filter(answer => answer.pool);
       return h('div', [
         freshness(status),
-        answers.value.length > 0 && figuresPanel(answers.value, members),
-        members.length > 0 && h('div', {class: 'weir-pair'}, [findingsPanel(members), driftPanel(members)]),
+        answers.value.length > 0 && figuresPanel(answers.value, members, props.pool),
+        members.length > 0 && h('div', {class: 'weir-pair'}, [findingsPanel(members, props.pool), driftPanel(members)]),
+        rulesPanel(members),
         // Always there, so that what was typed and the last results outlast an outage.
         h(ChangeForm, {key: 'change', application: props.application, pool: props.pool, members}),
       ]);
@@ -52,7 +54,7 @@ export const Pool = {
   },
 };
 
-function figuresPanel(answers, members) {
+function figuresPanel(answers, members, poolName) {
   const cells = figures => Object.values(COLUMNS).map(column => column(figures));
   const othersThan = member => members.filter(other => other !== member).map(other => other.figures);
   const outliers = new Map(members
@@ -61,30 +63,37 @@ function figuresPanel(answers, members) {
 
   const instanceRow = answer => (answer.problem
     ? h('tr', {key: answer.id, class: 'weir-bad'}, [
-      h('th', {scope: 'row'}, instanceLink(answer)),
-      h('td', {colspan: Object.keys(COLUMNS).length, class: 'weir-text'}, answer.problem)])
-    : row(answer.id, [instanceLink(answer), answer.pool.state !== 'running' && badge(answer.pool.state, 'warn')],
-      cells(answer.figures), {class: {'weir-warn': outliers.has(answer)}}));
+      h('th', {scope: 'row'}, instanceLink(answer, poolName)),
+      h('td', {colspan: Object.keys(COLUMNS).length + 1, class: 'weir-text'}, answer.problem)])
+    : row(answer.id, instanceLink(answer, poolName),
+      [marks(answer.pool), ...cells(answer.figures)], {class: {'weir-warn': outliers.has(answer)}}));
 
   return panel('instances', 'Instances',
-    [...outliers].map(([{name}, reasons]) => h('p', {class: 'weir-outlier'},
-      [badge('outlier', 'warn'), h('b', name), `: ${reasons.join('; ')}.`])),
-    table(['Instance', ...Object.keys(COLUMNS)], [
+    [...outliers].map(([member, reasons]) => h('p', {class: 'weir-outlier'},
+      [badge('outlier', 'warn'), instanceLink(member, poolName), `: ${reasons.join('; ')}.`])),
+    table(['Instance', 'State', ...Object.keys(COLUMNS)], [
       row('total', `Total (${members.length} of ${answers.length})`,
-        cells(total(members.map(member => member.figures))), {class: 'weir-total'}),
+        ['', ...cells(total(members.map(member => member.figures)))], {class: 'weir-total'}),
       ...answers.map(instanceRow),
     ]),
     note(`Rates and percentiles cover up to the last ${WINDOW_SECONDS} seconds, from when you opened this page.`));
 }
 
-function findingsPanel(members) {
-  const all = members.flatMap(({name, pool}) => pool.findings.map(finding => ({...finding, name})));
+/** A pause shows from the setting, which changes at once, while its finding comes and goes a moment later. */
+const marks = ({state, settings, findings}) => [
+  state !== 'running' && badge(state, 'warn'),
+  settings.paused === true && badge('paused', 'warn'),
+  ...findings.filter(({kind}) => kind !== 'paused').map(({kind}) => badge(kind, 'bad')),
+];
+
+function findingsPanel(members, poolName) {
+  const all = members.flatMap(({id, name, pool}) => pool.findings.map(finding => ({...finding, id, name})));
   const articles = [...new Set(all.map(finding => finding.kind))].sort().map(kind => {
     const findings = all.filter(finding => finding.kind === kind);
     const holders = new Set(findings.map(finding => finding.name));
     return h('article', {key: kind}, [
       h('h3', [badge(kind, 'bad'), `on ${holders.size} of ${instances(members.length)}`]),
-      ...findings.map(({name, since, evidence}) => h('p', [h('b', name), ` since ${time(since)}: ${evidence}`])),
+      ...findings.map(found => h('p', [instanceLink(found, poolName), ` since ${time(found.since)}: ${found.evidence}`])),
       ...[...new Set(findings.map(finding => finding.advice))].map(note),
     ]);
   });

@@ -1,8 +1,32 @@
-// The fields that cap or demote one task name. They stand in for the setting `tasks`, which would replace every rule.
+// The rules that cap or demote a task name, and the fields that change one. The setting `tasks` would replace every rule.
 
-import {h} from './parts.js';
+import {h, panel, row, table} from './parts.js';
 
 const PRIORITIES = ['high', 'normal', 'low', 'none'];
+
+/** Of tasks that have ended, and of those that a finding names. */
+const namesSeen = members => new Set(members
+  .flatMap(({pool}) => [pool.diagnosis?.taskNames, ...pool.findings.flatMap(({running, queued}) => [running, queued])])
+  .flatMap(tasks => tasks ?? [])
+  .map(task => task.name));
+
+/** Only a hint, since a rule may come before its task's first run. */
+export const unseenHint = (members, name) => !namesSeen(members).has(name) && `No instance has reported a task named '${name}'. Check its spelling.`;
+
+/** Each distinct rule, and how many instances have it. */
+export function rulesPanel(members) {
+  const holders = new Map();
+  for (const [name, {priority = '–', maxActive = '–'}] of members.flatMap(({pool}) => Object.entries(pool.taskRules ?? {}))) {
+    const rule = JSON.stringify([name, priority, String(maxActive)]);
+    holders.set(rule, (holders.get(rule) ?? 0) + 1);
+  }
+  const rules = [...holders.keys()].sort().map(rule => [rule, ...JSON.parse(rule)]);
+  const hints = new Set(rules.map(([, name]) => unseenHint(members, name)).filter(Boolean));
+  return rules.length > 0 && panel('rules', 'Task rules',
+    table(['Task', 'Priority', 'max-active', 'On'],
+      rules.map(([rule, name, ...parts]) => row(rule, name, [...parts, `${holders.get(rule)} of ${members.length}`]))),
+    [...hints].map(hint => h('p', {class: 'weir-warn'}, hint)));
+}
 
 /** What was typed as the endpoint's fields: the rule's parts go under their task name. */
 export function withRule({taskName, taskPriority, taskMaxActive, ...settings}) {
@@ -12,7 +36,7 @@ export function withRule({taskName, taskPriority, taskMaxActive, ...settings}) {
 
 /** `bind` gives the attributes that tie a field to what was typed. */
 export function ruleFields(members, typed, bind) {
-  const names = new Set(members.flatMap(({pool}) => pool.diagnosis?.taskNames ?? []).map(task => task.name));
+  const names = namesSeen(members);
   const required = Boolean(typed.taskPriority || typed.taskMaxActive);
   return h('div', {class: 'weir-fields'}, [
     h('label', ['task name',

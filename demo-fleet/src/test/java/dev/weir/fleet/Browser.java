@@ -106,10 +106,26 @@ final class Browser implements AutoCloseable {
         driver.executeCdpCommand("Network.setBlockedURLs", Map.of("urls", offline ? List.of("*") : List.of()));
     }
 
-    void becomePhone() {
+    void resize(int width, int height) {
         driver.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 390, "height", 1500, "deviceScaleFactor", 1, "mobile", false));
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Whether all of the element is in the window, and nothing covers its middle. */
+    boolean isInView(String selector) {
+        return (Boolean) script("""
+                const element = document.querySelector(arguments[0]);
+                const {left, top, right, bottom} = element.getBoundingClientRect();
+                return right <= innerWidth && bottom <= innerHeight
+                    && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+                """, selector);
+    }
+
+    void click(String selector) {
+        WebElement element = driver.findElement(By.cssSelector(selector));
+        script("arguments[0].scrollIntoView({block: 'center'})", element);
+        element.click();
     }
 
     void screenshot(String name) throws IOException {

@@ -127,6 +127,7 @@ class FleetInChromium {
     @Test
     @Order(4)
     void aCorrectedChangeReachesAllAndEndsTheDrift() {
+        browser.named("again").click();
         browser.type("maxSize", "32\n");
 
         browser.sees("#weir-results", "Applied on 3 of 3 instances");
@@ -172,6 +173,8 @@ class FleetInChromium {
         assertThat(settingOnEach("tasks")).containsExactly(rule + "; stock: high", rule, rule);
         assertThat(browser.script("return document.querySelector('#weir-task-names [value=images]')"))
                 .isNotNull();
+        browser.sees("#weir-rules", "images\tlow\t2\t3 of 3", "stock\thigh\t–\t1 of 3");
+        assertThat(browser.text("#weir-rules")).contains("named 'stock'").doesNotContain("named 'images'");
     }
 
     @Test
@@ -190,16 +193,20 @@ class FleetInChromium {
 
     @Test
     @Order(8)
-    void anInstanceLeadsToItsOwnPageInAdmin() {
-        browser.follow(first);
+    void aFindingLeadsToItsPoolOnItsInstanceWithTheRunningTasks() throws IOException {
+        browser.sees("#weir-findings a", troubled);
+        browser.click("#weir-findings a");
 
-        browser.sees("body", "Metadata", "tags.shop", "first");
+        browser.sees("#heading h1", "product-detail");
+        browser.sees("#running", "Cancel");
+        browser.sees("#chart-threads", "max 2");
+        browser.screenshot("instance");
     }
 
     @Test
     @Order(9)
     void aLinkToAPoolOpensOnAPhone() throws IOException {
-        browser.becomePhone();
+        browser.resize(390, 1500);
         browser.open("http://127.0.0.1:" + port + "/executors?application=demo-mall-service&pool=product-detail");
 
         browser.sees("#weir-instances", "Total (2 of 3)");

@@ -8,10 +8,14 @@ import de.codecentric.boot.admin.server.domain.values.InstanceId;
 import de.codecentric.boot.admin.server.domain.values.Registration;
 import de.codecentric.boot.admin.server.services.InstanceRegistry;
 import dev.weir.fleet.ScriptedInstance.Reply;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -78,6 +82,7 @@ class ScriptedFleetInChromium {
         registry.getInstances().flatMap(any -> registry.deregister(any.getId())).blockLast();
         instances.forEach(ScriptedInstance::close);
         instances.clear();
+        browser.resize(1280, 1560);
     }
 
     @AfterAll
@@ -174,7 +179,127 @@ class ScriptedFleetInChromium {
                 loginPage.address() + "\tnot confirmed\tIt answered with status 200",
                 hung.address() + "\tnot confirmed\tIt did not answer in time");
         assertThat(instances).allSatisfy(each -> assertThat(each.writes).hasSize(1));
+        browser.named("again").click();
         assertThat(browser.named("maxSize").getDomProperty("value")).isEqualTo("9");
+    }
+
+    @Test
+    void theFormShowsWhatItWillSendAndSendsNoValueOfAnEarlierChange() {
+        ScriptedInstance healthy = writing(CHANGED);
+        writing(new Reply(502, ""));
+        open("orders");
+
+        browser.named("newFlag").sendKeys("true");
+        browser.sees("#weir-preview", "Apply will send new-flag true.");
+        browser.named("apply").click();
+        browser.sees("#weir-results", "Applied on 1 of 2");
+        browser.type("maxSize", "9\n");
+        await().until(() -> healthy.writes.size() == 2 && browser.named("reset").isEnabled());
+        browser.type("newLimit", "5s");
+        browser.named("reset").click();
+        browser.answerDialog(true);
+        await().until(() -> healthy.writes.size() == 3 && browser.named("reset").isEnabled());
+        browser.type("maxSize", "10\n");
+
+        await().until(() -> healthy.writes.size() == 4);
+        assertThat(healthy.writes)
+                .containsExactly(
+                        "POST orders {\"newFlag\":\"true\"}",
+                        "POST orders {\"maxSize\":\"9\"}",
+                        "DELETE orders ",
+                        "POST orders {\"maxSize\":\"10\"}");
+    }
+
+    @Test
+    void aRuleThatAllShareIsShownAndAnUnknownTaskNameGetsAHint() throws IOException {
+        String rules = """
+                "changeable": ["tasks", "maxSize"], "taskRules": {"exprot": {"maxActive": 4}},
+                "diagnosis": {"taskNames": [{"name": "export"}]}, "overridden\"""";
+        register(() -> patched("\"overridden\"", rules));
+        register(() -> patched("\"overridden\"", rules));
+        open("orders");
+
+        browser.sees("#weir-rules", "exprot\t–\t4\t2 of 2", "a task named 'exprot'. Check its spelling");
+        browser.type("taskMaxActive", "2");
+        browser.type("taskName", "Export");
+        browser.sees("#weir-preview", "tasks[Export].max-active 2", "Check its spelling");
+        browser.screenshot("rules");
+        browser.type("taskName", "export");
+        assertThat(browser.text("#weir-preview")).contains("tasks[export]").doesNotContain("spelling");
+    }
+
+    @Test
+    void whatAPoolDoesNotCountIsADash() {
+        ScriptedInstance tomcat = register(() -> patched("\"succeeded\"", "\"completed\""));
+        open("tomcat");
+
+        Table figures = browser.seesTable(
+                "#weir-instances",
+                table -> assertThat(table.cell(tomcat.address(), "Succeeded/s")).isEqualTo("0"));
+
+        assertThat(List.of(tomcat.address(), "Total (1 of 1)")).allSatisfy(row -> {
+            assertThat(figures.cell(row, "Failed/s")).isEqualTo("–");
+            assertThat(figures.cell(row, "Refused/s")).isEqualTo("–");
+        });
+    }
+
+    @Test
+    void onAPhoneTheSickPoolThePausedInstanceAndAnErrorAreInView() throws IOException {
+        ScriptedInstance paused =
+                register(() -> new Reply(200, """
+                {"executors": {"order-confirmation-emails-and-receipts": %s}}""".formatted(pool(0, "").body())));
+        paused.onWrite = new Reply(400, "{\"message\": \"max-size is 'many', but must be a number\"}");
+        browser.resize(390, 600);
+        open("");
+        browser.sees("#weir-pools", "new-kind on 1");
+        browser.screenshot("pools-phone");
+        assertThat(browser.isInView("#weir-pools .weir-badge")).isTrue();
+
+        paused.onRead = () -> patched("\"newFlag\": false", "\"paused\": true");
+        open("orders");
+        browser.sees("#weir-instances .weir-badge", "paused");
+        assertThat(browser.isInView("#weir-instances .weir-badge")).isTrue();
+        browser.type("maxSize", "many\n");
+
+        browser.sees("#weir-results", "must be a number");
+        await().until(() -> browser.isInView("#weir-results td:last-child"));
+        browser.screenshot("error-phone");
+    }
+
+    @Test
+    void aSlowListOfApplicationsIsNotTakenForAnEmptyOne() {
+        writing(CHANGED);
+        var list = new CompletableFuture<Void>();
+        Login.listOfApplications = list;
+        try {
+            open("orders");
+            browser.sees(".weir h1", "billing");
+            assertThat(browser.text(".weir")).contains("Reading…").doesNotContain("registered");
+        } finally {
+            list.complete(null);
+        }
+        browser.sees("#weir-instances", "Total (1 of 1)");
+    }
+
+    /** The instance has no login of its own, so its page knows nothing of Admin's CSRF token. */
+    @Test
+    void anOperatorClicksFromAFindingToAStuckTaskAndCancelsIt() {
+        ScriptedInstance instance = register(() -> pool(0, ""));
+        instance.serveDashboard("""
+                {"name": "mail/out box", "type": "standard", "state": "running", "settings": {"maxSize": 1}, "changeable": [],
+                 "overridden": [], "threads": {"size": 1, "active": 1}, "queue": {"size": 0}, "tasks": {}, "waitTime": {},
+                 "runTime": {}, "findings": [{"kind": "stuck", "since": "2026-01-01T00:00:00Z", "running": [], "queued": []}]}
+                """, """
+                {"total": 1, "tasks": [{"id": "7", "name": "Mail.send", "thread": "mail-1", "ageMs": 90000}]}""");
+        instance.onWrite = new Reply(200, "{}");
+        open("mail/out box");
+
+        browser.click("#weir-findings a");
+        browser.click("#running [name=cancel]");
+        browser.answerDialog(true);
+
+        browser.sees("#outcome", "Cancelled Mail.send");
+        assertThat(instance.writes).containsExactly("DELETE mail/out box/tasks/7 ");
     }
 
     @Test
@@ -241,9 +366,12 @@ class ScriptedFleetInChromium {
         }
         open("");
 
-        browser.sees("#weir-pools", "pool-0\t3 of 3", "pool-199\t3 of 3");
+        browser.sees("#weir-pools", "pool-0\tnew-kind on 3\t3 of 3", "pool-199\tnew-kind on 3\t3 of 3");
         instances.get(0).close();
-        browser.sees("#weir-pools", instances.get(0).address() + " is left out. It is down", "pool-199\t2 of 3");
+        browser.sees(
+                "#weir-pools",
+                instances.get(0).address() + " is left out. It is down",
+                "pool-199\tnew-kind on 2\t2 of 3");
     }
 
     @Test
@@ -308,6 +436,10 @@ class ScriptedFleetInChromium {
                 """.formatted(fromMs, toMs, ended.get()));
     }
 
+    private static Reply patched(String part, String replacement) {
+        return new Reply(200, pool(0, "").body().replace(part, replacement));
+    }
+
     private static Reply pool(int tasks, String runBuckets) {
         return new Reply(200, """
                 {"state": "running",
@@ -321,6 +453,19 @@ class ScriptedFleetInChromium {
 
     @TestConfiguration
     static class Login {
+
+        /** Admin sends its list once this is complete. */
+        static volatile CompletableFuture<Void> listOfApplications = CompletableFuture.completedFuture(null);
+
+        @Bean
+        Filter slowList() {
+            return (request, response, chain) -> {
+                if (((HttpServletRequest) request).getRequestURI().equals("/admin/applications")) {
+                    listOfApplications.join();
+                }
+                chain.doFilter(request, response);
+            };
+        }
 
         @Bean
         SecurityFilterChain loginWithCsrfCookie(HttpSecurity http) throws Exception {

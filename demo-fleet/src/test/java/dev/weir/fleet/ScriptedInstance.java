@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
@@ -53,6 +55,35 @@ final class ScriptedInstance implements AutoCloseable {
                 .build();
     }
 
+    /** Serves the real dashboard's files, for one pool with these running tasks. */
+    void serveDashboard(String pool, String tasks) {
+        server.removeContext("/actuator/executors");
+        server.createContext("/actuator/executors", exchange -> {
+            String path = exchange.getRequestURI().getPath().substring("/actuator/executors".length());
+            if (!exchange.getRequestMethod().equals("GET")) {
+                answer(exchange);
+            } else if (path.startsWith("/assets/")) {
+                sendFile(exchange, path, path.endsWith(".css") ? "text/css" : "text/javascript");
+            } else if (path.isEmpty()
+                    && exchange.getRequestHeaders().getFirst("Accept").contains("text/html")) {
+                sendFile(exchange, "/page.html", "text/html");
+            } else {
+                String all = "{\"executors\": {\"only\": " + pool + "}}";
+                send(exchange, new Reply(200, path.isEmpty() ? all : path.endsWith("/tasks") ? tasks : pool));
+            }
+        });
+    }
+
+    /** The chart library is added to the folder by the build. */
+    private static void sendFile(HttpExchange exchange, String file, String type) throws IOException {
+        String text = Files.readString(
+                        Path.of("../autoconfigure/target/classes/dev/weir/autoconfigure/dashboard" + file))
+                .replace("{{assets}}", "./executors/assets")
+                .replace("{{writable}}", "true")
+                .replaceAll("\\{\\{csrf\\w+}}", "");
+        send(exchange, new Reply(200, text), type + ";charset=UTF-8");
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         if (exchange.getRequestMethod().equals("GET")) {
             send(exchange, onRead.get());
@@ -65,11 +96,15 @@ final class ScriptedInstance implements AutoCloseable {
     }
 
     private static void send(HttpExchange exchange, Reply reply) throws IOException {
+        send(exchange, reply, "application/vnd.spring-boot.actuator.v3+json");
+    }
+
+    private static void send(HttpExchange exchange, Reply reply, String type) throws IOException {
         if (reply.equals(SILENCE)) {
             return;
         }
         byte[] body = reply.body().getBytes(UTF_8);
-        exchange.getResponseHeaders().add("Content-Type", "application/vnd.spring-boot.actuator.v3+json");
+        exchange.getResponseHeaders().add("Content-Type", type);
         exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
         exchange.getResponseBody().write(body);
         exchange.close();
