@@ -1,4 +1,5 @@
 # .ci/monitoring puts the panel's query in the place of BUSY_SHARE, and runs this with promtool.
+evaluation_interval: 1s
 tests:
   - name: a pool whose threads are all stuck is fully busy, and no more than that when its tasks end
     interval: 1s
