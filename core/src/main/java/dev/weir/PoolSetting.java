@@ -48,6 +48,8 @@ public enum PoolSetting {
     DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue),
     /** See {@link PoolSettings#fairBy}. */
     FAIR_BY(String.class, PoolSettings::fairBy),
+    /** See {@link PoolSettings#maxActivePerGroup}. */
+    MAX_ACTIVE_PER_GROUP(Integer.class, PoolSettings::maxActivePerGroup),
     /** See {@link PoolSettings#tasks}. */
     TASKS(Map.class, PoolSettings::tasks),
     /** See {@link PoolSettings#adaptive}. */
@@ -97,7 +99,11 @@ public enum PoolSetting {
 
     /** {@return whether null is a value, meaning that there is no limit} */
     public boolean isOptional() {
-        return this == QUEUE_TIMEOUT || this == RUN_TIMEOUT || this == DOWN_AFTER_STALL || this == SLOW_TASK_AFTER;
+        return this == QUEUE_TIMEOUT
+                || this == RUN_TIMEOUT
+                || this == DOWN_AFTER_STALL
+                || this == SLOW_TASK_AFTER
+                || this == MAX_ACTIVE_PER_GROUP;
     }
 
     /**
@@ -113,7 +119,7 @@ public enum PoolSetting {
             case CORE_SIZE, ALLOW_CORE_THREAD_TIMEOUT, PRESTART -> keepsOwnThreads;
             case GROWTH -> keepsOwnThreads && type == PoolType.STANDARD;
             case KEEP_ALIVE -> threads == ThreadKind.PLATFORM;
-            case THREADS, FAIR_BY, TASKS, ADAPTIVE -> type != PoolType.WORK_STEALING;
+            case THREADS, FAIR_BY, MAX_ACTIVE_PER_GROUP, TASKS, ADAPTIVE -> type != PoolType.WORK_STEALING;
             case STOP_PERIODIC_ON_FAILURE -> type == PoolType.SCHEDULED;
             default -> true;
         };

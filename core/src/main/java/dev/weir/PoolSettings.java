@@ -74,6 +74,10 @@ public interface PoolSettings {
     /** {@return where a task's group comes from: {@code none}, {@code task-name} or {@code mdc:<key>}} */
     String fairBy();
 
+    /** {@return how many tasks one group may run at once; null for no limit} */
+    @Nullable
+    Integer maxActivePerGroup();
+
     /** {@return the rules for task names, sorted by name} */
     Map<String, TaskRule> tasks();
 

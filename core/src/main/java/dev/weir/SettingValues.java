@@ -25,6 +25,7 @@ record SettingValues(
         @Nullable Duration downAfterStall,
         boolean deadlockRescue,
         String fairBy,
+        @Nullable Integer maxActivePerGroup,
         Map<String, TaskRule> tasks,
         boolean adaptive,
         boolean paused,

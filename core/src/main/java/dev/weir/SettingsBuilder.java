@@ -234,6 +234,16 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
     }
 
     /**
+     * Limits how many tasks one group may run at once. Tasks with no group are not limited. Default: none.
+     *
+     * @param maxActive 1 or more, or null for none
+     * @return this builder
+     */
+    public B maxActivePerGroup(@Nullable Integer maxActive) {
+        return set(PoolSetting.MAX_ACTIVE_PER_GROUP, maxActive);
+    }
+
+    /**
      * Sets the priority of the tasks with one name. Other names keep their rules.
      *
      * @param taskName as in the statistics

@@ -101,6 +101,7 @@ final class SettingsResolver {
         int most = threads == ThreadKind.VIRTUAL ? MAX_VIRTUAL_THREADS : MAX_PLATFORM_THREADS;
         checkRange(MAX_SIZE, 1, most);
         checkRange(CORE_SIZE, 0, most);
+        checkRange(PoolSetting.MAX_ACTIVE_PER_GROUP, 1, most);
         checkRange(QUEUE_CAPACITY, 0, MAX_QUEUED);
         int core = get(CORE_SIZE, get(MAX_SIZE, defaultSize));
         int max = get(MAX_SIZE, Math.max(core, 1));
@@ -133,6 +134,7 @@ final class SettingsResolver {
                 duration(DOWN_AFTER_STALL, false),
                 get(PoolSetting.DEADLOCK_RESCUE, true),
                 fairBy(),
+                (Integer) given.get(PoolSetting.MAX_ACTIVE_PER_GROUP),
                 taskRules(),
                 get(PoolSetting.ADAPTIVE, false),
                 get(PoolSetting.PAUSED, false),

@@ -11,7 +11,6 @@ import dev.weir.testing.Kind;
 import dev.weir.testing.Pools;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -149,35 +148,6 @@ class SharingTest {
     }
 
     @Test
-    void childrenThatParentsJoinOnTheJdksFuturesAreNotHeldBackForEver() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(12));
-        ManagedExecutor quiet = pool.group("quiet");
-        quiet.runAsync(() -> {}).join();
-        ManagedExecutor batch = pool.group("batch");
-        Gate gate = pools.gate();
-        var parents = Stream.generate(() -> CompletableFuture.runAsync(
-                        () -> CompletableFuture.runAsync(() -> {}, gate.pass(batch))
-                                .join(),
-                        batch))
-                .limit(11)
-                .toList();
-        gate.awaitArrivals(11);
-        Instant started = Instant.now();
-        eventually(
-                () -> { // The reserve is worked out ten times a second.
-                    quiet.runAsync(() -> {}).join();
-                    return Duration.between(started, Instant.now()).toMillis() > 200;
-                });
-
-        gate.open();
-
-        eventually(() -> {
-            quiet.runAsync(() -> {}).join();
-            return parents.stream().allMatch(CompletableFuture::isDone);
-        });
-    }
-
-    @Test
     void aKeyIsHashedOnlyWhereItIsNamed() {
         var hashes = new AtomicInteger();
         Object key = new Object() {
@@ -237,25 +207,9 @@ class SharingTest {
     }
 
     @Test
-    void underAQueueTimeoutOnlyTheGroupWhoseOwnBacklogIsTooLongIsRefused() {
-        ManagedExecutor pool = pools.pool(
-                builder -> builder.maxSize(1).queueCapacity(1_000_000).queueTimeout(Duration.ofSeconds(30)));
-        ManagedExecutor flood = pool.group("flood");
-        Gate slow = pools.occupy(flood, 1);
-        Gate next = pools.gate();
-        flood.execute(next);
-        eventually(() -> pool.snapshot().queue().oldestAge().toMillis() > 10);
-        slow.open(); // That was a run of over 10 ms, so fewer than 3,000 fit into the timeout.
-        next.awaitArrivals(1);
-
-        assertThat(fill(flood)).isLessThan(3000);
-        assertThatThrownBy(() -> flood.execute(() -> {})).hasMessageContaining("within the queue-timeout");
-        assertThat(pool.group("quiet").runAsync(() -> {})).isNotDone();
-    }
-
-    @Test
     void cancellationsThatRaceKeysAndCapsLeaveNoThreadCounted() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(3).taskMaxActive("capped", 1));
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.maxSize(3).fairBy("task-name").taskMaxActive("capped", 1));
         ManagedExecutor key = pool.named("capped").serial("key");
 
         for (int round = 0; round < Effort.times(20_000); round++) {
@@ -348,8 +302,10 @@ class SharingTest {
 
     @Test
     void aTaskHeldBackByACapExpiresIsCancelledAndIsAbandonedLikeAnyOther() {
-        ManagedExecutor pool = pools.pool(
-                builder -> builder.maxSize(4).taskMaxActive("export", 1).queueTimeout(Duration.ofHours(1)));
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(4)
+                .fairBy("task-name")
+                .taskMaxActive("export", 1)
+                .queueTimeout(Duration.ofHours(1)));
         ManagedExecutor export = pool.named("export");
         pools.occupy(export, 1);
         export.runAsync(note("cancelled")).cancel(false);
@@ -449,5 +405,51 @@ class SharingTest {
         assertThatThrownBy(() -> pool.reconfigure(s -> s.taskMaxActive("export", 0)))
                 .hasMessageContaining("export")
                 .hasMessageContaining("1 or more");
+    }
+
+    @Test
+    void tasksThatWaitOnThePoolsFutureForAnUnrelatedTaskOfTheirGroupGetIt() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8).deadlockRescue(false));
+        ManagedExecutor tenant = pool.group("a");
+        var loader = new CompletableFuture<CompletableFuture<String>>();
+        var readers = Stream.generate(
+                        () -> tenant.supplyAsync(() -> loader.join().join()))
+                .limit(7)
+                .toList();
+        eventually(() -> pool.snapshot().threads().active() == 6);
+
+        loader.complete(tenant.supplyAsync(() -> "loaded"));
+
+        assertThat(readers).allMatch(reader -> reader.join().equals("loaded"));
+        assertThat(pools.warnings()).isEmpty();
+    }
+
+    @Test
+    void parentsThatJoinTwoDeepOnTheJdksFuturesFinish() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(16));
+        Gate gate = pools.gate();
+        Runnable child = () -> CompletableFuture.runAsync(() -> {}, pool)
+                .thenRunAsync(() -> {}, pool)
+                .join();
+        var parents = Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> CompletableFuture.runAsync(child, gate.pass(pool)).join(), pool.group("batch")))
+                .limit(7)
+                .toList();
+        gate.awaitArrivals(7);
+
+        gate.open();
+
+        eventually(() -> parents.stream().allMatch(CompletableFuture::isDone));
+    }
+
+    @Test
+    void shutdownNowListsTheTasksOfManyGroupsInOrder() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).queueCapacity(100_000));
+        pools.occupy(pool, 1);
+        List<Runnable> tasks =
+                IntStream.range(0, 40_000).mapToObj(i -> note("" + i)).toList();
+        tasks.forEach(task -> pool.group(task).execute(task));
+
+        assertThat(pool.shutdownNow()).isEqualTo(tasks);
     }
 }

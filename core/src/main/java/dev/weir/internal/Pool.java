@@ -23,7 +23,7 @@ import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.timeout.Cancellation;
 import dev.weir.internal.worker.GroupKey;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -38,38 +38,38 @@ class Pool extends AbstractManagedExecutor {
     private final PoolView view;
     private final Admission admission;
     private final SharingQueue queue;
-    private final Share share;
+    private final Scope scope;
     private final boolean takesBare;
 
     /** With no {@code root}, this is the pool itself. */
-    Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName, Share share) {
+    Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName, Scope scope) {
         super(dispatcher, taskName);
         this.parts = parts;
-        this.share = share;
+        this.scope = scope;
         this.queue = parts.queue();
         this.root = root == null ? this : root;
         this.kernel = parts.kernel();
         this.view = kernel.view();
         this.admission = parts.admission();
         this.takesBare = dispatcher.isDirect()
-                && share.equals(Share.NONE)
+                && scope.isNone()
                 && view.pool().listeners().isEmpty();
     }
 
     @Override
     protected final void offer(Task task) {
-        queue.classify(task, share);
+        queue.classify(task, scope);
         admission.offer(task);
     }
 
     @Override
     protected final boolean offerBare(Runnable action) {
-        return takesBare && !queue.isSharing() && kernel.tryAdmitBare(action);
+        return takesBare && !queue.isScheduled() && kernel.tryAdmitBare(action);
     }
 
     @Override
     protected final boolean startsTasksAtOnce() {
-        return dispatcher().isDirect() && !queue.isSharing() && view.isQueueBrief();
+        return dispatcher().isDirect() && !queue.isScheduled() && view.isQueueBrief();
     }
 
     @Override
@@ -79,7 +79,7 @@ class Pool extends AbstractManagedExecutor {
 
     @Override
     public ManagedExecutor named(String taskName) {
-        return new Pool(parts, root, dispatcher(), label(taskName), share);
+        return new Pool(parts, root, dispatcher(), label(taskName), scope);
     }
 
     final Label label(String taskName) {
@@ -91,20 +91,20 @@ class Pool extends AbstractManagedExecutor {
 
     @Override
     public final ManagedExecutor serial(Object key) {
-        return new Pool(parts, root, parts.keyed().forKey(requireNonNull(key, "key")), taskName(), share);
+        return new Pool(parts, root, parts.keyed().forKey(requireNonNull(key, "key")), taskName(), scope);
     }
 
     @Override
     public final ManagedExecutor group(Object key) {
-        return sharing(new Share(new GroupKey(requireNonNull(key, "key"), null), share.priority()));
+        return sharing(new Scope(new GroupKey(requireNonNull(key, "key"), null), scope.priority(), 0));
     }
 
     @Override
     public final ManagedExecutor priority(Priority priority) {
-        return sharing(new Share(share.group(), requireNonNull(priority, "priority")));
+        return sharing(new Scope(scope.group(), requireNonNull(priority, "priority"), 0));
     }
 
-    private ManagedExecutor sharing(Share next) {
+    private ManagedExecutor sharing(Scope next) {
         if (settings().type() == PoolType.WORK_STEALING) {
             throw new UnsupportedOperationException(
                     "Pool '" + name()
@@ -114,8 +114,8 @@ class Pool extends AbstractManagedExecutor {
     }
 
     @Override
-    protected final Share share() {
-        return share;
+    protected final Scope scope() {
+        return scope;
     }
 
     @Override

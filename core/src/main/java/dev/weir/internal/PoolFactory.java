@@ -21,7 +21,6 @@ import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.monitor.HealthMonitor;
 import dev.weir.internal.monitor.Snapshots;
-import dev.weir.internal.overload.AdmissionController;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.schedule.Scheduler;
 import dev.weir.internal.sizing.AdaptiveLimit;
@@ -39,7 +38,7 @@ import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.timeout.QueueTimeout;
 import dev.weir.internal.timeout.RunTimeout;
 import dev.weir.internal.worker.PoolId;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WaitHandler;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
@@ -84,7 +83,7 @@ public final class PoolFactory {
 
         PoolParts parts = addFeatures(kernel, queue, timer, handler, scheduled);
         kernel.applyLimits();
-        return scheduled ? new ScheduledPool(parts, null, null) : new Pool(parts, null, kernel, null, Share.NONE);
+        return scheduled ? new ScheduledPool(parts, null, null) : new Pool(parts, null, kernel, null, Scope.NONE);
     }
 
     private static PoolParts addFeatures(
@@ -92,7 +91,7 @@ public final class PoolFactory {
         PoolView view = kernel.view();
         var keyed = new KeyedDispatcher(kernel);
         var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
-        var policy = new SharingPolicy(queue, view, kernel::growTo, new AdmissionController(view, kernel::growTo));
+        var policy = new SharingPolicy(queue, view, kernel::growTo);
         var admission = new Admission(kernel, policy, handler, monitor::noteRefusal);
         var scheduler = new Scheduler(kernel, admission);
         var deadlocks = new DeadlockDetector(view, kernel.compensationThreads(), monitor::noteDeadlock);

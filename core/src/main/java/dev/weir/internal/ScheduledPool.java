@@ -3,7 +3,7 @@ package dev.weir.internal;
 import dev.weir.ManagedScheduledExecutor;
 import dev.weir.internal.schedule.Trigger;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ScheduledFuture;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ScheduledPool extends Pool implements ManagedScheduledExecutor {
 
     ScheduledPool(PoolParts parts, @Nullable Pool root, @Nullable Label taskName) {
-        super(parts, root, parts.kernel(), taskName, Share.NONE);
+        super(parts, root, parts.kernel(), taskName, Scope.NONE);
     }
 
     @Override

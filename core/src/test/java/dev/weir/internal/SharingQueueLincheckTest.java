@@ -17,7 +17,7 @@ import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -92,7 +92,7 @@ class SharingQueueLincheckTest {
 
         Task submit() {
             var task = new Command(this, LABEL, Context.EMPTY, () -> {});
-            queue.classify(task, Share.NONE);
+            queue.classify(task, Scope.NONE);
             task.admit(0, 0, false);
             queue.add(task);
             return task;

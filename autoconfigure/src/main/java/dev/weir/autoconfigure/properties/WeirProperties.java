@@ -61,6 +61,7 @@ public record WeirProperties(
      * @param downAfterStall How long a stall lasts before health is DOWN.
      * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
      * @param fairBy Where a task's group comes from when the code names none: none, task-name or mdc: and a key.
+     * @param maxActivePerGroup Most tasks that one group runs at once: a number, or a CPU formula such as 2N.
      * @param tasks A priority and a max-active for each task name.
      * @param adaptive Whether the pool finds its own thread limit, from 1 to max-size.
      * @param paused Whether tasks are queued but not started.
@@ -89,6 +90,7 @@ public record WeirProperties(
             @Nullable Duration downAfterStall,
             @Nullable Boolean deadlockRescue,
             @Nullable String fairBy,
+            @Nullable String maxActivePerGroup,
             @Nullable Map<String, TaskRule> tasks,
             @Nullable Boolean adaptive,
             @Nullable Boolean paused,

@@ -2,7 +2,7 @@ package dev.weir.internal.context;
 
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.worker.LateWork;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Context {
 
     /** Nothing to take along, which is the common case and allocates nothing. */
-    public static final Context EMPTY = new Context(null, null, false, null, null);
+    public static final Context EMPTY = new Context(null, null, false, null, Scope.NONE, null);
 
     private static final ThreadLocal<int[]> DECORATOR_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
@@ -19,6 +19,7 @@ public final class Context {
     private final @Nullable DecoratedCall layers;
     private final boolean decorated;
     private final @Nullable Parent parent;
+    private final Scope scope;
     private final @Nullable Context spare;
 
     Context(
@@ -26,12 +27,24 @@ public final class Context {
             @Nullable DecoratedCall layers,
             boolean decorated,
             @Nullable Parent parent,
+            Scope scope,
             @Nullable Context spare) {
         this.mdc = mdc;
         this.layers = layers;
         this.decorated = decorated;
         this.parent = parent;
+        this.scope = scope;
         this.spare = spare;
+    }
+
+    /** Whoever runs work in this context enters its scope, or the one that the pool has made of it. */
+    public Scope scope() {
+        return scope;
+    }
+
+    /** This context, with the gaps in its scope filled from the other. */
+    public Context inheriting(Scope other) {
+        return other.isNone() ? this : new Context(mdc, layers, decorated, parent, scope.or(other), spare);
     }
 
     /** The task, of any pool, that was running on the submitting thread, if any. */
@@ -50,7 +63,7 @@ public final class Context {
     }
 
     public Context mdcOnly() {
-        return new Context(mdc, null, false, parent, null);
+        return new Context(mdc, null, false, parent, scope, null);
     }
 
     /**
@@ -85,10 +98,7 @@ public final class Context {
 
     /** The item that submitted a task. It is known by number, so that its children do not keep it alive. */
     public record Parent(
-            WorkerContext worker,
-            long sequence,
-            Share share,
-            @Nullable LateWork lateWork) {
+            WorkerContext worker, long sequence, @Nullable LateWork lateWork) {
 
         public boolean isStillRunning() {
             return worker.item() != null && worker.sequence() == sequence;

@@ -5,6 +5,7 @@ import dev.weir.ThreadContext;
 import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.LogStacks;
 import dev.weir.internal.mdc.Mdc;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,7 @@ public final class Propagation {
         }
         DecoratedCall call = decorate(ContextPropagator::wrap);
         call.wrapIn(run -> () -> runHidden(run));
-        return new Context(null, call, !decorators.isEmpty(), null, null);
+        return new Context(null, call, !decorators.isEmpty(), null, Scope.NONE, null);
     }
 
     private Context captureWithSpare(Wrapping wrapping) {
@@ -87,10 +88,11 @@ public final class Propagation {
         WorkerContext worker = WorkerContext.current();
         var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null
-                : new Context.Parent(worker, worker.sequence(), worker.share(), worker.lateWork());
-        return mdc == null && layers == null && parent == null
+                : new Context.Parent(worker, worker.sequence(), worker.lateWork());
+        Scope scope = Scope.current();
+        return mdc == null && layers == null && parent == null && scope.isNone()
                 ? Context.EMPTY
-                : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, spare);
+                : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, scope, spare);
     }
 
     private @Nullable DecoratedCall allLayers(Wrapping wrapping) {

@@ -116,6 +116,7 @@ final class Compensator {
             threads.start(
                     () -> tasks,
                     wanted,
+                    Dependencies::isAwaitedByAHolder,
                     () -> {
                         if (reported) {
                             rescued.increment();

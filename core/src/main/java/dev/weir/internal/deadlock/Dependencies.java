@@ -6,7 +6,13 @@ import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WorkerContext;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +56,25 @@ final class Dependencies {
     }
 
     static Needs ofQueued(Task task) {
+        task.dispatcher().awaited();
         List<WorkerContext> blockers = task.dispatcher().heldBackBy();
         return (blockers != null ? new Needs(blockers, true) : Needs.only(Compensator.of(task)))
                 .timedIf(willExpire(task));
+    }
+
+    /** Whether a cap holds the task back, and one of the tasks that hold that cap is waiting for it. */
+    static boolean isAwaitedByAHolder(Task task) {
+        Deque<Object> todo =
+                new ArrayDeque<>(Objects.requireNonNullElse(task.dispatcher().heldBackBy(), List.of()));
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        while (!todo.isEmpty() && !seen.contains(task)) {
+            Object part = todo.remove();
+            // To need some thread of a pool is not to wait for what those threads wait for.
+            if (seen.add(part) && !(part instanceof Compensator)) {
+                todo.addAll(of(part).parts());
+            }
+        }
+        return seen.contains(task);
     }
 
     /** For a task that was not queued a moment ago. If it is by now, it needs nothing. */

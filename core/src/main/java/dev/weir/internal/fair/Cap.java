@@ -4,7 +4,10 @@ package dev.weir.internal.fair;
 final class Cap {
 
     final int max;
+
+    /** Deferred, queued or running. */
     int held;
+
     int running;
 
     Cap(int max) {

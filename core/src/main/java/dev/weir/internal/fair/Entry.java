@@ -2,12 +2,14 @@ package dev.weir.internal.fair;
 
 import dev.weir.Priority;
 import dev.weir.TaskRule;
+import dev.weir.internal.queue.IntrusiveList;
 import dev.weir.internal.worker.GroupKey;
-import java.util.Objects;
+import dev.weir.internal.worker.Scope;
+import dev.weir.internal.worker.WorkerContext;
 import org.jspecify.annotations.Nullable;
 
 /** A task as the {@link FairScheduler} sees it. */
-class Entry extends IntrusiveList.Link<Entry> {
+abstract class Entry {
 
     enum State {
         /** Not yet registered, or gone. */
@@ -18,42 +20,51 @@ class Entry extends IntrusiveList.Link<Entry> {
         RUNNING
     }
 
-    final GroupKey group;
     final String name;
-    final boolean followUp;
 
-    /** A view's priority outranks the rule for the name, which outranks an inherited one. */
-    private final @Nullable Priority given;
+    /** What its view and {@code fair-by} say. This outranks the rule for its name, which outranks what it inherits. */
+    private final Scope given;
 
-    private final Priority inherited;
+    private final Scope inherited;
+
+    /** Its place in its {@link FlowQueue}, and among all the queued or all the running tasks. */
+    final IntrusiveList.Node<Entry> flowNode = new IntrusiveList.Node<>(this);
+
+    final IntrusiveList.Node<Entry> poolNode = new IntrusiveList.Node<>(this);
 
     State state = State.OUTSIDE;
 
     @SuppressWarnings("NullAway.Init") // Set whenever the state is not OUTSIDE.
-    Flow flow;
+    FlowQueue queue;
+
+    /** As in {@link Scope}. */
+    int depth;
+
+    /** The order in which tasks were queued. */
+    long sequence;
 
     /** When it was queued, and then when it started. */
     long since;
 
-    double charged;
+    /** Whether it started in spite of the {@link Threshold}. */
+    boolean exempt;
 
-    Entry(Classification classification) {
-        this.group = classification.group;
-        this.name = classification.name;
-        this.followUp = classification.followUp;
-        this.given = classification.given;
-        this.inherited = Objects.requireNonNullElse(classification.inherited, Priority.NORMAL);
+    Entry(String name, Scope given, Scope inherited) {
+        this.name = name;
+        this.given = given;
+        this.inherited = inherited;
+        this.depth = inherited.depth();
     }
 
-    record Classification(
-            GroupKey group,
-            String name,
-            @Nullable Priority given,
-            @Nullable Priority inherited,
-            boolean followUp) {}
+    /** The thread that runs it; null while it is just starting or ending. */
+    abstract @Nullable WorkerContext worker();
 
-    final Priority priorityUnder(@Nullable TaskRule rule) {
-        Priority chosen = given != null || rule == null ? given : rule.priority();
-        return chosen != null ? chosen : inherited;
+    final @Nullable GroupKey group() {
+        return given.group() != null ? given.group() : inherited.group();
+    }
+
+    final @Nullable Priority priority(TaskRule rule) {
+        Priority own = given.priority() != null ? given.priority() : rule.priority();
+        return own != null ? own : inherited.priority();
     }
 }

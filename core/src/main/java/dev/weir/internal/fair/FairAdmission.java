@@ -1,74 +1,115 @@
 package dev.weir.internal.fair;
 
-import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.overload.Share;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which task is refused before the queue is full, and which flow loses a task to an eviction. */
+/** What a new task can expect of the pool, given its flow: whether it may wait, for how long, and at whose cost. */
 final class FairAdmission {
 
-    /** The share of the queue timeout that a flow's backlog may take. The rest allows for tasks that run long. */
-    private static final double TIMEOUT_BUDGET = 0.7;
+    private final FairScheduler scheduler;
+    private final Flows flows;
+    private final Threshold threshold;
 
-    private final PriorityClasses classes;
-    private final Reserve reserve;
-    private final Occupancy occupancy;
-
-    FairAdmission(PriorityClasses classes, Reserve reserve, Occupancy occupancy) {
-        this.classes = classes;
-        this.reserve = reserve;
-        this.occupancy = occupancy;
+    FairAdmission(FairScheduler scheduler) {
+        this.scheduler = scheduler;
+        this.flows = scheduler.flows;
+        this.threshold = flows.threshold;
     }
 
     /**
-     * Why the task should not get a slot, or null. Its priority class's weight is how many times the free room its flow may hold.
+     * The rule of the {@link Threshold}, for the queue: a backlog may grow to its priority's weight times the room that is free. Tasks
+     * under a cap are a backlog of their own, so that they cannot shut out the rest of their group.
      *
-     * @param extraRoom the slots beyond the queue's capacity that this task may use
+     * @param room how many tasks may wait in the pool
+     * @param direct whether the task waits for nothing but a thread
      */
-    @Nullable
-    Refusal refusalOf(Entry entry, long extraRoom, boolean mayBeLate, long timeout) {
-        PriorityClass priorityClass = classes.of(entry);
-        Flow flow = priorityClass.find(entry.group);
-        if (flow == null ? !priorityClass.cap.isLimited() : startsAtOnce(flow)) {
-            return null;
+    boolean isOverShare(Entry entry, long room, boolean direct, long now) {
+        Flow flow = flows.flowOf(entry);
+        if ((flow == null || !flows.rules().hasGroups()) && flows.rules().limitOf(entry) == ShareRules.UNLIMITED) {
+            return false;
         }
-        int backlog = flow == null ? 0 : flow.waiting;
-        boolean heldBack = priorityClass.cap.held >= priorityClass.cap.max || (flow != null && flow.heavy);
-        Refusal refusal = null;
-        if ((backlog > 0 || heldBack)
-                && backlog >= priorityClass.weight * (occupancy.queueCapacity + extraRoom - occupancy.waiting)) {
-            refusal = Refusal.OVER_SHARE;
-        } else if (mayBeLate && flow != null && expectedWait(flow) > TIMEOUT_BUDGET * timeout) {
-            refusal = Refusal.TOO_LATE;
+        Tasks own = Tasks.of(flow, flows.capOf(entry));
+        int threads = (int) Math.ceil(threadsFor(entry, flow, own, flow != null && threshold.isQuick(flow, now), now));
+        int backlog = own.deferred + Math.max(0, own.runnable() - threads);
+        if (own.runnable() < threads && (direct || backlog == 0)) {
+            return false;
         }
-        return refusal;
+        int aboutToStart = Math.min(own.queued, Math.max(0, threads - own.running));
+        long free = room - (scheduler.deferred + scheduler.queued.size() - aboutToStart);
+        return backlog >= flows.classOf(entry).weight * free;
     }
 
-    private boolean startsAtOnce(Flow flow) {
-        PriorityClass priorityClass = flow.priorityClass;
-        int ahead = flow.heavy ? occupancy.queued : occupancy.queued - occupancy.heavyQueued;
-        return priorityClass.cap.held < priorityClass.cap.max
-                && flow.waiting < occupancy.threads
-                && occupancy.running + ahead < occupancy.threads
-                && (!flow.heavy || occupancy.heavyQueued < reserve.roomFor(priorityClass.priority, occupancy.threads));
+    /** The part of the pool that the task will wait for. A flow starts from the pool's run time, which is 0 if unknown. */
+    Share shareOf(Entry entry, double poolRunNanos, long now) {
+        Flow flow = flows.flowOf(entry);
+        if (flow == null) { // It waits only behind other new flows.
+            return new Share(scheduler.running.size() + flows.classOf(entry).newFlows(), threshold.threads, 0, null);
+        }
+        Tasks own = Tasks.of(flow, flows.capOf(entry));
+        boolean quick = flow.runsSeen > 0 ? threshold.isQuick(flow, now) : threshold.isQuick(poolRunNanos, now);
+        // However busy the pool is, a flow that runs nothing gets its turn.
+        double least = Math.min(1, (double) threshold.threads / Math.max(1, flows.classOf(entry).waitingFlows));
+        double threads = Math.max(least, threadsFor(entry, flow, own, quick, now));
+        return new Share(own.runnable(), threads, flow.runsSeen < Flow.MEMORY / 2 ? 0 : flow.meanRun, flow.forecast());
     }
 
-    private double expectedWait(Flow flow) {
-        double share = flow.running > 0
-                ? flow.running
-                : Math.min(
-                        1,
-                        (double) occupancy.threads / flow.priorityClass.flows().size());
-        return flow.samples == 0 ? 0 : flow.queued * flow.estimate / share;
+    /** How many threads tasks like this one will soon have, if they want them. */
+    private double threadsFor(Entry entry, @Nullable Flow flow, Tasks own, boolean quick, long now) {
+        PriorityClass ownClass = flows.classOf(entry);
+        int available = threshold.threads;
+        double others = 0;
+        for (PriorityClass priorityClass : flows.classes) {
+            int competing = priorityClass.waitingFlows;
+            // Only a flow with a backlog of quick tasks will give way soon. Any other keeps the threads that it has.
+            for (Flow busy = priorityClass.busy.first(); busy != null; busy = busy.busyNode.following()) {
+                if (busy != flow && !(busy.queued > 0 && threshold.isQuick(busy, now))) {
+                    available -= busy.running;
+                    competing -= busy.queued > 0 ? 1 : 0;
+                }
+            }
+            others += priorityClass == ownClass
+                    ? competing - (flow != null && flow.queued > 0 ? 1 : 0)
+                    : Math.min(1, competing) * (double) priorityClass.weight / ownClass.weight;
+        }
+        Cap cap = flows.capOf(entry);
+        int limit = Math.min(
+                cap.max - (cap.held - own.runnable() - own.deferred),
+                flows.rules().limitOf(flows.rules().groupOf(entry)));
+        return Math.max(own.running, Math.min(limit, threshold.share(available, others, quick)));
     }
 
-    /** The flow from which to evict for this task: its own if it is over its share, or else the longest. */
-    @Nullable
-    Flow victimFor(Entry newcomer) {
-        Flow longest = occupancy.findLongest();
-        Flow own = classes.of(newcomer).find(newcomer.group);
-        boolean overShare = own != null
-                && own.waiting > 0
-                && (occupancy.queueCapacity > occupancy.waiting || longest == null || own.waiting >= longest.queued);
-        return overShare ? own : longest;
+    /** The tasks of the newcomer's own backlog, oldest first at each depth. */
+    Stream<Entry> backlogOf(Entry newcomer) {
+        Cap cap = flows.capOf(newcomer);
+        return Stream.ofNullable(flows.flowOf(newcomer))
+                .flatMap(flow -> flow.queues.stream())
+                .filter(queue -> queue.cap == cap)
+                .sorted(Comparator.comparingInt(queue -> queue.depth))
+                .flatMap(queue -> queue.entries.stream());
+    }
+
+    /** The tasks of one flow under one cap. */
+    private record Tasks(int deferred, int queued, int running) {
+
+        static Tasks of(@Nullable Flow flow, Cap cap) {
+            int held = 0;
+            int queued = 0;
+            int running = 0;
+            for (FlowQueue queue : flow == null ? List.<FlowQueue>of() : flow.queues) {
+                if (queue.cap == cap) {
+                    held += queue.held;
+                    queued += queue.entries.size();
+                    running += queue.running;
+                }
+            }
+            return new Tasks(held - queued - running, queued, running);
+        }
+
+        int runnable() {
+            return queued + running;
+        }
     }
 }

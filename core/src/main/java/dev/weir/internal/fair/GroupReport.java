@@ -15,19 +15,22 @@ record GroupReport(GroupKey key, Priority priority, int running, int waiting, lo
     private static final int MAX_REPORTED = 10;
     private static final int MAX_SCANNED = 2000;
 
-    /** Among very many groups it looks at a sample, and at the one with the longest queue. */
+    /** Among very many groups it looks at a sample, and at those whose tasks have waited longest. */
     static List<GroupReport> heaviest(FairScheduler scheduler) {
+        if (!scheduler.flows.rules().hasGroups()) {
+            return List.of();
+        }
         return Stream.concat(
-                        Stream.ofNullable(scheduler.longest()),
-                        scheduler.flows().limit(MAX_SCANNED))
+                        scheduler.queued.stream().limit(MAX_SCANNED).map(entry -> entry.queue.flow),
+                        scheduler.flows.all().limit(MAX_SCANNED))
                 .distinct()
-                .sorted(Comparator.comparingInt(Flow::held).reversed())
+                .sorted(Comparator.comparingInt((Flow flow) -> flow.held).reversed())
                 .limit(MAX_REPORTED)
                 .map(flow -> new GroupReport(
                         flow.group,
-                        flow.priorityClass.priority,
+                        flow.priority,
                         flow.running,
-                        flow.waiting,
+                        flow.held - flow.running,
                         (long) flow.meanWait,
                         flow.rejected))
                 .toList();

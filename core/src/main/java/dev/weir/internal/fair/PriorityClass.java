@@ -1,165 +1,214 @@
 package dev.weir.internal.fair;
 
 import dev.weir.Priority;
+import dev.weir.internal.fair.FlowQueue.Idle;
+import dev.weir.internal.queue.IntrusiveList;
 import dev.weir.internal.worker.GroupKey;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flows of one priority and one {@link Cap}. PriorityClasses share thread time by weight, and a priority class's flows share it equally.
+ * The flows of one priority. Classes share thread time by weight, and the flows of a class share it equally.
  *
- * <p>A flow with queued tasks is in exactly one of three places: the list of fresh flows, which have no thread and go first,
- * or the heap of quiet ones, or that of heavy ones.
+ * <p>A flow is either {@link #busy}, or else each of its queues that has tasks is in the {@link Idle} queues of its cap.
  */
-final class PriorityClass extends Usage<PriorityClass> {
+final class PriorityClass extends Usage {
 
-    /** After this many fresh flows in a row another goes, or a stream of new groups would starve the others. */
-    private static final int MAX_FRESH_IN_A_ROW = 8;
-
-    private static final int WORTH_SHRINKING = 1024;
-    private static final double FIRST_ESTIMATE = 1e6;
+    /** After this many new flows in a row another goes, or a stream of new groups would starve the others. */
+    private static final int MAX_NEW_IN_A_ROW = 8;
 
     final Priority priority;
-    final int weight;
-    final Cap cap;
 
-    private Map<GroupKey, Flow> flows = new HashMap<>();
-    private final IntrusiveList<Flow> fresh = new IntrusiveList<>();
-    private final UsageHeap<Flow> quiet = new UsageHeap<>();
-    private final UsageHeap<Flow> heavy = new UsageHeap<>();
-    private int freshInARow;
-    private int peak;
+    /** The flows that run tasks, or whose group was found at its limit. Their ranks change, but they are few enough to search. */
+    final IntrusiveList<Flow> busy = new IntrusiveList<>();
 
-    /** The time used by the flow that was last served by least usage. One that begins to wait starts from here. */
+    Map<GroupKey, Flow> flows = new HashMap<>();
+
+    /** How many flows have queued tasks. */
+    int waitingFlows;
+
+    private final List<Idle> idle = new ArrayList<>();
+    private final Threshold threshold;
+    private final Predicate<Flow> isAtLimit;
+    private int newInARow;
+
+    /** What the flow that was last served had used. */
     private double virtualTime;
 
-    PriorityClass(Priority priority, Cap cap) {
-        super(FIRST_ESTIMATE);
+    PriorityClass(Priority priority, Threshold threshold, Predicate<Flow> isAtLimit) {
+        super(weightOf(priority));
         this.priority = priority;
-        this.weight = priority == Priority.HIGH ? 16 : priority == Priority.NORMAL ? 4 : 1;
-        this.cap = cap;
+        this.threshold = threshold;
+        this.isAtLimit = isAtLimit;
     }
 
-    Collection<Flow> flows() {
-        return flows.values();
+    private static int weightOf(Priority priority) {
+        return switch (priority) {
+            case HIGH -> 16;
+            case NORMAL -> 4;
+            case LOW -> 1;
+        };
     }
 
+    /** The queue whose turn it is, whether or not the threshold allows it; null if there is none. */
     @Nullable
-    Flow find(GroupKey group) {
-        return flows.get(group);
+    FlowQueue next(long now) {
+        FlowQueue firstNew = null;
+        Flow least = null;
+        for (int i = 0; i < idle.size(); i++) {
+            if (!idle.get(i).cap.isReached()) {
+                FlowQueue ofNew = firstBelowLimit(idle.get(i), true);
+                firstNew = ofNew != null && (firstNew == null || ofNew.isOlderThan(firstNew)) ? ofNew : firstNew;
+                FlowQueue ranked = firstBelowLimit(idle.get(i), false);
+                least = ranked != null && ranksBefore(ranked.flow, least, now) ? ranked.flow : least;
+            }
+        }
+        for (Flow flow = busy.first(); flow != null; flow = flow.busyNode.following()) {
+            if (flow.queued > 0 && ranksBefore(flow, least, now) && canHaveTurn(flow, now)) {
+                least = flow;
+            }
+        }
+        if (firstNew != null && (least == null || newInARow < MAX_NEW_IN_A_ROW || !threshold.allows(least, now))) {
+            return firstNew.flow.oldestQueue();
+        }
+        return least == null ? null : least.oldestQueue();
     }
 
-    /** This is the only step that needs memory. */
-    Flow open(GroupKey group) {
-        Flow flow = flows.get(group);
-        if (flow == null) {
-            peak = Math.max(peak, flows.size() + 1);
-            quiet.ensureCapacity(peak);
-            heavy.ensureCapacity(peak);
-            flow = new Flow(group, this);
+    /** One that may be hanging is not waited for, or the others would get no more threads than it has. */
+    private boolean canHaveTurn(Flow flow, long now) {
+        return flow.oldestQueue() != null
+                && !isAtLimit.test(flow)
+                && (!flow.isStalled(now) || threshold.allows(flow, now));
+    }
+
+    private static boolean ranksBefore(Flow flow, @Nullable Flow other, long now) {
+        return other == null || flow.rank(now) < other.rank(now);
+    }
+
+    /** A group can be at its limit with tasks of another priority. Its flow is then moved out of the way. */
+    private @Nullable FlowQueue firstBelowLimit(Idle queues, boolean ofNewFlows) {
+        while (true) {
+            FlowQueue first = ofNewFlows ? queues.ofNewFlows.first() : queues.byRank.first();
+            if (first == null || !isAtLimit.test(first.flow)) {
+                return first;
+            }
+            setBusy(first.flow, true);
+        }
+    }
+
+    /** How many flows wait to start their first task. */
+    int newFlows() {
+        return idle.stream().mapToInt(queues -> queues.ofNewFlows.size()).sum();
+    }
+
+    /** Counts a task in its queue, which it returns. This is the only step that needs memory; if it throws, no task is affected. */
+    FlowQueue hold(GroupKey group, Cap cap, int depth) {
+        Flow known = flows.get(group);
+        Flow flow = known != null ? known : new Flow(group, priority);
+        // Depth matters only next to the running exempt tasks. Bounding it by theirs keeps a flow's queues few.
+        int bounded = Math.min(depth, flow.deepestExempt() + 1);
+        FlowQueue queue = flow.first(each -> each.cap == cap && each.depth == bounded);
+        if (queue == null) {
+            queue = new FlowQueue(flow, bounded, idleOf(cap));
+            queue.idle.byRank.ensureCapacity(queue.idle.members + 1);
+            flow.add(queue);
+            queue.idle.members++;
             flows.put(group, flow);
         }
-        return flow;
+        queue.held++;
+        flow.held++;
+        cap.held++;
+        return queue;
     }
 
-    void close(Flow flow) {
-        flows.remove(flow.group, flow);
+    private Idle idleOf(Cap cap) {
+        for (int i = 0; i < idle.size(); i++) {
+            if (idle.get(i).cap == cap) {
+                return idle.get(i);
+            }
+        }
+        idle.add(new Idle(cap));
+        return idle.get(idle.size() - 1);
+    }
+
+    void release(FlowQueue queue) {
+        Flow flow = queue.flow;
+        queue.cap.held--;
+        if (--queue.held == 0) {
+            flow.queues.remove(queue);
+            queue.idle.members--;
+        }
+        if (--flow.held == 0) {
+            setBusy(flow, false);
+            flows.remove(flow.group, flow);
+        }
+    }
+
+    void enqueue(Entry entry, long now) {
+        FlowQueue queue = entry.queue;
+        waitingFlows += queue.flow.queued == 0 ? 1 : 0;
+        queue.flow.countQueued(1, virtualTime, now);
+        queue.entries.addLast(entry.flowNode);
+        if (queue.entries.size() == 1 && !queue.flow.busyNode.isLinked()) {
+            queue.joinIdle();
+        }
+    }
+
+    void dequeue(Entry entry, long now) {
+        FlowQueue queue = entry.queue;
+        queue.flow.countQueued(-1, virtualTime, now);
+        waitingFlows -= queue.flow.queued == 0 ? 1 : 0;
+        queue.entries.remove(entry.flowNode);
+        if (queue.entries.size() == 0) {
+            queue.leaveIdle();
+        }
+    }
+
+    /** Call before starting a task in its turn. */
+    void noteTurn(Flow flow, long now) {
+        newInARow = flow.isNew() ? Math.min(newInARow + 1, MAX_NEW_IN_A_ROW) : 0;
+        virtualTime = Math.max(virtualTime, flow.used(now));
+    }
+
+    /** Counts a task that starts or stops. */
+    void countRunning(Entry entry, int change, long now) {
+        FlowQueue queue = entry.queue;
+        Flow flow = queue.flow;
+        queue.running += change;
+        queue.cap.running += change;
+        queue.exemptRunning += entry.exempt ? change : 0;
+        flow.startTimes += change * entry.since;
+        flow.countRunning(change, now - entry.since, virtualTime, threshold.threads, now);
+        setBusy(flow, flow.running > 0);
+    }
+
+    private void setBusy(Flow flow, boolean isBusy) {
+        if (flow.busyNode.isLinked() == isBusy) {
+            return;
+        }
+        if (isBusy) {
+            busy.addLast(flow.busyNode);
+        } else {
+            busy.remove(flow.busyNode);
+        }
+        for (int i = 0; i < flow.queues.size(); i++) {
+            FlowQueue queue = flow.queues.get(i);
+            if (isBusy) {
+                queue.leaveIdle();
+            } else if (queue.entries.size() > 0) {
+                queue.joinIdle();
+            }
+        }
     }
 
     /** Gives back what many groups at once have made the tables grow to. */
-    void shrinkIfIdle() {
-        if (flows.isEmpty() && peak > WORTH_SHRINKING) {
+    void shrink() {
+        if (idle.removeIf(queues -> queues.members == 0) && flows.isEmpty()) {
             flows = new HashMap<>();
-            quiet.trim();
-            heavy.trim();
-            peak = 0;
         }
-    }
-
-    /** Call when the flow gets its first queued task. */
-    void beginWaiting(Flow flow) {
-        flow.catchUp(virtualTime, 1);
-        flow.fresh = flow.running == 0 && !flow.heavy;
-        if (flow.fresh) {
-            fresh.addLast(flow);
-        } else {
-            heapOf(flow).add(flow);
-        }
-    }
-
-    void endWaiting(Flow flow) {
-        if (flow.fresh) {
-            flow.fresh = false;
-            fresh.remove(flow);
-        } else {
-            heapOf(flow).remove(flow);
-        }
-    }
-
-    void setHeavy(Flow flow, boolean isHeavy) {
-        if (flow.queued > 0) {
-            endWaiting(flow);
-        }
-        flow.heavy = isHeavy;
-        if (flow.queued > 0) {
-            heapOf(flow).add(flow);
-        }
-    }
-
-    void charge(Flow flow, double nanos) {
-        used += nanos / weight;
-        flow.used += nanos;
-        if (flow.fresh && flow.running > 0) {
-            endWaiting(flow);
-            quiet.add(flow);
-        } else if (flow.index >= 0) {
-            heapOf(flow).update(flow);
-        }
-    }
-
-    boolean hasQuietTasks() {
-        return fresh.first() != null || quiet.first() != null;
-    }
-
-    /** The oldest queued follow-up of any one heavy flow, or null. */
-    @Nullable
-    Entry heavyFollowUp() {
-        for (int i = 0; i < heavy.size(); i++) {
-            Entry entry = heavy.get(i).queuedFollowUps == 0
-                    ? null
-                    : heavy.get(i).queue.first();
-            for (; entry != null; entry = entry.next) {
-                if (entry.followUp) {
-                    return entry;
-                }
-            }
-        }
-        return null;
-    }
-
-    /** The flow to serve. The caller has made sure that there is one. */
-    Flow choose(boolean heavyMayRun) {
-        Flow least = quiet.first();
-        Flow leastHeavy = heavy.first();
-        if (heavyMayRun && leastHeavy != null && (least == null || leastHeavy.used < least.used)) {
-            least = leastHeavy;
-        }
-        Flow first = fresh.first();
-        if (first != null && (least == null || freshInARow++ < MAX_FRESH_IN_A_ROW)) {
-            return first;
-        }
-        freshInARow = 0;
-        Objects.requireNonNull(least);
-        if (heavyMayRun || leastHeavy == null) {
-            virtualTime = Math.max(virtualTime, least.used);
-        }
-        return least;
-    }
-
-    private UsageHeap<Flow> heapOf(Flow flow) {
-        return flow.heavy ? heavy : quiet;
     }
 }

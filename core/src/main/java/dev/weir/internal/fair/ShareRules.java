@@ -1,57 +1,74 @@
 package dev.weir.internal.fair;
 
 import dev.weir.PoolSettings;
+import dev.weir.Priority;
 import dev.weir.TaskRule;
-import dev.weir.internal.context.Context;
-import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.GroupKey;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a task's group and priority. The first of these that says anything counts: its view; the settings; the task that
- * submitted or declared it; what a view gave its source.
+ * What a pool's settings and views say about sharing.
  *
+ * @param hasGroups whether the pool uses groups or priorities. If not, all its tasks are one flow, whatever they inherit.
  * @param mdcKey where the group is, under {@code fair-by: mdc:<key>}
  */
-record ShareRules(boolean byName, @Nullable String mdcKey, Map<String, TaskRule> tasks) {
+record ShareRules(
+        boolean hasGroups, boolean byName, @Nullable String mdcKey, Map<String, TaskRule> tasks, int maxPerGroup) {
 
-    static final ShareRules NONE = new ShareRules(false, null, Map.of());
+    static final int UNLIMITED = Integer.MAX_VALUE;
+    static final ShareRules NONE = new ShareRules(false, false, null, Map.of(), UNLIMITED);
 
     private static final String MDC_PREFIX = "mdc:";
 
-    static ShareRules of(PoolSettings settings) {
+    static ShareRules of(PoolSettings settings, boolean viewsUsed) {
         String fairBy = settings.fairBy();
+        Integer maxPerGroup = settings.maxActivePerGroup();
         return new ShareRules(
+                viewsUsed
+                        || !fairBy.equals("none")
+                        || maxPerGroup != null
+                        || settings.tasks().values().stream().anyMatch(rule -> rule.priority() != null),
                 fairBy.equals("task-name"),
                 fairBy.startsWith(MDC_PREFIX) ? fairBy.substring(MDC_PREFIX.length()) : null,
-                settings.tasks());
+                settings.tasks(),
+                Objects.requireNonNullElse(maxPerGroup, UNLIMITED));
     }
 
     boolean isEmpty() {
-        return !byName && mdcKey == null && tasks.isEmpty();
+        return !hasGroups && tasks.isEmpty();
     }
 
-    Entry.Classification resolve(Task task, Share given) {
-        Context.Parent parent = task.context().parent();
-        Share inherited = parent == null ? task.sourceShare() : parent.share().or(task.sourceShare());
-        GroupKey group = given.group() != null ? given.group() : groupFromSettings(task);
-        return new Entry.Classification(
-                group != null ? group : Objects.requireNonNullElse(inherited.group(), GroupKey.NONE),
-                task.label().name(),
-                given.priority(),
-                inherited.priority(),
-                task.isFollowUp());
+    /** What the view says, with the group from {@code fair-by} if the view names none. */
+    Scope given(Scope view, String name, @Nullable Map<String, String> mdc) {
+        String key = byName ? name : mdcKey == null || mdc == null ? null : mdc.get(mdcKey);
+        return key == null || view.group() != null ? view : new Scope(new GroupKey(key, mdcKey), view.priority(), 0);
     }
 
-    private @Nullable GroupKey groupFromSettings(Task task) {
-        if (byName) {
-            return new GroupKey(task.label().name(), null);
-        }
-        Map<String, String> mdc = task.context().mdc();
-        String value = mdcKey == null || mdc == null ? null : mdc.get(mdcKey);
-        return value == null ? null : new GroupKey(value, mdcKey);
+    TaskRule ruleOf(Entry entry) {
+        return tasks.isEmpty() ? TaskRule.NONE : tasks.getOrDefault(entry.name, TaskRule.NONE);
+    }
+
+    GroupKey groupOf(Entry entry) {
+        return Objects.requireNonNullElse(hasGroups ? entry.group() : null, GroupKey.NONE);
+    }
+
+    Priority priorityOf(Entry entry) {
+        return Objects.requireNonNullElse(hasGroups ? entry.priority(ruleOf(entry)) : null, Priority.NORMAL);
+    }
+
+    /** The lower of its cap and its group's limit. */
+    int limitOf(Entry entry) {
+        return Math.min(
+                limitOf(groupOf(entry)),
+                Objects.requireNonNullElse(ruleOf(entry).maxActive(), UNLIMITED));
+    }
+
+    /** How many tasks the group may run at once. */
+    @SuppressWarnings("ReferenceEquality")
+    int limitOf(GroupKey group) {
+        return group == GroupKey.NONE ? UNLIMITED : maxPerGroup;
     }
 }

@@ -1,8 +1,6 @@
 package dev.weir.internal.fair;
 
 import dev.weir.Diagnosis;
-import dev.weir.PoolSettings;
-import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.queue.Removable;
@@ -12,36 +10,40 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.GroupKey;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pool's queue: a FIFO one until groups, priorities or caps are first used, and from then on a {@link FairScheduler}
- * under a lock.
+ * The pool's queue. Every task goes into a lock-free FIFO queue. Until groups, priorities or caps are first used, workers take it from
+ * there. From then on, whoever needs the {@link FairScheduler} takes the lock and first moves the FIFO queue's tasks into that.
  *
- * <p>{@code ready} is written under the lock after each change, so that workers can read it without. Whoever makes it true,
- * other than by adding a task, wakes a worker afterwards, as a submitter does.
+ * <p>{@code ready} is written under the lock, so that workers can read it without. It is set before a task leaves the FIFO queue, so the
+ * move never makes this queue look empty. Whoever else makes it true wakes a worker afterwards, as a submitter does.
  */
 public final class SharingQueue implements TaskQueue, TimerTask {
 
-    private final TaskQueue fifo;
-    private final FairScheduler scheduler = new FairScheduler();
+    final FairScheduler scheduler = new FairScheduler();
+    final FairAdmission admission = new FairAdmission(scheduler);
 
-    /** Guards the scheduler. It parks a thread that finds it taken, where a monitor would spin and take turns on every task. */
+    private final TaskQueue fifo;
+    private final UntrackedRuns untracked = new UntrackedRuns(scheduler);
+
+    /** Guards the three above. It parks a thread that finds it taken, where a monitor would spin and take turns on every task. */
     private final ReentrantLock lock = new ReentrantLock();
 
+    private volatile ShareRules rules = ShareRules.NONE;
     private volatile boolean viewsUsed;
     private volatile boolean sharing;
     private volatile boolean ready;
     private volatile int heldBack;
-    private volatile ShareRules rules = ShareRules.NONE;
     private long nextTick;
 
     // Set once, while the pool is built.
@@ -65,141 +67,86 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         this.asTask = asTask;
     }
 
-    public boolean isSharing() {
+    /** It never becomes false again, since the scheduler's tasks would lose their order to newer ones. */
+    @Override
+    public boolean isScheduled() {
         return sharing;
     }
 
-    /** False again once the settings that began it are gone, unless a view was used. The bounds are then exact again. */
-    boolean isInUse() {
-        return sharing && (viewsUsed || !rules.isEmpty());
+    ShareRules rules() {
+        return rules;
     }
 
-    /** Call after the limits have changed. Sharing never ends, since its tasks would lose their order to newer ones. */
+    /** Call after the limits have changed. */
     public void applyLimits() {
-        lock();
-        try {
-            PoolSettings settings = view.limits().settings();
-            rules = ShareRules.of(settings);
-            if (!sharing && !viewsUsed && rules.isEmpty()) {
-                return;
-            }
-            Memory.preload(TrackedTask.class, GroupKey.class);
-            resize();
-            scheduler.setRules(settings.tasks(), Clock.now());
-            sharing = true;
-            publish();
-        } finally {
-            lock.unlock();
+        if (!sharing && ShareRules.of(view.limits().settings(), viewsUsed).isEmpty()) {
+            return;
         }
-        wakeWorkers.run();
+        long now = lock();
+        try {
+            Memory.preload(TrackedTask.class, GroupKey.class, Flow.class, FlowQueue.class);
+            ShareRules next = ShareRules.of(view.limits().settings(), viewsUsed);
+            if (!next.equals(rules)) {
+                scheduler.setRules(next, now);
+                sharing = true;
+                rules = next;
+                untracked.adopt(view, now);
+            }
+            resize();
+        } finally {
+            unlock(now);
+        }
     }
 
-    private void resize() {
-        scheduler.setSize(view.availableWorkers(), view.limits().waitingRoom());
-    }
-
-    /** Gives a new task its group and priority. {@code given} is what its view says. */
-    @SuppressWarnings("ReferenceEquality")
-    public void classify(Task task, Share given) {
-        if (given != Share.NONE && !(viewsUsed && sharing)) {
+    /** Gives a new task its group and priority. */
+    public void classify(Task task, Scope ofView) {
+        if (!ofView.isNone() && !(viewsUsed && rules.hasGroups())) {
             viewsUsed = true;
             applyLimits();
         }
         if (sharing) {
-            track(task, given);
+            track(task, ofView);
         }
     }
 
-    private TrackedTask track(Task task, Share given) {
-        var tracked = new TrackedTask(this, task, rules, given);
+    private TrackedTask track(Task task, Scope ofView) {
+        var tracked = new TrackedTask(this, task, rules, ofView);
         task.redirect(tracked);
         return tracked;
     }
 
-    private TrackedTask trackedOf(Task task) {
-        return task.dispatcher() instanceof TrackedTask tracked ? tracked : track(task, Share.NONE);
+    TrackedTask trackedOf(Task task) {
+        return task.dispatcher() instanceof TrackedTask tracked ? tracked : track(task, Scope.NONE);
     }
 
-    // For the admission policy.
-
-    /** Counts the task against its group and returns null, or says why it should have no slot. */
-    @Nullable
-    Refusal tryRegister(Task task, long extraRoom, boolean mayBeLate) {
-        TrackedTask tracked = trackedOf(task);
-        lock();
+    /** Does something with the scheduler, once that is up to date. The action is given the time. */
+    <T extends @Nullable Object> T locked(LongFunction<T> action) {
+        long now = lock();
         try {
-            resize();
-            Refusal refusal = scheduler
-                    .admission()
-                    .refusalOf(tracked, extraRoom, mayBeLate, view.limits().queueTimeout());
-            if (refusal == null) {
-                scheduler.register(tracked);
-            }
-            return refusal;
+            catchUp(now);
+            return action.apply(now);
         } finally {
-            lock.unlock();
+            unlock(now);
         }
     }
-
-    void noteRefusal(Task task) {
-        TrackedTask tracked = trackedOf(task);
-        lock();
-        try {
-            scheduler.noteRefusal(tracked, Clock.now());
-        } finally {
-            unlockAndWake();
-        }
-    }
-
-    // For a tracked task.
 
     void leave(TrackedTask tracked, boolean hasRun) {
-        long now = hasRun ? Clock.now() : 0;
-        lock();
+        long now = lock();
         try {
             if (hasRun) {
+                catchUp(now); // A flow would be forgotten if its next task were still in the FIFO queue.
                 scheduler.finish(tracked, now);
             } else {
-                scheduler.remove(tracked);
+                scheduler.remove(tracked, now);
             }
         } finally {
-            unlockAndWake();
+            unlock(now);
         }
     }
-
-    @Nullable
-    List<Entry> heldBackBy(TrackedTask tracked) {
-        lock();
-        try {
-            return scheduler.heldBackBy(tracked);
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    // The queue.
 
     @Override
     public void add(Object item) {
-        if (!sharing || !(item instanceof Task task)) {
-            fifo.add(item);
-            return;
-        }
-        TrackedTask tracked = trackedOf(task);
-        lock();
-        try {
-            if (!fifo.isEmpty()) {
-                fifo.add(task); // Behind older tasks, which the next poll moves over in order.
-                return;
-            }
-            // Races with a cancellation, which ends the task first and takes this lock second.
-            if (task.isWaiting()) {
-                scheduler.enqueue(tracked, task.since() != 0 ? task.since() : Clock.now());
-                publish();
-            }
-        } finally {
-            lock.unlock();
-        }
+        fifo.add(item);
     }
 
     @Override
@@ -207,43 +154,16 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         if (!sharing) {
             return fifo.poll();
         }
-        if (isEmpty()) {
+        if (isEmpty() && untracked.isEmpty()) {
             return null;
         }
-        Entry next;
-        boolean moved;
-        lock();
+        long now = lock();
         try {
-            moved = moveOlderTasks();
-            next = scheduler.poll(Clock.now());
-            publish();
+            catchUp(now);
+            return scheduler.poll(now) instanceof TrackedTask next ? next.task : null;
         } finally {
-            lock.unlock();
+            unlock(now);
         }
-        if (moved && ready) {
-            wakeWorkers.run();
-        }
-        return next == null ? null : ((TrackedTask) next).task;
-    }
-
-    /** Takes over what was queued before sharing began. Races with a cancellation, which may find the task in neither. */
-    private boolean moveOlderTasks() {
-        boolean moved = false;
-        for (Object item = fifo.poll(); item != null; item = fifo.poll()) {
-            moved = true;
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    Task task = asTask.apply(item);
-                    if (task.isWaiting()) {
-                        scheduler.enqueue(trackedOf(task), Clock.now());
-                    }
-                    break;
-                } catch (OutOfMemoryError e) {
-                    Memory.await(attempt, e);
-                }
-            }
-        }
-        return moved;
     }
 
     @Override
@@ -256,118 +176,135 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         return heldBack;
     }
 
-    /**
-     * A cancellation can reach the kernel past a tracked task that was put in front of it a moment before. So this also forgets a
-     * withdrawn task that a worker has taken meanwhile, and will not run.
-     */
+    /** A tracked task has left the scheduler already, unless it began to be tracked just as it was withdrawn. */
     @Override
     public boolean remove(Removable item) {
-        if (fifo.remove(item)) {
-            return true;
-        }
-        if (!sharing || !(item instanceof Task task)) {
-            return false;
-        }
-        boolean wasQueued = false;
-        lock();
-        try {
-            if (task.dispatcher() instanceof TrackedTask tracked) {
-                wasQueued = tracked.state == Entry.State.QUEUED;
-                if (wasQueued || (!task.isWaiting() && task.worker() == null)) {
-                    scheduler.remove(tracked);
+        boolean removed = fifo.remove(item);
+        if (!removed && sharing && item instanceof Task task) {
+            long now = lock();
+            try {
+                if (task.dispatcher() instanceof TrackedTask tracked && !task.isWaiting() && task.worker() == null) {
+                    removed = tracked.state == Entry.State.QUEUED;
+                    scheduler.remove(tracked, now);
                 }
+            } finally {
+                unlock(now);
             }
-        } finally {
-            unlockAndWake();
         }
-        return wasQueued;
+        return removed;
     }
 
+    @Override
+    public boolean take(Removable item, boolean pastLimits) {
+        if (!sharing) {
+            return fifo.remove(item);
+        }
+        return locked(now -> {
+            TrackedTask tracked = trackedOf((Task) item);
+            boolean taken = tracked.state == Entry.State.QUEUED
+                    && (pastLimits || scheduler.holdersOfLimit(tracked).isEmpty());
+            if (taken) {
+                scheduler.start(tracked, now, now);
+            }
+            return taken;
+        });
+    }
+
+    /** Here the oldest task is that of the group which is furthest over its share. */
     @Override
     public @Nullable Object evict(Predicate<Object> test) {
-        return evictFrom(() -> Stream.concat(Stream.ofNullable(scheduler.longest()), scheduler.flows()), test);
+        return sharing ? evictFrom(scheduler.queued::stream, test) : fifo.evict(test);
     }
 
     @Override
-    public @Nullable Object evictFor(Object newcomer, Predicate<Object> test) {
-        return evictFrom(() -> Stream.ofNullable(scheduler.admission().victimFor(trackedOf((Task) newcomer))), test);
+    public @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
+        return evictFrom(() -> admission.backlogOf(trackedOf((Task) newcomer)), test);
     }
 
-    private @Nullable Object evictFrom(Supplier<Stream<Flow>> flows, Predicate<Object> test) {
-        Object older = fifo.evict(test);
-        if (older != null || !sharing) {
-            return older;
-        }
-        lock();
-        try {
-            TrackedTask victim = flows.get()
-                    .map(flow -> firstIn(flow, test))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
-            if (victim == null) {
-                return null;
-            }
-            scheduler.remove(victim);
-            publish();
-            return victim.task;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private static @Nullable TrackedTask firstIn(Flow flow, Predicate<Object> test) {
-        Entry entry = flow.queue.first();
-        while (entry != null && !test.test(((TrackedTask) entry).task)) {
-            entry = entry.next;
-        }
-        return (TrackedTask) entry;
+    private @Nullable Task evictFrom(Supplier<Stream<Entry>> candidates, Predicate<Object> test) {
+        return this.<@Nullable Task>locked(now -> {
+            Optional<Entry> victim =
+                    candidates.get().filter(entry -> test.test(taskOf(entry))).findFirst();
+            victim.ifPresent(entry -> scheduler.remove(entry, now));
+            return victim.map(SharingQueue::taskOf).orElse(null);
+        });
     }
 
     @Override
     public void visit(Predicate<Object> visitor) {
-        fifo.visit(visitor);
         if (sharing) {
-            lock();
-            try {
-                scheduler.visitQueued(entry -> visitor.test(((TrackedTask) entry).task));
-            } finally {
-                lock.unlock();
-            }
+            locked(now -> scheduler.queued.stream().allMatch(entry -> visitor.test(taskOf(entry))));
+        } else {
+            fifo.visit(visitor);
         }
     }
 
+    private static Task taskOf(Entry queued) {
+        return ((TrackedTask) queued).task;
+    }
+
+    /** The threshold's mean moves with time alone, so each tick may let a task go. */
     @Override
-    public long run(long now) {
-        if (sharing && now >= nextTick) {
-            nextTick = now + Limits.TICK;
-            lock();
-            try {
-                resize();
-                scheduler.tick(now);
-            } finally {
-                unlockAndWake();
-            }
+    public long run(long time) {
+        if (sharing && time >= nextTick) {
+            nextTick = time + Limits.TICK;
+            locked(now -> {
+                untracked.adopt(view, now);
+                for (PriorityClass priorityClass : scheduler.flows.classes) {
+                    priorityClass.shrink();
+                }
+                return now;
+            });
         }
         return Clock.NEVER; // The timer ticks anyway while the pool holds a task that is not deferred.
     }
 
     public List<Diagnosis.Group> heaviestGroups() {
-        List<GroupReport> groups;
-        lock();
-        try {
-            groups = GroupReport.heaviest(scheduler);
-        } finally {
-            lock.unlock();
-        }
-        return groups.stream().map(GroupReport::describe).toList();
+        return locked(now -> GroupReport.heaviest(scheduler)).stream()
+                .map(GroupReport::describe)
+                .toList();
     }
 
-    /** Waiting for the lock takes memory. */
-    private void lock() {
+    /** Returns the time. Waiting for the lock takes memory. */
+    private long lock() {
         for (int attempt = 1; ; attempt++) {
             try {
                 lock.lock();
+                return Clock.now();
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
+        }
+    }
+
+    private void catchUp(long now) {
+        resize();
+        untracked.forgetEnded(now);
+        while (sharing && !fifo.isEmpty()) {
+            if (!ready) {
+                ready = true;
+            }
+            Object item = fifo.poll();
+            if (item != null) {
+                moveIn(item, now);
+            }
+        }
+    }
+
+    private void resize() {
+        Threshold threshold = scheduler.flows.threshold;
+        threshold.resize(view.availableWorkers(), view.limits().settings().maxSize(), rules.hasGroups());
+    }
+
+    /** Races with a cancellation, which ends the task first and takes the lock second. */
+    private void moveIn(Object item, long now) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                Task task = asTask.apply(item);
+                TrackedTask tracked = trackedOf(task);
+                if (task.isWaiting()) {
+                    scheduler.enqueue(tracked, task.since() != 0 ? task.since() : now, now);
+                }
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);
@@ -375,25 +312,18 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         }
     }
 
-    /** Tells whether tasks have become ready. */
-    private boolean publish() {
+    private void unlock(long now) {
         boolean wasReady = ready;
-        boolean isReady = scheduler.hasReady();
-        int held = isReady ? 0 : scheduler.queued();
+        boolean isReady = scheduler.hasReady(now);
+        int held = isReady ? 0 : scheduler.queued.size();
         if (isReady != wasReady) {
             ready = isReady;
         }
         if (held != heldBack) {
             heldBack = held;
         }
-        return isReady && !wasReady;
-    }
-
-    /** Ends a change that may have made tasks ready. */
-    private void unlockAndWake() {
-        boolean becameReady = publish();
         lock.unlock();
-        if (becameReady) {
+        if (isReady && !wasReady) {
             wakeWorkers.run();
         }
     }

@@ -3,8 +3,7 @@ package dev.weir.internal.fair;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.GroupKey;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
 import java.util.Objects;
@@ -14,68 +13,109 @@ import org.jspecify.annotations.Nullable;
 final class TrackedTask extends Entry implements Dispatcher {
 
     final Task task;
-    private final SharingQueue queue;
-    private final Dispatcher inner;
-    private final Share share;
 
-    @SuppressWarnings("ReferenceEquality")
-    TrackedTask(SharingQueue queue, Task task, ShareRules rules, Share given) {
-        super(rules.resolve(task, given));
-        this.queue = queue;
+    private final SharingQueue sharing;
+    private final Dispatcher inner;
+
+    /** Whether the scheduler counts it although it has no slot. */
+    private boolean outside;
+
+    TrackedTask(SharingQueue sharing, Task task, ShareRules rules, Scope ofView) {
+        super(
+                task.label().name(),
+                rules.given(ofView, task.label().name(), task.context().mdc()),
+                task.inheritedScope());
+        this.sharing = sharing;
         this.task = task;
         this.inner = task.dispatcher();
-        this.share = new Share(
-                group == GroupKey.NONE ? null : group,
-                priorityUnder(rules.tasks().get(name)));
+    }
+
+    @Override
+    @Nullable
+    WorkerContext worker() {
+        return task.worker();
     }
 
     @Override
     public boolean tryAdmit(Task own) {
-        boolean admitted = false;
-        try {
-            admitted = inner.tryAdmit(own);
-            return admitted;
-        } finally {
-            if (!admitted && !own.wasAdmitted()) {
-                queue.leave(this, false);
-            }
-        }
+        return inner.tryAdmit(own);
     }
 
     @Override
     public void withdrawn(Task own, boolean wasDeferred) {
-        queue.leave(this, false);
+        sharing.leave(this, false);
         inner.withdrawn(own, wasDeferred);
     }
 
     @Override
     public void finished(Task own) {
-        queue.leave(this, true);
+        sharing.leave(this, true);
         inner.finished(own);
     }
 
-    /** The next task of a key goes through the queue, where its group has to be due. */
+    /** A thread that holds the limit and runs the task itself is waiting for it. */
     @Override
-    public @Nullable Task next(Task finished, boolean canTakeOver) {
-        return inner.next(finished, false);
+    public boolean tryRunOutside() {
+        FairScheduler scheduler = sharing.scheduler;
+        if (outside || sharing.rules().limitOf(this) == ShareRules.UNLIMITED) {
+            return true;
+        }
+        return sharing.locked(now -> {
+            List<Entry> holders = scheduler.holdersOfLimit(this);
+            outside = holders.isEmpty() || holders.stream().anyMatch(TrackedTask::runsOnThisThread);
+            if (outside) {
+                scheduler.register(this, now);
+                scheduler.start(this, now, now);
+            }
+            return outside;
+        });
+    }
+
+    private static boolean runsOnThisThread(Entry entry) {
+        WorkerContext worker = entry.worker();
+        return worker != null && worker.thread().equals(Thread.currentThread());
+    }
+
+    @Override
+    public void endedOutside() {
+        if (outside) {
+            sharing.leave(this, false);
+        }
+    }
+
+    /** It counts as a child of the task that waits, whoever submitted it. */
+    @Override
+    public void awaited() {
+        int depthOfWaiter = Math.max(1, Scope.current().depth());
+        if (depth < depthOfWaiter) {
+            sharing.locked(now -> sharing.scheduler.deepen(this, depthOfWaiter, now));
+        }
     }
 
     @Override
     public @Nullable List<WorkerContext> heldBackBy() {
-        List<Entry> blockers = queue.heldBackBy(this);
-        if (blockers == null) {
+        FairScheduler scheduler = sharing.scheduler;
+        if (sharing.rules().limitOf(this) == ShareRules.UNLIMITED) {
             return null;
         }
-        List<WorkerContext> workers = blockers.stream()
-                .map(blocker -> ((TrackedTask) blocker).task.worker())
-                .filter(Objects::nonNull)
-                .toList();
-        return workers.size() == blockers.size() ? workers : List.of(); // One is just starting or ending.
+        List<Entry> holders = sharing.locked(now -> state == State.QUEUED ? scheduler.holdersOfLimit(this) : List.of());
+        List<WorkerContext> workers =
+                holders.stream().map(Entry::worker).filter(Objects::nonNull).toList();
+        if (workers.size() < holders.size()) {
+            return List.of(); // One is just starting or ending.
+        }
+        return workers.isEmpty() ? null : workers;
     }
 
     @Override
-    public Share share() {
-        return share;
+    public Scope scopeFrom(Scope captured) {
+        int depthOfChildren = exempt ? queue.depth + 1 : Math.max(1, depth);
+        return new Scope(group(), priority(sharing.rules().ruleOf(this)), depthOfChildren);
+    }
+
+    @Override
+    public @Nullable Task next(Task finished, boolean canTakeOver) {
+        return inner.next(finished, canTakeOver);
     }
 
     @Override

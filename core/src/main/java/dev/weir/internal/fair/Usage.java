@@ -1,34 +1,58 @@
 package dev.weir.internal.fair;
 
-/** The thread time that a flow or a priority class has had. Of those that wait, the one with the least is served next. */
-abstract class Usage<T> extends IntrusiveList.Link<T> {
+import java.util.concurrent.TimeUnit;
 
-    private static final int MEMORY = 8;
+/** The thread time that a flow or a priority class has had, in nanoseconds over its weight. */
+abstract class Usage {
 
-    /** In nanoseconds, divided by the weight. A task is charged an estimate as it starts, and the rest later. */
-    double used;
+    /** Each running task is expected to go on for this long. Without that, slow tasks would take threads in waves. */
+    private static final double LOOKAHEAD = TimeUnit.SECONDS.toNanos(1);
 
-    /** The recent mean run time. */
-    double estimate;
+    final int weight;
 
-    int samples;
     int running;
     int queued;
 
-    /** Where it is in an {@link UsageHeap}, or -1. */
-    int index = -1;
+    /** Up to {@link #changedAt}. Since then the running tasks have added to it. */
+    private double used;
 
-    Usage(double estimate) {
-        this.estimate = estimate;
+    private long changedAt;
+
+    Usage(int weight) {
+        this.weight = weight;
     }
 
-    void recordRunTime(long nanos) {
-        samples = Math.min(samples + 1, MEMORY);
-        estimate += (nanos - estimate) / samples;
+    final double used(long now) {
+        return used + (double) running * (now - changedAt) / weight;
     }
 
-    /** Call when it begins to wait. Time without a backlog leaves neither credit nor debt, beyond what is running. */
-    void catchUp(double virtualTime, int weight) {
-        used = Math.max(virtualTime, Math.min(used, virtualTime + running * estimate / weight));
+    /** Of those that wait, the one with the least of this is served next. It is constant while no task runs. */
+    final double rank(long now) {
+        return used(now) + running * LOOKAHEAD / weight;
+    }
+
+    /** When a task last started or stopped. */
+    final long changedAt() {
+        return changedAt;
+    }
+
+    /** Time without a backlog leaves neither credit nor debt: one that begins to wait starts level with the last one served. */
+    final void countQueued(int change, double virtualTime, long now) {
+        if (queued == 0) {
+            used += virtualTime - used(now);
+        }
+        queued += change;
+    }
+
+    /**
+     * Credit and debt are bounded, so that neither a long wait at a cap nor a long hang decides who runs long afterwards.
+     *
+     * @param ranFor the run time of the task that stops, all of which is owed
+     */
+    final void countRunning(int change, long ranFor, double virtualTime, int threads, long now) {
+        double bound = 2 * threads * LOOKAHEAD / weight;
+        used = Math.max(virtualTime - bound, Math.min(used(now), virtualTime + bound + (double) ranFor / weight));
+        changedAt = now;
+        running += change;
     }
 }

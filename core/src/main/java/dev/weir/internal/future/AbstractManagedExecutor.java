@@ -143,7 +143,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, AsyncTask.Shape shape) {
-        var future = new PoolFuture<T>(root(), null, share());
+        var future = new PoolFuture<T>(root(), null, scope());
         var task = new AsyncTask<>(this, payload, shape, future);
         offer(task);
         return future;
@@ -151,7 +151,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
 
     @Override
     public final CompletableFuture<@Nullable Void> all(Collection<? extends CompletableFuture<?>> futures) {
-        return AllOf.of(root(), share(), futures);
+        return AllOf.of(root(), scope(), futures);
     }
 
     @Override

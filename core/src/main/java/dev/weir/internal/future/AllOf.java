@@ -3,7 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,18 +24,18 @@ final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Thro
     private final AtomicInteger pending;
     private List<CompletableFuture<?>> parts;
 
-    private AllOf(TaskSink pool, Share share, List<CompletableFuture<?>> parts) {
+    private AllOf(TaskSink pool, Scope scope, List<CompletableFuture<?>> parts) {
         this.pool = pool.pool();
         this.parts = parts;
         this.pending = new AtomicInteger(parts.size() + 1);
-        this.whole = new PoolFuture<>(pool, this, share);
+        this.whole = new PoolFuture<>(pool, this, scope);
     }
 
     @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
     static CompletableFuture<@Nullable Void> of(
-            TaskSink pool, Share share, Collection<? extends CompletableFuture<?>> futures) {
+            TaskSink pool, Scope scope, Collection<? extends CompletableFuture<?>> futures) {
         List<CompletableFuture<?>> parts = List.copyOf(futures);
-        var group = new AllOf(pool, share, parts);
+        var group = new AllOf(pool, scope, parts);
         int succeeded = 1;
         for (CompletableFuture<?> part : parts) {
             if (part.isDone() && !part.isCompletedExceptionally()) {

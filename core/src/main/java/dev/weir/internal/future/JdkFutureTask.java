@@ -4,6 +4,7 @@ import dev.weir.Outcome;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.worker.Scope;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -31,8 +32,13 @@ abstract class JdkFutureTask extends Task implements Executor {
             boolean dependent,
             Object payload,
             @Nullable CompletableFuture<?> future,
-            boolean unwrapped) {
-        super(dispatcher, label, dispatcher.pool().propagation().captureForCallbacks(dependent), payload);
+            boolean unwrapped,
+            Scope ofSources) {
+        super(
+                dispatcher,
+                label,
+                dispatcher.pool().propagation().captureForCallbacks(dependent).inheriting(ofSources),
+                payload);
         this.future = future;
         this.unwrapped = unwrapped;
     }

@@ -4,6 +4,7 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * It catches its own exception and completes its own future, so the outcome is read from that future afterwards.
  */
 final class JdkStage extends JdkFutureTask {
+
+    /** Whoever completed its source submits a dependent stage. Its declarer is unknown, and may be a task that joins it. */
+    private static final Scope MAY_BE_AWAITED = new Scope(null, null, 1);
 
     private static final Class<?> MINIMAL =
             CompletableFuture.completedStage(null).getClass();
@@ -31,7 +35,7 @@ final class JdkStage extends JdkFutureTask {
             boolean unwrapped,
             NodeType type,
             CompletionFields fields) {
-        super(dispatcher, label, type.dependent(), action, fields.dependent, unwrapped);
+        super(dispatcher, label, type.dependent(), action, fields.dependent, unwrapped, scopeOfSources(fields));
         this.source = fields.source;
         this.secondSource = fields.secondSource;
         this.type = type;
@@ -48,10 +52,15 @@ final class JdkStage extends JdkFutureTask {
         JdkFutureTask task = action == node && future != null && plain && function != null && !type.dependent()
                 ? new JdkTask(sink.dispatcher(), label, function, type.supplier(), future)
                 : new JdkStage(sink.dispatcher(), label, action, action == node, type, fields);
+        JdkFutureScopes.remember(future, sink.scope().or(scopeOfSources(fields)));
         sink.offer(task);
         if (!sink.startsTasksAtOnce()) {
             task.watchFuture();
         }
+    }
+
+    private static Scope scopeOfSources(CompletionFields fields) {
+        return JdkFutureScopes.of(fields.source).or(JdkFutureScopes.of(fields.secondSource));
     }
 
     @Override
@@ -137,5 +146,10 @@ final class JdkStage extends JdkFutureTask {
     @Override
     public boolean isFollowUp() {
         return type.dependent() || super.isFollowUp();
+    }
+
+    @Override
+    public Scope inheritedScope() {
+        return type.dependent() ? super.inheritedScope().or(MAY_BE_AWAITED) : super.inheritedScope();
     }
 }

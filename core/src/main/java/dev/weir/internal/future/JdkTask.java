@@ -3,6 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.Scope;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ final class JdkTask extends JdkFutureTask {
 
     @SuppressWarnings("unchecked")
     JdkTask(Dispatcher dispatcher, Label label, Object function, boolean supplier, CompletableFuture<?> future) {
-        super(dispatcher, label, false, function, future, true);
+        super(dispatcher, label, false, function, future, true, Scope.NONE);
         this.result = (CompletableFuture<@Nullable Object>) future;
         this.supplier = supplier;
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -29,12 +29,12 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     private final TaskSink pool;
 
     /** What a view gave this future's task, for its async stages. Set before the future is handed to the user. */
-    private Share share;
+    private Scope scope;
 
-    PoolFuture(TaskSink pool, @Nullable Origin origin, Share share) {
+    PoolFuture(TaskSink pool, @Nullable Origin origin, Scope scope) {
         super(pool.pool(), origin);
         this.pool = pool;
-        this.share = share;
+        this.scope = scope;
     }
 
     @Override
@@ -44,7 +44,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     @Override
     public <U extends @Nullable Object> PoolFuture<U> newIncompleteFuture() {
-        return new PoolFuture<>(pool, null, share);
+        return new PoolFuture<>(pool, null, scope);
     }
 
     @Override
@@ -287,13 +287,13 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private <U extends @Nullable Object> CompletableFuture<U> afterSuccess(
             Object named, @Nullable Executor executor, Function<? super T, ? extends U> fn) {
-        var stage = new Stage(pool, share, executor, named, source());
+        var stage = new Stage(pool, scope, executor, named, source());
         return bind(stage, super.thenCompose(value -> stage.<U>launch(() -> fn.apply(value))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> composeAfterSuccess(
             Function<? super T, ? extends CompletionStage<U>> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, share, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source());
         return bind(
                 stage, super.thenCompose(value -> Futures.flatten(stage.launch(() -> stage.follow(fn.apply(value))))));
     }
@@ -304,26 +304,26 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
             @Nullable Executor executor,
             BiFunction<? super T, ? super U, ? extends V> fn) {
         var stage = new Stage(
-                pool, share, executor, named, isDone() ? Needs.only(other) : new Needs(List.of(this, other), false));
+                pool, scope, executor, named, isDone() ? Needs.only(other) : new Needs(List.of(this, other), false));
         return bind(stage, Futures.flatten(super.thenCombine(other, (a, b) -> stage.<V>launch(() -> fn.apply(a, b)))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> afterEither(
             CompletionStage<? extends T> other, Object named, @Nullable Executor executor, Function<? super T, U> fn) {
         var stage = new Stage(
-                pool, share, executor, named, isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true));
+                pool, scope, executor, named, isDone() ? Needs.NOTHING : new Needs(List.of(this, other), true));
         return bind(stage, Futures.flatten(super.applyToEither(other, value -> stage.launch(() -> fn.apply(value)))));
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> afterEnd(
             BiFunction<? super T, Throwable, ? extends U> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, share, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source());
         return onEnd(stage, (value, failure) -> stage.<U>launchAfter(failure, () -> fn.apply(value, failure)));
     }
 
     private CompletableFuture<T> observeEnd(
             BiConsumer<? super T, ? super Throwable> action, @Nullable Executor executor) {
-        var stage = new Stage(pool, share, executor, action, source());
+        var stage = new Stage(pool, scope, executor, action, source());
         return onEnd(
                 stage,
                 (value, failure) -> Futures.handle(
@@ -335,7 +335,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     }
 
     private CompletableFuture<T> afterFailure(Function<Throwable, ? extends T> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, share, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source());
         return onEnd(
                 stage,
                 (value, failure) ->
@@ -344,7 +344,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private CompletableFuture<T> composeAfterFailure(
             Function<Throwable, ? extends CompletionStage<T>> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, share, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source());
         return onEnd(
                 stage,
                 (value, failure) -> failure == null
@@ -362,7 +362,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
         stage.declared();
         stage.future = future;
         future.origin = stage;
-        future.share = stage.shareForDependents();
+        future.scope = stage.scopeForDependents();
         return future;
     }
 

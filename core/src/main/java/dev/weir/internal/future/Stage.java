@@ -4,7 +4,7 @@ import dev.weir.ForwardingExecutor;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.worker.Awaitable.Needs;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Stage extends StageControl {
 
     private final TaskSink pool;
-    private final Share sourceShare;
+    private final Scope sourceScope;
     private final @Nullable Executor executor;
 
     /** The pool that the executor is or forwards to, if that is known. */
@@ -36,9 +36,9 @@ final class Stage extends StageControl {
     private Object awaited;
 
     /** With no executor the stage is inline. {@code sources} is {@link Needs#NOTHING} if it is due already. */
-    Stage(TaskSink pool, Share sourceShare, @Nullable Executor executor, Object function, Object sources) {
+    Stage(TaskSink pool, Scope sourceScope, @Nullable Executor executor, Object function, Object sources) {
         this.pool = pool;
-        this.sourceShare = sourceShare;
+        this.sourceScope = sourceScope;
         this.executor = executor;
         this.function = Objects.requireNonNull(function, "function");
         this.awaited = sources;
@@ -51,16 +51,14 @@ final class Stage extends StageControl {
             context = target.pool().propagation().captureForAsyncStage(false);
         } else {
             context = sources == Needs.NOTHING
-                    ? Context.EMPTY
+                    ? Context.EMPTY.inheriting(Scope.current())
                     : pool.pool().propagation().captureForStage();
         }
+        context = context.inheriting(sourceScope);
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    Share shareForDependents() {
-        return target == null || target.share() == Share.NONE
-                ? sourceShare
-                : target.share().or(sourceShare);
+    Scope scopeForDependents() {
+        return target == null ? sourceScope : target.scope().or(sourceScope);
     }
 
     void declared() {
@@ -111,15 +109,7 @@ final class Stage extends StageControl {
             Context own, Object named, Supplier<U> body, @Nullable Throwable input, boolean threadHasContext) {
         PoolContext owner = (target != null ? target : pool).pool();
         return new StageCall<>(
-                this,
-                owner,
-                own,
-                sourceShare,
-                named,
-                body,
-                input,
-                threadHasContext,
-                new AwaitableFuture<>(owner, null));
+                this, owner, own, named, body, input, threadHasContext, new AwaitableFuture<>(owner, null));
     }
 
     /** Passes a value on for a stage that will never run. */

@@ -4,7 +4,7 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.PendingStages;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,6 @@ record StageCall<T extends @Nullable Object>(
         StageControl stage,
         PoolContext pool,
         Context context,
-        Share sourceShare,
         Object function,
         Supplier<T> body,
         @Nullable Throwable input,
@@ -61,6 +60,7 @@ record StageCall<T extends @Nullable Object>(
     private void runBody(@Nullable PendingStages next) {
         T value = null;
         Throwable failure = null;
+        Scope outer = context.scope().enter();
         try {
             value = body.get();
         } catch (Throwable thrown) {
@@ -76,6 +76,7 @@ record StageCall<T extends @Nullable Object>(
                 result.settleExceptionally(failure);
             }
         } finally {
+            outer.enter();
             if (next != null) {
                 next.endCompletion();
             }

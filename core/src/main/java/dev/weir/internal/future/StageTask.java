@@ -1,7 +1,6 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.util.Failures;
-import dev.weir.internal.worker.Share;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +10,9 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
     private final StageControl stage;
     private final @Nullable Throwable input;
     private final boolean offeredInContext;
-    private final Share sourceShare;
 
     StageTask(TaskSink sink, StageCall<T> call) {
         super(sink.dispatcher(), sink.labelOf(call.function()), call.context(), call.body(), call.result());
-        this.sourceShare = call.sourceShare();
         this.stage = call.stage();
         this.input = call.input();
         this.offeredInContext = call.threadHasContext();
@@ -58,11 +55,6 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
         } else {
             StageCall.runWhereSafe(pool(), context().isDecorated(), successors -> run.run());
         }
-    }
-
-    @Override
-    public Share sourceShare() {
-        return sourceShare;
     }
 
     @Override

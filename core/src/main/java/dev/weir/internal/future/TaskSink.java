@@ -4,7 +4,7 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.AbstractExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public abstract class TaskSink extends AbstractExecutorService {
     protected abstract TaskSink root();
 
     /** The group and priority that this view gives. */
-    protected abstract Share share();
+    protected abstract Scope scope();
 
     protected final Label labelOf(Object payload) {
         Objects.requireNonNull(payload, "task");

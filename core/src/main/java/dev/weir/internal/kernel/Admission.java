@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The way to submit a task. If the {@link AdmissionPolicy} refuses it, the rejection policy or handler decides. */
@@ -96,6 +97,10 @@ public final class Admission {
         if (view.isPaused()) {
             throw reject(task, refusal + ", and caller-runs starts nothing while it is paused");
         }
+        if (!task.dispatcher().tryRunOutside()) {
+            awaitSlot(task, refusal); // Running it here would pass its cap. Waiting slows the caller just as well.
+            return;
+        }
         countOffered(task);
         callerRuns.increment();
         task.runOnCaller(() -> TaskRun.asGuest(task));
@@ -120,7 +125,7 @@ public final class Admission {
             // Above a bound that has shrunk, one eviction makes no room.
             long excess = view.held() - view.limits().bound();
             boolean overShare = refusal == Refusal.OVER_SHARE;
-            DroppedTask victim = excess == 0 || (overShare && excess < 0) ? evict(task) : null;
+            DroppedTask victim = excess == 0 || (overShare && excess < 0) ? evict(task, excess < 0) : null;
             if (overShare && victim == null) {
                 break;
             }
@@ -141,12 +146,13 @@ public final class Admission {
         discard(task, refusal);
     }
 
-    private @Nullable DroppedTask evict(Task newcomer) {
+    private @Nullable DroppedTask evict(Task newcomer, boolean ofItsGroup) {
         while (view.runnable() > view.workerCount() || kernel.queue.heldBack() > 0 || view.isPaused()) {
             // The first items belong to workers that are still starting or waking.
             int[] spokenFor = {view.isQueueEmpty() ? 0 : view.workerCount() - kernel.counts.busy.get()};
-            Object item = kernel.queue.evictFor(
-                    newcomer, each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable()));
+            Predicate<Object> test =
+                    each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable());
+            Object item = ofItsGroup ? kernel.queue.evictBeside(newcomer, test) : kernel.queue.evict(test);
             if (item == null) {
                 break;
             }

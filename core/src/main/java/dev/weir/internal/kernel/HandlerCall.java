@@ -79,7 +79,9 @@ final class HandlerCall implements RejectionHandler.RejectedTask {
     }
 
     private void decide() {
-        if (!task.dispatcher().isDirect() || view.isPaused()) {
+        if (!task.dispatcher().isDirect()
+                || view.isPaused()
+                || !task.dispatcher().tryRunOutside()) {
             throw reason();
         }
         if (!decided.compareAndSet(false, true)) {

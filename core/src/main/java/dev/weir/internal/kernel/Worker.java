@@ -133,6 +133,7 @@ final class Worker implements Runnable {
     private boolean mayJumpQueue() {
         return lifetime != Lifetime.ONE_TASK
                 && !view.isPaused()
+                && !queue.isScheduled()
                 && (view.sampler.isHighRate() || queue.isEmpty())
                 && counts.size.get() <= view.limits().threads();
     }

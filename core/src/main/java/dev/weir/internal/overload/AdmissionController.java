@@ -9,6 +9,7 @@ import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
@@ -26,11 +27,12 @@ public final class AdmissionController implements AdmissionPolicy {
     private static final long BETWEEN_READINGS = TimeUnit.MILLISECONDS.toNanos(20);
 
     static {
-        Memory.preload(AdmissionPolicy.class, Workload.class, Forecast.class);
+        Memory.preload(AdmissionPolicy.class, Workload.class, Forecast.class, Share.class);
     }
 
     private final PoolView view;
     private final IntConsumer growTo;
+    private final Share.Source shares;
     private final Forecast forecast = new Forecast();
     private final Counter followUps = new Counter();
     private final AtomicLong nextReading = new AtomicLong();
@@ -39,9 +41,10 @@ public final class AdmissionController implements AdmissionPolicy {
     /** Whether the pool has been mostly idle since the last reading. */
     private volatile boolean recovered;
 
-    public AdmissionController(PoolView view, IntConsumer growTo) {
+    public AdmissionController(PoolView view, IntConsumer growTo, Share.Source shares) {
         this.view = view;
         this.growTo = growTo;
+        this.shares = shares;
     }
 
     @Override
@@ -71,18 +74,27 @@ public final class AdmissionController implements AdmissionPolicy {
         if (runnable <= threads / 2 && !recovered) {
             recovered = true;
         }
-        if (runnable < threads || isForLater(task, limits) || view.holdsMoreThan(limits.bound() - 1)) {
+        if (isForLater(task, limits) || view.holdsMoreThan(limits.bound() - 1)) {
             return true; // A full pool refuses the task next, and says that it is full.
         }
+        Share share = shares.shareOf(task, workload.nanosPerTask());
+        if (share == null) {
+            share = new Share(runnable, threads, 0, null);
+        }
+        return share.runnable() < share.threads() || tryReserve(share, threads, limits) || tryGrow(threads, limits);
+    }
+
+    private boolean tryReserve(Share share, int threads, Limits limits) {
         long now = Clock.now();
-        long room = limits.waitingRoom() + limits.followUpSlots();
-        var queue = new Forecast.Queue(runnable - threads, room, threads, limits.queueTimeout());
-        return forecast.tryReserve(
-                        queue,
-                        workload(now, threads, limits),
-                        Thread.currentThread().getId(),
-                        now)
-                || tryGrow(threads, limits);
+        Workload known = workload(now, threads, limits);
+        var queue = new Forecast.Queue(
+                share.runnable() - share.threads(),
+                limits.waitingRoom() + limits.followUpSlots(),
+                share.threads(),
+                share.runNanos() > 0 ? share.runNanos() : known.nanosPerTask(),
+                limits.queueTimeout());
+        return Objects.requireNonNullElse(share.forecast(), forecast)
+                .tryReserve(queue, known, Thread.currentThread().getId(), now);
     }
 
     /** The queue of this moment says nothing about the one that a delayed task will meet. */

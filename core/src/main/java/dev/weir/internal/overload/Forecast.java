@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * for every task that waits or runs. Within that bracket a running estimate decides, to which each accepted job adds its cost and
  * which falls as time passes. The bracket keeps the estimate's errors from adding up.
  */
-final class Forecast {
+public final class Forecast {
 
     /** The share of the limit that may be reserved. The rest allows for tasks that run longer than the mean. */
     private static final double BUDGET = 0.7;
@@ -32,8 +32,8 @@ final class Forecast {
 
     /** Reserves time for the job of this calling thread, unless it would wait too long. */
     boolean tryReserve(Queue queue, Workload workload, long caller, long now) {
-        double job = workload.nanosPerJob() / queue.threads;
-        double task = workload.nanosPerTask() / queue.threads;
+        double task = queue.runNanos / queue.threads;
+        double job = task * workload.tasksPerJob();
         double least = queue.ahead * task;
         double most = least + (queue.ahead + queue.threads) * (job - task);
         // Follow-ups need slots as well as time. Other work is left to the pool's exact bound.
@@ -62,9 +62,10 @@ final class Forecast {
      *
      * @param ahead how many tasks wait for a thread
      * @param room how many may wait, if they are follow-ups
+     * @param runNanos how long one of them runs
      * @param timeout the queue-timeout, in nanoseconds
      */
-    record Queue(long ahead, long room, int threads, long timeout) {}
+    record Queue(double ahead, long room, double threads, double runNanos, long timeout) {}
 
     /** When the accepted work should be done, and who last reserved within the ordinary budget. */
     private record Estimate(double doneAt, long caller, long calledAt) {}

@@ -52,8 +52,8 @@ record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpSha
         return seen.runs.count() < EVIDENCE ? 0 : runNanos.value;
     }
 
-    double nanosPerJob() {
-        return nanosPerTask() / Math.max(1 - followUpShare.value, 1.0 / MAX_TASKS_PER_JOB);
+    double tasksPerJob() {
+        return 1 / Math.max(1 - followUpShare.value, 1.0 / MAX_TASKS_PER_JOB);
     }
 
     boolean hasFollowUps() {

@@ -69,7 +69,21 @@ public final class PausableQueue implements TaskQueue {
 
     @Override
     public boolean remove(Removable item) {
-        return inner.remove(item) || (!putBack.isEmpty() && takePutBack(each -> each == item) != null);
+        return inner.remove(item) || removePutBack(item);
+    }
+
+    @Override
+    public boolean take(Removable item, boolean pastLimits) {
+        return inner.take(item, pastLimits) || removePutBack(item);
+    }
+
+    private boolean removePutBack(Removable item) {
+        return !putBack.isEmpty() && takePutBack(each -> each == item) != null;
+    }
+
+    @Override
+    public boolean isScheduled() {
+        return inner.isScheduled();
     }
 
     @Override
@@ -89,8 +103,8 @@ public final class PausableQueue implements TaskQueue {
     }
 
     @Override
-    public @Nullable Object evictFor(Object newcomer, Predicate<Object> test) {
-        return inner.evictFor(newcomer, test);
+    public @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
+        return inner.evictBeside(newcomer, test);
     }
 
     @Override

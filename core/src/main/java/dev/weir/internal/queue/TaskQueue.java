@@ -30,12 +30,26 @@ public interface TaskQueue {
     /** Takes an item out of turn. Races with {@link #poll}: exactly one of them gets the item. */
     boolean remove(Removable item);
 
+    /**
+     * The same, for a thread that will run it.
+     *
+     * @param pastLimits whether it may pass a cap
+     */
+    default boolean take(Removable item, boolean pastLimits) {
+        return remove(item);
+    }
+
+    /** Whether the queue has to see each task start, so that none may go round it. */
+    default boolean isScheduled() {
+        return false;
+    }
+
     /** Takes the item that the queue would soonest give up, among those that pass the test; or returns null. */
     @Nullable
     Object evict(Predicate<Object> test);
 
-    /** The same, to make room for this item. */
-    default @Nullable Object evictFor(Object newcomer, Predicate<Object> test) {
+    /** The same, among the items that have to share their room with this one. */
+    default @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
         return evict(test);
     }
 

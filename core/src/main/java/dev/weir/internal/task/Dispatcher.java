@@ -1,6 +1,6 @@
 package dev.weir.internal.task;
 
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +42,23 @@ public interface Dispatcher {
         return null;
     }
 
-    /** The group and priority of the task, for its children to inherit. */
-    default Share share() {
-        return Share.NONE;
+    /** The scope that the task runs in, given the one in which it was submitted. */
+    default Scope scopeFrom(Scope captured) {
+        return captured;
     }
 
-    /** If the queue holds a ready task back although a thread may be free: the workers of which one has to finish first. */
+    /** Asks whether a task that was refused a slot may run on some other thread. That takes a place under any cap. */
+    default boolean tryRunOutside() {
+        return true;
+    }
+
+    /** Call when a task that had no slot has run or is withdrawn. */
+    default void endedOutside() {}
+
+    /** Call when a worker is found waiting for the task, which is queued. */
+    default void awaited() {}
+
+    /** If a cap holds a ready task back: the workers of which one has to finish first. */
     default @Nullable List<WorkerContext> heldBackBy() {
         return null;
     }

@@ -6,7 +6,7 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.LateWork;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -118,9 +118,9 @@ public abstract class Task extends TaskState {
         return parent == null ? null : parent.lateWork();
     }
 
-    /** What a view gave the source of this task, if it is a stage. */
-    public Share sourceShare() {
-        return Share.NONE;
+    /** What it has from the code that submitted or declared it. */
+    public Scope inheritedScope() {
+        return context.scope();
     }
 
     /** Decides when and where {@code run} runs this task in place of queueing it. */
@@ -179,6 +179,8 @@ public abstract class Task extends TaskState {
         forgetPayload();
         if (wasAdmitted()) {
             dispatcher.withdrawn(this, was == DEFERRED);
+        } else {
+            dispatcher.endedOutside();
         }
         return true;
     }
@@ -204,7 +206,8 @@ public abstract class Task extends TaskState {
     public final void abortIn(Context own, Throwable reason) {
         for (int attempt = 1; ; attempt++) {
             try {
-                pool().runRegardless(canHaveCallbacks() ? own : Context.EMPTY, () -> abortOnceMemoryAllows(reason));
+                pool().runRegardless(
+                                canHaveCallbacks() ? own : Context.EMPTY, () -> abortOnceMemoryAllows(own, reason));
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);
@@ -213,10 +216,12 @@ public abstract class Task extends TaskState {
     }
 
     /** Decorators would swallow the error. */
-    private void abortOnceMemoryAllows(Throwable reason) {
+    private void abortOnceMemoryAllows(Context own, Throwable reason) {
+        Scope outer = dispatcher.scopeFrom(own.scope()).enter();
         for (int attempt = 1; ; attempt++) {
             try {
                 abort(reason);
+                outer.enter();
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);

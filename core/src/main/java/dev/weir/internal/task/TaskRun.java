@@ -12,7 +12,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.PendingStages;
-import dev.weir.internal.worker.Share;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,9 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     public static @Nullable Task run(Task task, WorkerContext worker, long start) {
         TaskRun inContext =
                 task.context() == Context.EMPTY && !worker.isGuest() ? null : new TaskRun(task, worker, start);
+        Scope outer = task.dispatcher().scopeFrom(task.context().scope()).enter();
         if (!task.tryStart(worker)) {
+            outer.enter();
             return null;
         }
         if (start != 0) {
@@ -71,7 +73,6 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         }
         worker.setLateWork(task.lateWork());
         worker.begin(task);
-        worker.setShare(task.dispatcher().share());
         try {
             Task next = inContext == null ? finish(task, worker, perform(task), start, false) : inContext.call();
             worker.pendingStages().runAll();
@@ -80,7 +81,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             recordRunTime(task, worker, start);
             worker.leaveCallbacks();
             worker.setLateWork(null);
-            worker.setShare(Share.NONE);
+            outer.enter();
         }
     }
 
@@ -159,6 +160,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         }
         if (task.wasAdmitted()) {
             task.dispatcher().finished(task);
+        } else {
+            task.dispatcher().endedOutside();
         }
         Task next = insideDecorators ? null : next(task);
         boolean completed = last == RUNNING && complete(task, worker.pendingStages(), result);

@@ -62,7 +62,6 @@ public final class WorkerContext {
     private boolean inCallbacks;
 
     private boolean counted;
-    private Share share = Share.NONE;
     private @Nullable LateWork lateWork;
     private @Nullable BeforeWait beforeWait;
 
@@ -143,15 +142,6 @@ public final class WorkerContext {
     public void begin(Object next) {
         SEQUENCE.setOpaque(this, sequence + 1);
         ITEM.setOpaque(this, next);
-    }
-
-    /** Call after {@link #begin}, for what the item submits to inherit. */
-    public void setShare(Share share) {
-        this.share = share;
-    }
-
-    public Share share() {
-        return share;
     }
 
     /** Set for the length of a task and its callbacks. Other threads may read a stale value. */

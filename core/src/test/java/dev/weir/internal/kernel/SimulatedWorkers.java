@@ -59,7 +59,7 @@ public final class SimulatedWorkers {
 
     /** Starts a queued task as a compensation thread does, or returns null. */
     public SimulatedRun startRescued(Task task) {
-        return kernel.queue.remove(task) ? SimulatedRun.tryStart(task, register()) : null;
+        return kernel.queue.take(task, false) ? SimulatedRun.tryStart(task, register()) : null;
     }
 
     public void releaseRescuer(WorkerContext worker) {

@@ -146,7 +146,10 @@ class ForecastTest {
             for (int entry = 0; entry < entries; entry++) {
                 if (running.size() == THREADS
                         && !forecast.tryReserve(
-                                new Forecast.Queue(queue.size(), room, THREADS, TIMEOUT), workload, caller, now)) {
+                                new Forecast.Queue(queue.size(), room, THREADS, workload.nanosPerTask(), TIMEOUT),
+                                workload,
+                                caller,
+                                now)) {
                     refused++;
                     return;
                 }

@@ -96,4 +96,14 @@ public final class Source {
                         .sum()
                 / (until - from);
     }
+
+    /** The same, for the requests that were not dropped half way. */
+    public double usefulThreadsBetween(long from, long until) {
+        return requests()
+                        .filter(request ->
+                                request.result != Request.Result.REFUSED && request.result != Request.Result.EXPIRED)
+                        .mapToDouble(request -> request.threadTime(from, until))
+                        .sum()
+                / (until - from);
+    }
 }

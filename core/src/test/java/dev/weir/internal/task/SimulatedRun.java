@@ -2,6 +2,7 @@ package dev.weir.internal.task;
 
 import dev.weir.Outcome;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 
 /** The steps of {@link TaskRun} before and after the payload, so that simulated time can pass between them. */
@@ -18,16 +19,17 @@ public record SimulatedRun(Task task, WorkerContext worker, long start) {
             task.label().recordWait(now - task.since(), task.weight);
         }
         worker.begin(task);
-        worker.setShare(task.dispatcher().share());
         return new SimulatedRun(task, worker, now);
     }
 
     /** Does something as the task would, such as submitting a child. */
     public void act(Runnable action) {
         worker.attach();
+        Scope outer = task.dispatcher().scopeFrom(task.context().scope()).enter();
         try {
             action.run();
         } finally {
+            outer.enter();
             worker.detach();
         }
     }

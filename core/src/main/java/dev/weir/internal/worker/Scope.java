@@ -1,0 +1,56 @@
+package dev.weir.internal.worker;
+
+import dev.weir.Priority;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What work passes on to the tasks that it submits, in any pool. It is captured with the context, and is the thread's current scope
+ * around a task, the completion of its future, and a stage.
+ *
+ * @param group null where nobody has said
+ * @param priority likewise
+ * @param depth above 0 if a running task may be waiting for those tasks; a task that was exempt from its group's share adds 1
+ */
+public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
+
+    public static final Scope NONE = new Scope(null, null, 0);
+
+    private static final ThreadLocal<Scope[]> CURRENT = ThreadLocal.withInitial(() -> new Scope[] {NONE});
+
+    /** Spares an application with no groups the lookup. A thread needs only to see its own write. */
+    private static boolean everEntered;
+
+    public static Scope current() {
+        return everEntered ? CURRENT.get()[0] : NONE;
+    }
+
+    /** Makes this the current scope, and returns the one to enter again afterwards. That second call needs no memory. */
+    public Scope enter() {
+        if (!everEntered) {
+            if (isNone()) {
+                return NONE;
+            }
+            everEntered = true;
+        }
+        Scope[] current = CURRENT.get();
+        Scope outer = current[0];
+        current[0] = this;
+        return outer;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isNone() {
+        return this == NONE;
+    }
+
+    /** This one, with its gaps filled from the other. */
+    public Scope or(Scope other) {
+        if (isNone() || other.isNone()) {
+            return isNone() ? other : this;
+        }
+        return new Scope(
+                group != null ? group : other.group,
+                priority != null ? priority : other.priority,
+                Math.max(depth, other.depth));
+    }
+}
