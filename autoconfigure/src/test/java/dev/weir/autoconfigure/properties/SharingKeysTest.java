@@ -61,11 +61,20 @@ class SharingKeysTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"4, 4", "' 4 ', 4", "none,", "off,", "'',"})
+    void aGroupsLimitOverridesTheDefault(String text, Integer limit) {
+        var source = properties("weir.defaults.max-active-per-group=9", "weir.pools.a.maxActivePerGroup=" + text);
+
+        assertThat(read(source).pools().get(0).settings().maxActivePerGroup()).isEqualTo(limit);
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             weir.pools.a.tasks.x.priority=urgent | must be one of high, normal, low
             weir.pools.a.tasks.x.max-active=0    | must be 1 or more
             weir.pools.a.tasks.x.max-size=4      | takes priority and max-active
             weir.pools.a.tasks=low               | must be like
+            weir.pools.a.max-active-per-group=0  | must be from 1
             weir.pools.a.fair-by=tenant          | must be none, task-name or mdc:<key>
             """)
     void aMistakeNamesItsKeyAndCause(String line, String cause) {

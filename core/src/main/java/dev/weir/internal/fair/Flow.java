@@ -5,10 +5,8 @@ import dev.weir.internal.overload.Forecast;
 import dev.weir.internal.queue.IntrusiveList;
 import dev.weir.internal.worker.GroupKey;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks of one group at one priority, which is what threads are shared between. It exists only while it has tasks. */
@@ -19,8 +17,6 @@ final class Flow extends Usage {
 
     /** Means are over about this many tasks. */
     static final int MEMORY = 8;
-
-    private static final Comparator<FlowQueue> DEEPEST_FIRST = Comparator.comparingInt(queue -> -queue.depth);
 
     final GroupKey group;
     final Priority priority;
@@ -102,27 +98,34 @@ final class Flow extends Usage {
     /** The deepest one that no cap holds back. */
     @Nullable
     FlowQueue deepestQueue() {
-        return first(FlowQueue::isOpen);
+        int index = 0;
+        while (index < queues.size() && !queues.get(index).isOpen()) {
+            index++;
+        }
+        return index < queues.size() ? queues.get(index) : null;
     }
 
     /** The depth of its deepest running task that was exempt from the threshold; 0 if it has none. */
     int deepestExempt() {
-        FlowQueue deepest = first(queue -> queue.exemptRunning > 0);
-        return deepest == null ? 0 : deepest.depth;
-    }
-
-    @Nullable
-    FlowQueue first(Predicate<FlowQueue> test) {
         for (int i = 0; i < queues.size(); i++) {
-            if (test.test(queues.get(i))) {
-                return queues.get(i);
+            if (queues.get(i).exemptRunning > 0) {
+                return queues.get(i).depth;
             }
         }
-        return null;
+        return 0;
     }
 
-    void add(FlowQueue queue) {
-        queues.add(queue);
-        queues.sort(DEEPEST_FIRST);
+    /** Makes it if need be. */
+    FlowQueue queueFor(FlowQueue.Idle idle, int depth) {
+        int index = 0;
+        for (; index < queues.size() && queues.get(index).depth >= depth; index++) {
+            if (queues.get(index).idle == idle && queues.get(index).depth == depth) {
+                return queues.get(index);
+            }
+        }
+        idle.byRank.ensureCapacity(idle.members + 1);
+        queues.add(index, new FlowQueue(this, depth, idle));
+        idle.members++;
+        return queues.get(index);
     }
 }

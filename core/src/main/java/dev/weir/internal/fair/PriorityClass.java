@@ -110,13 +110,8 @@ final class PriorityClass extends Usage {
         Flow known = flows.get(group);
         Flow flow = known != null ? known : new Flow(group, priority);
         // Depth matters only next to the running exempt tasks. Bounding it by theirs keeps a flow's queues few.
-        int bounded = Math.min(depth, flow.deepestExempt() + 1);
-        FlowQueue queue = flow.first(each -> each.cap == cap && each.depth == bounded);
-        if (queue == null) {
-            queue = new FlowQueue(flow, bounded, idleOf(cap));
-            queue.idle.byRank.ensureCapacity(queue.idle.members + 1);
-            flow.add(queue);
-            queue.idle.members++;
+        FlowQueue queue = flow.queueFor(idleOf(cap), Math.min(depth, flow.deepestExempt() + 1));
+        if (known == null) {
             flows.put(group, flow);
         }
         queue.held++;
