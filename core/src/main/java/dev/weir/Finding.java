@@ -20,13 +20,13 @@ public interface Finding {
     /** {@return what is wrong} */
     Kind kind();
 
-    /** {@return when the cause began} */
+    /** {@return when the cause began, or when the task that is now to blame took over from another} */
     Instant since();
 
     /** {@return what was seen, in a sentence that holds no stack frame and no exception message} */
     String evidence();
 
-    /** {@return what to change, in a sentence} */
+    /** {@return what to change, in a sentence or two} */
     String advice();
 
     /** {@return the tasks that hold the workers, oldest first and capped in number} */
@@ -43,17 +43,17 @@ public interface Finding {
         STARVATION,
         /** Tasks wait and none finishes. */
         STALLED,
-        /** Most workers have been in one task for far longer than is usual. */
+        /** Tasks have run for far longer than is usual, and others wait for them or their number keeps growing. */
         STUCK,
         /** A task has run for longer than {@code slow-task-after}. */
         SLOW_TASK,
         /** Most runs of one task name fail. */
         FAILING,
-        /** New work keeps arriving, and the oldest task's wait is long and does not fall. */
+        /** New work keeps arriving, and waits are long and do not fall; or a periodic task keeps starting late. */
         BACKLOG,
         /** The pool is paused. */
         PAUSED,
-        /** The pool is full and refuses tasks. */
+        /** The pool refuses or drops tasks, for want of room or of time. */
         SATURATED,
         /** Tasks wait long while {@code queue-first} holds the pool below its maximum. */
         MAX_UNUSED,
@@ -83,6 +83,10 @@ public interface Finding {
 
         /** {@return how long the task had run} */
         Duration age();
+
+        /** {@return the text of its {@linkplain ManagedExecutor#serial serial} key, or null; it may be private data} */
+        @Nullable
+        String serialKey();
 
         /** {@return the values that it was submitted with, of the {@linkplain ManagedExecutor#reportMdcKeys reported keys}} */
         Map<String, String> mdc();

@@ -1,5 +1,6 @@
 package dev.weir;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.internal.PoolFactory;
@@ -18,6 +19,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     private final List<ThreadContext> threadContexts = new ArrayList<>();
     private @Nullable ThreadFactory threadFactory;
     private @Nullable RejectionHandler rejectionHandler;
+    private Predicate<Throwable> expected = failure -> false;
 
     PoolBuilder(String name) {
         if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
@@ -45,6 +47,32 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
      */
     public PoolBuilder rejectionHandler(RejectionHandler rejectionHandler) {
         this.rejectionHandler = requireNonNull(rejectionHandler, "rejectionHandler");
+        return this;
+    }
+
+    /**
+     * Adds exceptions that are ordinary answers of the application. A task that throws one counts as failed and fails its
+     * future, but is logged at DEBUG and raises no finding.
+     *
+     * @param types the classes, each with its subclasses
+     * @return this builder
+     */
+    @SafeVarargs
+    public final PoolBuilder expectedExceptions(Class<? extends Throwable>... types) {
+        for (Class<? extends Throwable> type : types) {
+            expectedExceptions(requireNonNull(type, "types")::isInstance);
+        }
+        return this;
+    }
+
+    /**
+     * Adds expected exceptions that their class alone does not tell apart.
+     *
+     * @param test called on the task's thread with what it threw, or with the cause if that is a {@code CompletionException}
+     * @return this builder
+     */
+    public PoolBuilder expectedExceptions(Predicate<Throwable> test) {
+        expected = expected.or(requireNonNull(test, "test"));
         return this;
     }
 
@@ -95,7 +123,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");
         }
         return PoolFactory.build(
-                name, settings, threadFactory, rejectionHandler, listeners, threadContexts, propagators);
+                name, settings, threadFactory, rejectionHandler, expected, listeners, threadContexts, propagators);
     }
 
     /**

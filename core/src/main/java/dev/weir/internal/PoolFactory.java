@@ -1,5 +1,6 @@
 package dev.weir.internal;
 
+import java.util.function.Predicate;
 import dev.weir.ContextPropagator;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
@@ -56,6 +57,7 @@ public final class PoolFactory {
             PoolSettings settings,
             @Nullable ThreadFactory factory,
             @Nullable RejectionHandler handler,
+            Predicate<Throwable> expected,
             List<TaskListener> listeners,
             List<ThreadContext> threadContexts,
             List<ContextPropagator> propagators) {
@@ -67,6 +69,7 @@ public final class PoolFactory {
                 name,
                 new Statistics(name),
                 log,
+                expected,
                 List.copyOf(listeners),
                 new Propagation(threadContexts, propagators, log),
                 new CallbackExecutor("weir-callback-" + name, loader, Mdc::reset, logAs("a callback", log)),

@@ -154,6 +154,12 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
         Objects.requireNonNull(waiters).park(nanos);
     }
 
+    @Override
+    public boolean hasWaiters() {
+        Waiters parked = waiters;
+        return parked != null && !parked.isEmpty();
+    }
+
     /** Whether anything but its waiters depends on this future. */
     final boolean hasCallbacks() {
         return getNumberOfDependents() > (waiters == null ? 0 : 1);

@@ -161,6 +161,11 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
+    public final boolean hasWaiters() {
+        return result instanceof Waiters waiters && !waiters.isEmpty();
+    }
+
+    @Override
     public final Needs needs() {
         return Needs.only(this);
     }

@@ -49,6 +49,10 @@ final class Waiters {
         }
     }
 
+    boolean isEmpty() {
+        return threads.isEmpty();
+    }
+
     /** Call once the future is done, or a waiter would spin until it is. */
     void release() {
         released = true;

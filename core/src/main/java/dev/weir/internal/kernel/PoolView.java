@@ -1,5 +1,6 @@
 package dev.weir.internal.kernel;
 
+import java.util.function.Consumer;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot.State;
 import dev.weir.internal.queue.PausableQueue;
@@ -167,12 +168,18 @@ public final class PoolView {
 
     /** How long the oldest queued task has waited, in nanoseconds. */
     public long oldestWait(long now) {
+        return oldestWait(this::visitQueued, now);
+    }
+
+    /** The same for any lists of tasks, each oldest first. */
+    public static long oldestWait(Consumer<Predicate<Object>> lists, long now) {
         long[] oldest = {now};
         int[] untimed = {0};
-        visitQueued(item -> {
+        lists.accept(item -> {
             long since = item instanceof Task task ? task.since() : 0;
             if (since != 0) {
                 oldest[0] = Math.min(oldest[0], since);
+                untimed[0] = 0;
             }
             return since == 0 && ++untimed[0] < TIMED_WITHIN;
         });
@@ -270,8 +277,9 @@ public final class PoolView {
 
         @Override
         public String toString() {
-            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + queued + " of "
-                    + capacity;
+            // Follow-ups have slots of their own, and a task may wait in that of a thread which the pool has not started.
+            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + Math.min(queued, capacity) + " of "
+                    + capacity + (queued > capacity ? " and " + (queued - capacity) + " in spare slots" : "");
         }
     }
 }

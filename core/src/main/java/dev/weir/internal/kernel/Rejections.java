@@ -29,8 +29,11 @@ public final class Rejections {
     }
 
     private static String message(PoolView view, Task task, String verb, String reason) {
+        PoolView.Reading reading = view.read();
+        // Workers go on between the refusal and the reading.
+        boolean drained = reason.startsWith(AdmissionPolicy.Refusal.FULL.toString()) && reading.queued() < reading.capacity();
         return "Pool '" + view.pool().name() + "' " + verb + " task '"
-                + task.label().name() + "': " + reason + " (" + view.read() + ")";
+                + task.label().name() + "': " + reason + " (" + (drained ? "a moment later: " : "") + reading + ")";
     }
 
     /** The stack of whichever thread did the dropping would say nothing, so it has none. */

@@ -175,6 +175,11 @@ public final class KeyedDispatcher implements Backlog {
             return queue == null ? null : queue.head();
         }
 
+        @Override
+        public Object serialKey() {
+            return key;
+        }
+
         private @Nullable SerialQueue currentQueue() {
             SerialQueue queue = remembered;
             return queue != null && !queue.isClosed() ? queue : queues.get(this);

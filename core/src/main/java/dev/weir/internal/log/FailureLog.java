@@ -55,6 +55,23 @@ public final class FailureLog {
         report(taskName, true, mdc, failure);
     }
 
+    public void taskFailedAsExpected(String taskName, @Nullable Map<String, String> mdc, Throwable failure) {
+        try {
+            if (logger.isDebugEnabled()) {
+                withMdcOnTop(mdc, () -> logger.debug("Pool '{}': task '{}' failed as expected", pool, taskName, failure));
+            }
+        } catch (Throwable broken) {
+            lastResort(broken);
+        }
+    }
+
+    private static void withMdcOnTop(@Nullable Map<String, String> mdc, Runnable logging) {
+        Mdc.runWith(Mdc.capture(), () -> {
+            Objects.requireNonNullElse(mdc, Map.<String, String>of()).forEach(MDC::put);
+            logging.run();
+        });
+    }
+
     /** For a failure in what surrounds tasks, such as a listener or the thread factory. */
     public void hookFailed(String hook, Throwable failure) {
         report(hook, false, null, failure);
@@ -66,10 +83,7 @@ public final class FailureLog {
             var kind = new Kind(name, isTask, failure.getClass().getName(), stack.length == 0 ? null : stack[0], null);
             FailureCounter counter = countForLog(kind, mdc);
             if (counter != null) {
-                Mdc.runWith(Mdc.capture(), () -> {
-                    Objects.requireNonNullElse(mdc, Map.<String, String>of()).forEach(MDC::put);
-                    logger.error("Pool '{}': {} failed", pool, kind.subject(), failure);
-                });
+                withMdcOnTop(mdc, () -> logger.error("Pool '{}': {} failed", pool, kind.subject(), failure));
                 counter.keepExample(failure.getMessage(), stack);
             }
         } catch (Throwable broken) {

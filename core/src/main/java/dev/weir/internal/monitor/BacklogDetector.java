@@ -1,55 +1,90 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
+import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
+import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** New work keeps arriving, and for ten seconds the oldest task's wait has been over a second and has not fallen. */
+/** Work is late: the pool has been falling behind for some seconds, or a periodic task keeps missing its turn. */
 final class BacklogDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Backlog keyed;
+    private final Victims victims;
+    private final LateRuns lateRuns;
     private final WaitTrend trend = new WaitTrend();
+    private final Culprit culprit = new Culprit();
+    private boolean behind;
 
-    BacklogDetector(PoolView view, TaskSamples samples, Backlog keyed) {
-        this.keyed = keyed;
+    BacklogDetector(PoolView view, TaskSamples samples, Victims victims, LateRuns lateRuns) {
         this.view = view;
         this.samples = samples;
+        this.victims = victims;
+        this.lateRuns = lateRuns;
     }
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        long wait = view.isPaused() ? 0 : Math.max(view.oldestWait(now), oldestWaitForAKey(now));
-        long lasted = trend.update(now, wait, view.submitted() - view.followUps());
-        if (current == null ? lasted < WaitTrend.LASTS : WaitTrend.isShort(wait)) {
-            return null;
+        long wait = view.isPaused() ? 0 : victims.oldestWait(now);
+        Histogram waits = view.pool().statistics().waitTime();
+        long lasted = trend.update(
+                now,
+                new WaitTrend.Reading(
+                        wait,
+                        view.queued(view.workerCount()),
+                        view.submitted() - view.followUps(),
+                        waits.count() - waits.countUpTo(Duration.ofNanos(Victims.LONG_WAIT)),
+                        victims.lost()));
+        Finding late = lateRuns.check(now, watchedSince, current);
+        behind = late == null && (lasted >= WaitTrend.LASTS || (behind && current != null));
+        // It goes well below where it is raised.
+        if (!behind || wait < Victims.LONG_WAIT / 2) {
+            return late;
         }
-
+        NameCount holder = samples.holder();
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.BACKLOG,
-                current == null ? Clock.toInstant(now - lasted) : current.since(),
+                culprit.since(current, holder == null ? null : holder.name(), now - lasted, now),
                 "Work has come faster than it is done, and the oldest task has waited " + Clock.format(wait) + " ("
-                        + view.read() + ")." + samples.holderNow(),
-                "See the sizing advice before you raise max-size. Or set queue-timeout, so that work that would come too"
-                        + " late is refused.",
+                        + view.read() + ")." + samples.mainWaitingGroup() + samples.describe(holder),
+                (victims.isEveryThreadTaken() ? Advice.MORE_THREADS : Advice.SEND_LESS).text + " "
+                        + Advice.SHORT_QUEUE_TIMEOUT.text,
                 List.of(),
                 samples.queuedNames());
     }
 
-    private long oldestWaitForAKey(long now) {
-        long[] oldest = {now};
-        keyed.visit(task -> {
-            if (task.since() != 0) {
-                oldest[0] = Math.min(oldest[0], task.since());
-            }
-            return task.since() == 0;
-        });
-        return now - oldest[0];
+    @Override
+    public long hold() {
+        return LONG_HOLD;
     }
 }

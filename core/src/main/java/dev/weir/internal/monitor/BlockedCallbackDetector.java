@@ -46,7 +46,7 @@ final class BlockedCallbackDetector implements Detector {
                 "All " + CallbackExecutor.MAX_THREADS + " callback threads are blocked, " + most.count()
                         + " of them in callbacks of task '" + most.name()
                         + "', so futures that time out or are dropped end late.",
-                "See in the stacks what the callbacks wait for, and move that into an async stage.",
+                Advice.ASYNC_STAGE.text,
                 running.stream()
                         .filter(each -> each.taskName().equals(most.name()))
                         .limit(MAX_STACKS)

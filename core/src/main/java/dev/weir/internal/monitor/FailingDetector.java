@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FailingDetector implements Detector {
 
     private final PoolView view;
+    private final Culprit culprit = new Culprit();
 
     /** The timer's own. */
     private final Map<String, FailureShare> shares = new HashMap<>();
@@ -60,13 +61,18 @@ final class FailingDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.FAILING,
-                current == null ? Clock.toInstant(now) : current.since(),
+                culprit.since(current, task.name, now, now),
                 Math.round(task.failures) + " of the last " + Math.round(task.runs) + " runs of '" + task.name
                         + "' failed" + exception + "."
-                        + (task.others > 0 ? " So did most runs of " + task.others + " other names." : ""),
-                "Read the failure in the log, and check what that task calls.",
+                        + (task.others > 0 ? " So did most runs of " + task.others + (task.others == 1 ? " other name." : " other names.") : ""),
+                Advice.EXPECT_EXCEPTION.text,
                 List.of(),
                 List.of());
+    }
+
+    @Override
+    public long hold() {
+        return SHORT_HOLD;
     }
 
     private record Worst(String name, double failures, double runs, long others) {}

@@ -16,6 +16,11 @@ final class FailureShare {
 
     private static final long LONGEST_QUIET = TimeUnit.HOURS.toNanos(1);
 
+    /** A name has recovered once it has not failed for this long, and has succeeded this often meanwhile. */
+    private static final long RECOVERY = TimeUnit.SECONDS.toNanos(10);
+
+    private static final int RECOVERY_RUNS = 5;
+
     // The totals at the last reading.
     private long succeeded;
     private long failed;
@@ -24,17 +29,19 @@ final class FailureShare {
     private double recentFailures;
     private long failedAt;
     private long gap;
+    private long runsSinceFailure;
     private boolean failing;
 
     void update(long now, long succeededNow, long failedNow) {
-        long failures = failedNow - failed;
+        long failures = Math.max(0, failedNow - failed); // An expected failure is subtracted just before it is counted.
         long runs = failures + succeededNow - succeeded;
         succeeded = succeededNow;
-        failed = failedNow;
+        failed += failures;
+        runsSinceFailure = failures > 0 ? 0 : runsSinceFailure + runs;
         if (failures > 0) {
             gap = failedAt == 0 ? 0 : (now - failedAt) / failures;
             failedAt = now;
-        } else if (failing && now - failedAt > Math.max(QUIET, Math.min(LONGEST_QUIET, 3 * gap))) {
+        } else if (failing && now - failedAt > quietPeriod()) {
             recentRuns = 0;
             recentFailures = 0;
         }
@@ -42,6 +49,10 @@ final class FailureShare {
         recentRuns = recentRuns * kept + runs;
         recentFailures = recentFailures * kept + failures;
         failing = recentRuns >= LEAST_RUNS && recentFailures > (failing ? 0.25 : 0.5) * recentRuns;
+    }
+
+    private long quietPeriod() {
+        return runsSinceFailure >= RECOVERY_RUNS ? RECOVERY : Math.max(QUIET, Math.min(LONGEST_QUIET, 3 * gap));
     }
 
     boolean isFailing() {

@@ -23,7 +23,7 @@ final class Findings {
     private final FailureLog log;
     private final Executor background;
     private final List<ListenerQueue> listeners = new CopyOnWriteArrayList<>();
-    private Map<Detector, Finding> byDetector = Map.of();
+    private Map<Alarm, Finding> byAlarm = Map.of();
     private volatile List<Finding> current = List.of();
 
     Findings(FailureLog log, Executor background) {
@@ -31,28 +31,28 @@ final class Findings {
         this.log = log;
     }
 
-    /** One thread at a time. A finding whose detector is not in the list clears. */
-    void update(List<Detector> detectors, long now, long watchedSince) {
-        Map<Detector, Finding> before = byDetector;
-        Map<Detector, Finding> after = new HashMap<>();
+    /** One thread at a time. A finding whose alarm is not in the list clears. */
+    void update(List<Alarm> alarms, long now, long watchedSince) {
+        Map<Alarm, Finding> before = byAlarm;
+        Map<Alarm, Finding> after = new HashMap<>();
         List<Finding> inOrder = new ArrayList<>();
-        for (Detector detector : detectors) {
-            Finding finding = detector.check(now, watchedSince, before.get(detector));
+        for (Alarm alarm : alarms) {
+            Finding finding = alarm.update(now, watchedSince);
             if (finding != null) {
-                after.put(detector, finding);
+                after.put(alarm, finding);
                 inOrder.add(finding);
             }
         }
-        byDetector = after;
+        byAlarm = after;
         current = List.copyOf(inOrder);
-        before.forEach((detector, finding) -> {
-            if (!after.containsKey(detector)) {
+        before.forEach((alarm, finding) -> {
+            if (!after.containsKey(alarm)) {
                 log.write(Level.INFO, "no longer " + PoolSetting.spell(finding.kind()));
                 tell(listener -> listener.cleared(finding));
             }
         });
-        after.forEach((detector, finding) -> {
-            if (!before.containsKey(detector)) {
+        after.forEach((alarm, finding) -> {
+            if (!before.containsKey(alarm)) {
                 // A deadlock was logged as it happened.
                 if (finding.kind() != Finding.Kind.DEADLOCK) {
                     log.write(Level.WARN, describe(finding));

@@ -1,5 +1,6 @@
 package dev.weir.internal.monitor;
 
+import java.util.concurrent.Executor;
 import dev.weir.Diagnosis;
 import dev.weir.Finding;
 import dev.weir.FindingListener;
@@ -30,11 +31,12 @@ public final class HealthMonitor implements TimerTask {
 
     private final PoolView view;
     private final PoolContext pool;
-    private final SaturationDetector saturations;
+    private final Victims victims;
+    private final Saturations saturations;
     private final TaskSamples samples;
     private final FailingDetector failing;
     private final RecentDeadlocks deadlocks;
-    private final List<Detector> detectors;
+    private final List<Alarm> alarms;
     private final Findings findings;
     private final List<Finding> permanentFindings;
     private final LoadMeter load;
@@ -63,20 +65,22 @@ public final class HealthMonitor implements TimerTask {
         pool = view.pool();
         samples = new TaskSamples(view);
         failing = new FailingDetector(view);
-        saturations = new SaturationDetector(view, samples, wakeBy);
+        victims = new Victims(view, keyed);
+        saturations = new Saturations(view, samples, wakeBy);
         deadlocks = new RecentDeadlocks(view);
-        detectors = List.of(
+        var stall = new StallDetector(view, samples, victims);
+        alarms = Stream.of(
                 new PausedDetector(view, samples),
                 deadlocks,
                 new StarvationDetector(view, samples),
-                new StallDetector(view, samples, keyed),
-                new Lingering(new StuckDetector(view, samples)),
-                new Lingering(failing),
-                saturations,
-                new Lingering(new BacklogDetector(view, samples, keyed)),
-                new Lingering(new SlowTaskDetector(view, samples)),
+                stall, // Ahead of those that ask it.
+                new StuckDetector(view, samples, victims, stall),
+                failing,
+                new SaturationDetector(view, samples, victims, saturations),
+                new BacklogDetector(view, samples, victims, new LateRuns(view, samples, stall)),
+                new SlowTaskDetector(view, samples),
                 new MaxUnusedDetector(view, samples),
-                new BlockedCallbackDetector(pool));
+                new BlockedCallbackDetector(pool)).map(Alarm::new).toList();
         findings = new Findings(pool.log(), pool.background());
         permanentFindings = UnsupportedJvm.check(pool, jvmProblem);
         load = new LoadMeter(view);
@@ -84,6 +88,10 @@ public final class HealthMonitor implements TimerTask {
 
     @Override
     public long run(long now) {
+        return run(now, pool.background());
+    }
+
+    long run(long now, Executor checker) {
         if (now < nextTick) {
             return nextTick;
         }
@@ -109,10 +117,10 @@ public final class HealthMonitor implements TimerTask {
             loadReadAt = now;
             loadTraffic = traffic;
             load.read(now);
-            suspect |= view.isAllBusy();
+            suspect |= view.isAllBusy() || victims.hasNewLosses();
         }
         if (suspect) {
-            startCheck(now, watchedSince);
+            startCheck(now, watchedSince, checker);
         }
         ticking = !idle || !still || suspect;
         return ticking ? nextTick : Clock.NEVER;
@@ -128,7 +136,7 @@ public final class HealthMonitor implements TimerTask {
 
     private boolean hasLongRunningTask(long now) {
         long limit = Clock.nanos(view.limits().settings().slowTaskAfter());
-        return !samples.runningFor(Math.min(limit, StuckDetector.SHORTEST), now).isEmpty();
+        return !samples.runningFor(Math.min(limit, Run.SHORTEST), now).isEmpty();
     }
 
     /** A task that is seen waiting just once, beside an idle worker, is only on its way to that worker. */
@@ -142,11 +150,13 @@ public final class HealthMonitor implements TimerTask {
     }
 
     /** The check goes by the time of its tick, so that a pause in between cannot look like a stall. */
-    private void startCheck(long now, long since) {
+    private void startCheck(long now, long since, Executor checker) {
         Runnable check = () -> {
             try {
                 newDeadlock = false; // Before looking, so that none is noted unseen.
-                findings.update(detectors, now, since);
+                victims.update(now);
+                saturations.update(now);
+                findings.update(alarms, now, since);
                 pool.log().summarise(now);
             } finally {
                 checking.set(false);
@@ -158,7 +168,7 @@ public final class HealthMonitor implements TimerTask {
         };
         if (checking.compareAndSet(false, true)) {
             try {
-                pool.background().execute(check);
+                checker.execute(check);
             } catch (OutOfMemoryError e) {
                 checking.set(false);
             }
@@ -175,7 +185,7 @@ public final class HealthMonitor implements TimerTask {
     }
 
     public void noteRefusal(Refusal refusal) {
-        saturations.noteRefusal(refusal == Refusal.TOO_LATE);
+        saturations.note(refusal, 1);
     }
 
     public void noteDeadlock(Deadlock deadlock) {
@@ -185,6 +195,10 @@ public final class HealthMonitor implements TimerTask {
 
     public void addListener(FindingListener listener) {
         findings.addListener(listener);
+    }
+
+    long oldestWait(long now) {
+        return victims.oldestWait(now);
     }
 
     List<Finding> findings() {

@@ -39,8 +39,13 @@ final class MaxUnusedDetector implements Detector {
                 current == null ? Clock.toInstant(now - age) : current.since(),
                 "The next task has waited " + Clock.format(age) + ", but under growth: queue-first no thread is added"
                         + " until the queue is full (" + view.read() + ").",
-                "Set growth: threads-first, or raise core-size.",
+                Advice.THREADS_FIRST.text,
                 List.of(),
                 samples.queuedNames());
+    }
+
+    @Override
+    public long hold() {
+        return SHORT_HOLD;
     }
 }

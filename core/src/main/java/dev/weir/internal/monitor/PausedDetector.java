@@ -20,7 +20,7 @@ record PausedDetector(PoolView view, TaskSamples samples) implements Detector {
                 Finding.Kind.PAUSED,
                 current == null ? Clock.toInstant(now) : current.since(),
                 "The pool starts no task (" + view.read() + ").",
-                "Set paused: false to resume it.",
+                Advice.RESUME.text,
                 List.of(),
                 samples.queuedNames());
     }

@@ -52,7 +52,7 @@ final class RecentDeadlocks implements Detector {
                 Finding.Kind.DEADLOCK,
                 current == null ? Clock.toInstant(seen.at) : current.since(),
                 seen.evidence,
-                "Compose the futures instead of waiting inside a task, or run the awaited tasks on another pool.",
+                Advice.COMPOSE.text,
                 List.of(seen.waiter),
                 seen.awaited);
     }

@@ -1,115 +1,100 @@
 package dev.weir.internal.monitor;
 
-import dev.weir.Diagnosis.Saturation;
 import dev.weir.Finding;
 import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
+import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The episodes in which the pool refuses tasks. The first submitter to be refused takes the samples, because the
- * queue may have drained by the time any other thread looks. The others only count.
- */
+/** The pool refuses or drops tasks, for want of room or of time. */
 final class SaturationDetector implements Detector {
-
-    private static final int KEPT = 5;
-    private static final long OVER_AFTER = TimeUnit.SECONDS.toNanos(2);
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final LongConsumer wakeBy;
-    private final LongAdder refused = new LongAdder();
-    private final AtomicBoolean open = new AtomicBoolean();
+    private final Victims victims;
+    private final Saturations saturations;
+    private final Culprit culprit = new Culprit();
+    private long lostBefore;
+    private long lost;
 
-    /** Written by the submitter that opens an episode, and cleared by the look that ends it. */
-    private volatile @Nullable Beginning beginning;
-
-    private volatile List<Saturation> past = List.of();
-    private volatile long countedBefore;
-    private long lastCount;
-    private long lastFull;
-
-    SaturationDetector(PoolView view, TaskSamples samples, LongConsumer wakeBy) {
-        this.wakeBy = wakeBy;
+    SaturationDetector(PoolView view, TaskSamples samples, Victims victims, Saturations saturations) {
         this.view = view;
         this.samples = samples;
-    }
-
-    /** {@code late} if the pool had room, but not the time to start the task within {@code queue-timeout}. */
-    void noteRefusal(boolean late) {
-        refused.increment();
-        if (!open.get() && open.compareAndSet(false, true)) {
-            long now = Clock.now();
-            try {
-                beginning =
-                        new Beginning(Instant.now(), late, view.read(), samples.runningNames(), samples.queuedNames());
-            } catch (OutOfMemoryError e) {
-                open.set(false); // The next refusal tries again.
-            }
-            wakeBy.accept(now + view.limits().horizon());
-        }
-    }
-
-    boolean isOpen() {
-        return open.get();
+        this.victims = victims;
+        this.saturations = saturations;
     }
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        Beginning episode = beginning;
-        if (episode == null) {
+        boolean more = victims.lost() > lost;
+        lostBefore = current == null ? lost : lostBefore;
+        lost = victims.lost();
+        Refusal refusal = saturations.latestRefusal();
+        if (refusal == null || !(more || (current != null && saturations.isFull()))) {
             return null;
         }
-        long count = refused.sum();
-        if (current == null
-                || count != lastCount
-                || view.held() >= view.limits().bound()) {
-            lastCount = count;
-            lastFull = now;
-        } else if (now - lastFull >= OVER_AFTER) {
-            past = latest(episode.describe(Clock.toInstant(lastFull), count - countedBefore));
-            countedBefore = count;
-            beginning = null;
-            open.set(false);
-            return null;
-        }
+        NameCount holder = samples.holder();
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.SATURATED,
-                episode.start,
-                "Submissions " + (episode.late ? "could not have started within the queue-timeout" : "found no slot")
-                        + ": " + (count - countedBefore) + " so far. At the first, the pool had " + episode.load
-                        + "." + samples.holderNow(),
-                "Raise max-size if the tasks mostly wait, raise " + (episode.late ? "queue-timeout" : "queue-capacity")
-                        + " if the load comes in bursts, or else send less.",
+                culprit.since(current, holder == null ? null : holder.name(), now, now),
+                "Tasks are refused or dropped: " + (lost - lostBefore) + " so far. For the latest, " + refusal + "."
+                        + samples.mainWaitingGroup() + samples.describe(holder),
+                advice(refusal, now).map(advice -> advice.text).collect(Collectors.joining(" ")),
                 List.of(),
                 samples.queuedNames());
     }
 
-    List<Saturation> recent() {
-        Beginning episode = beginning;
-        return episode == null ? past : latest(episode.describe(null, refused.sum() - countedBefore));
-    }
-
-    private List<Saturation> latest(Saturation newest) {
-        return Stream.concat(Stream.of(newest), past.stream()).limit(KEPT).toList();
-    }
-
-    private record Beginning(
-            Instant start, boolean late, PoolView.Reading load, List<NameCount> running, List<NameCount> queued) {
-
-        Saturation describe(@Nullable Instant end, long refused) {
-            return new SaturationValues(start, end, refused, running, queued);
+    private Stream<Advice> advice(Refusal refusal, long now) {
+        if (view.isPaused()) {
+            return Stream.of(Advice.RESUME);
         }
+        boolean deferredFillIt = view.deferred() > view.limits().settings().queueCapacity() / 2;
+        if (deferredFillIt && refusal == Refusal.FULL && !victims.anyWaitsForAKey()) {
+            return Stream.of(Advice.ROOM_FOR_TIMERS);
+        }
+        List<Run> runs = Run.of(samples.occupied(), view.pool().statistics(), 0);
+        if (2 * runs.stream().filter(run -> run.isOverdue(now)).count() > runs.size()) {
+            return Stream.of(Advice.CALL_TIMEOUT);
+        }
+        boolean notForThreads = refusal == Refusal.OVER_SHARE
+                || view.heldBack() > 0
+                || (victims.anyWaitsForAKey() && !victims.isEveryThreadTaken());
+        return Stream.of(
+                notForThreads ? Advice.SEND_LESS : Advice.MORE_THREADS,
+                refusal == Refusal.TOO_LATE ? Advice.LONGER_QUEUE_TIMEOUT : Advice.LONGER_QUEUE);
+    }
+
+    @Override
+    public long hold() {
+        return LONG_HOLD;
     }
 }

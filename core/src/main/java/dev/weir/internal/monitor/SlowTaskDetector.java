@@ -13,6 +13,7 @@ final class SlowTaskDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
+    private final Culprit culprit = new Culprit();
     private long describedAt;
 
     SlowTaskDetector(PoolView view, TaskSamples samples) {
@@ -39,13 +40,18 @@ final class SlowTaskDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.SLOW_TASK,
-                current == null ? Clock.toInstant(now).minus(oldest.age()) : current.since(),
+                culprit.since(current, oldest.name(), now - oldest.age().toNanos(), now),
                 "Task '" + oldest.name() + "' has run for "
                         + Clock.format(oldest.age().toNanos())
                         + ", past the slow-task-after of " + Clock.format(limit)
-                        + (slow.size() > 1 ? ", as have " + (slow.size() - 1) + " more." : "."),
-                "See in its stack what it waits for. You can cancel it, or set run-timeout.",
+                        + (slow.size() > 1 ? (slow.size() == 2 ? ", as has " : ", as have ") + (slow.size() - 1) + " more." : "."),
+                Advice.CALL_TIMEOUT.text,
                 tasks,
                 List.of());
+    }
+
+    @Override
+    public long hold() {
+        return SHORT_HOLD;
     }
 }

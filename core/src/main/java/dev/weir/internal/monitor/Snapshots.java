@@ -34,7 +34,7 @@ public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier calle
         int active = running + inCallbacks;
         int queued = view.queued(Math.max(running, view.workerCount() - inCallbacks));
         long remaining = Math.min(limits.settings().queueCapacity() - queued, limits.bound() - view.held());
-        long oldestAge = queued == 0 ? 0 : view.oldestWait(Clock.now());
+        long oldestAge = queued == 0 ? 0 : monitor.oldestWait(Clock.now());
         return new SnapshotValues(
                 view.pool().name(),
                 view.state(),

@@ -1,67 +1,99 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
+import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
 import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks wait and none finishes, for five seconds or for three times the pool's usual run time if that is longer. */
+/**
+ * Tasks have wanted a thread for five seconds, none has finished, and every {@link Run} is overdue. It lasts until a task
+ * finishes or none waits. One that is cancelled or times out has not finished.
+ */
 final class StallDetector implements Detector {
 
-    private static final long SHORTEST = TimeUnit.SECONDS.toNanos(5);
     private static final long WANTED_FOR = TimeUnit.MILLISECONDS.toNanos(2500);
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Backlog keyed;
+    private final Victims victims;
     private long finished = -1;
     private long offered;
     private long wantedAt = -2 * WANTED_FOR;
     private long stillSince;
+    private long dueAt = Clock.NEVER;
     private long describedAt;
 
-    StallDetector(PoolView view, TaskSamples samples, Backlog keyed) {
+    // The last stall.
+    private long seenAt;
+    private long lasted;
+
+    StallDetector(PoolView view, TaskSamples samples, Victims victims) {
         this.view = view;
         this.samples = samples;
-        this.keyed = keyed;
+        this.victims = victims;
     }
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        Map<Outcome, Long> outcomes = view.pool().statistics().outcomes();
+        Statistics statistics = view.pool().statistics();
+        Map<Outcome, Long> outcomes = statistics.outcomes();
         long finishedNow = outcomes.getOrDefault(Outcome.SUCCEEDED, 0L) + outcomes.getOrDefault(Outcome.FAILED, 0L);
         boolean progress = finishedNow != finished;
         finished = finishedNow;
-        long offeredNow = view.submitted();
-        // Callers that time out or are refused leave the queue empty, but they wanted a worker all the same.
-        if (tasksWait() || (offeredNow != offered && view.isAllBusy())) {
-            wantedAt = now;
-        }
-        offered = offeredNow;
-        if (progress || view.isPaused() || now - wantedAt > WANTED_FOR) {
+        long asked = Clock.nanos(view.limits().settings().downAfterStall());
+        wantedAt = isThreadWanted(asked != Clock.NEVER) ? now : wantedAt;
+        List<WorkerContext> occupied = progress ? List.of() : samples.occupied();
+        if (progress || view.isPaused() || now - wantedAt > (occupied.isEmpty() ? 0 : WANTED_FOR)) {
             stillSince = 0;
+            dueAt = Clock.NEVER;
             return null;
         }
-        List<WorkerContext> occupied = samples.occupied();
-        if (occupied.isEmpty() && wantedAt != now) {
-            stillSince = 0;
-            return null;
+        if (current == null) {
+            stillSince = Math.max(stillSince == 0 ? now : stillSince, watchedSince);
+            // If one stall follows another at once, the tasks do end, and that is how long they now take.
+            long least = Math.max(Run.SHORTEST, stillSince - seenAt < Run.SHORTEST ? 3 * lasted : 0);
+            dueAt = stillSince + Math.min(asked, least);
+            long lastStart = 0;
+            for (Run run : Run.of(occupied, statistics, watchedSince)) {
+                dueAt = Math.max(dueAt, run.startedAt() + Math.min(asked, run.overdueAfter()));
+                lastStart = Math.max(lastStart, run.startedAt());
+            }
+            if (now < dueAt || wantedAt != now) {
+                return null;
+            }
+            stillSince = Math.max(stillSince, lastStart);
         }
-        // A task that has started is progress too: the one before it was cancelled or timed out.
-        long lastStart =
-                occupied.stream().mapToLong(WorkerContext::startedAt).max().orElse(0);
-        stillSince = Math.max(
-                stillSince == 0 ? now : stillSince, current == null ? Math.max(lastStart, watchedSince) : lastStart);
-        if (now - stillSince < threshold() || (current == null && wantedAt != now)) {
-            return null;
-        }
+        seenAt = now;
+        lasted = now - stillSince;
         if (current != null && now - describedAt < TaskSamples.STACKS_KEEP) {
             return current;
         }
@@ -70,26 +102,30 @@ final class StallDetector implements Detector {
                 view.pool().name(),
                 Finding.Kind.STALLED,
                 current == null ? Clock.toInstant(stillSince) : current.since(),
-                "Tasks wait and none has finished for " + Clock.format(now - stillSince) + " (" + view.read() + ").",
-                "See in the stacks what the running tasks wait for, and give that call a timeout or set run-timeout.",
+                "Tasks wait and none has finished for " + Clock.format(lasted) + " (" + view.read() + ").",
+                Advice.CALL_TIMEOUT.text,
                 samples.describe(occupied, now),
                 samples.queuedNames());
     }
 
-    private boolean tasksWait() {
-        boolean[] found = {!view.isQueueEmpty()};
-        if (!found[0]) {
-            keyed.visit(task -> {
-                found[0] = true;
-                return false;
-            });
-        }
-        return found[0];
+    boolean isStalled(long now) {
+        return dueAt <= now;
     }
 
-    private long threshold() {
-        long usual = view.pool().statistics().runTime().percentile(0.5).toNanos();
-        long asked = Clock.nanos(view.limits().settings().downAfterStall());
-        return Math.min(asked, Math.max(SHORTEST, 3 * usual));
+    /** Whether the pool is stalled or is about to be, so that no other finding need report the same cause. */
+    boolean isNear(long now) {
+        return dueAt - now <= Run.SHORTEST;
+    }
+
+    /**
+     * Callers that time out or are refused leave the queue empty, but they wanted a thread all the same. A pool with a free
+     * thread can still serve others, so it is stalled only for a user who has asked to know when nothing finishes.
+     */
+    private boolean isThreadWanted(boolean asked) {
+        long before = offered;
+        offered = view.submitted();
+        return !view.isQueueEmpty()
+                || ((asked || victims.isEveryThreadTaken())
+                        && ((offered != before && view.isAllBusy()) || view.heldBack() > 0 || victims.anyWaitsForAKey()));
     }
 }

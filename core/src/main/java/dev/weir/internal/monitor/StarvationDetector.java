@@ -77,8 +77,7 @@ final class StarvationDetector implements Detector {
                 current == null ? Clock.toInstant(blockedSince) : current.since(),
                 "All " + workers.size() + " workers are waiting, while " + children.size()
                         + " tasks that they submitted are queued with no worker left to run them.",
-                "Wait with the pool's own futures and pool.all, which are rescued, or run the submitted tasks on"
-                        + " another pool.",
+                Advice.OWN_FUTURES.text,
                 samples.describe(workers, now),
                 TaskSamples.count(children.stream().map(Child::name)));
     }

@@ -1,5 +1,8 @@
 package dev.weir.internal.monitor;
 
+import dev.weir.internal.worker.GroupKey;
+import org.jspecify.annotations.Nullable;
+import dev.weir.internal.util.Text;
 import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.kernel.PoolView;
@@ -69,6 +72,7 @@ final class TaskSamples {
                 Task.nameOf(item, view.pool()),
                 worker.thread().getName(),
                 Duration.ofNanos(Math.max(0, age)),
+                item instanceof Task task ? Text.ofKey(task.dispatcher().serialKey()) : null,
                 view.pool()
                         .log()
                         .mdcKeys()
@@ -96,21 +100,56 @@ final class TaskSamples {
         return namesOf(view.workers());
     }
 
-    /** A sentence for the evidence, if one name holds most of the threads. */
-    String holderNow() {
-        List<NameCount> names = runningNames();
-        int running = names.stream().mapToInt(NameCount::count).sum();
-        return names.isEmpty() || 2 * names.get(0).count() <= running
-                ? ""
-                : " Now '" + names.get(0).name() + "' holds " + names.get(0).count() + " of " + running + " threads.";
+    /** The name of most of the running tasks, if they have one. */
+    @Nullable
+    NameCount holder() {
+        return majority(runningNames());
     }
 
-    /** Of the tasks at the front of the queue, and then of the deferred ones. */
+    static @Nullable NameCount majority(List<NameCount> names) {
+        int all = names.stream().mapToInt(NameCount::count).sum();
+        return names.isEmpty() || 2 * names.get(0).count() <= all ? null : names.get(0);
+    }
+
+    /** A sentence for the evidence, or nothing. */
+    String describe(@Nullable NameCount holder) {
+        return holder == null
+                ? ""
+                : " Task '" + holder.name() + "' holds " + holder.count() + " of "
+                        + Math.max(holder.count(), view.limits().threads()) + " threads.";
+    }
+
+    String mainWaitingGroup() {
+        return mainGroup("the waiting tasks", waiting());
+    }
+
+    /** A sentence for the evidence, if most of these items have one group. Only a reported MDC key's value is given. */
+    String mainGroup(String what, List<?> items) {
+        return items.stream().collect(Collectors.groupingBy(TaskSamples::groupOf, Collectors.counting())).entrySet().stream()
+                .filter(entry -> 2 * entry.getValue() > items.size() && !entry.getKey().equals(GroupKey.NONE))
+                .map(Map.Entry::getKey)
+                .map(group -> group.mdcKey != null && view.pool().log().mdcKeys().keys().contains(group.mdcKey)
+                        ? group.mdcKey + " '" + group.text() + "'"
+                        : "one group")
+                .map(group -> " Most of " + what + " are of " + group + ".")
+                .findAny()
+                .orElse("");
+    }
+
+    static GroupKey groupOf(@Nullable Object item) {
+        return Objects.requireNonNullElse(item instanceof Task task ? task.dispatcher().share().group() : null, GroupKey.NONE);
+    }
+
     List<NameCount> queuedNames() {
+        return count(waiting().stream().map(item -> Task.nameOf(item, view.pool())));
+    }
+
+    /** The tasks at the front of the queue, and then the deferred ones. */
+    private List<Object> waiting() {
         List<Object> items = new ArrayList<>();
         view.visitQueued(item -> items.add(item) && items.size() < MAX_COUNTED);
         view.visitDeferred(task -> items.size() < MAX_COUNTED && items.add(task));
-        return count(items.stream().map(item -> Task.nameOf(item, view.pool())));
+        return items;
     }
 
     static List<NameCount> count(Stream<String> names) {

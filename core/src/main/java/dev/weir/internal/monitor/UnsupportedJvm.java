@@ -26,7 +26,7 @@ final class UnsupportedJvm {
                         + ", Weir cannot see into the tasks of CompletableFuture.supplyAsync(fn, pool) and its stages: "
                         + problem
                         + ". Their failures are not logged, and a full pool refuses them instead of dropping them.",
-                "Include the module jdk.unsupported in the runtime, upgrade Weir, or use pool.supplyAsync(fn).",
+                Advice.OWN_SUPPLY_ASYNC.text,
                 List.of(),
                 List.of());
         pool.log().write(Level.ERROR, finding.evidence() + " " + finding.advice());

@@ -1,46 +1,96 @@
 package dev.weir.internal.monitor;
 
+import dev.weir.Finding;
+import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
+import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Backlog;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Tells whether the oldest task's wait is long and not falling while new work arrives. It is given the time and the numbers. */
+/**
+ * Tells for how long the pool has been falling behind: tasks start after long waits, new ones join them, and neither the wait
+ * nor the queue falls. So a batch, a burst that drains, and a pool that starts nothing are not. It is given the time.
+ */
 final class WaitTrend {
 
-    static final long LASTS = TimeUnit.SECONDS.toNanos(10);
-
-    private static final long LONG_WAIT = TimeUnit.SECONDS.toNanos(1);
+    static final long LASTS = TimeUnit.SECONDS.toNanos(7);
 
     /** Work that stops coming for this long is a batch. */
     private static final long ARRIVAL_GAP = TimeUnit.SECONDS.toNanos(3);
 
-    /** A wait that drops below this share of its peak is falling. */
+    /** A wait below this share of its peak is falling. */
     private static final double FALLEN = 0.7;
 
-    private long arrivals;
-    private long arrivedAt;
+    /** A queue below this share of its first length is draining. */
+    private static final double DRAINED = 0.8;
+
+    private Reading last = new Reading(0, 0, 0, 0, 0);
     private long lookedAt;
-    private long since;
-    private long peak;
+    private long arrivedAt;
+    private long joinedAt;
+    private long mostJoined;
+    private long since = Clock.NEVER;
+    private long peakWait;
+    private long firstLength;
 
     /**
-     * Returns for how long that has been so.
+     * The last three count from when the pool was built.
      *
-     * @param arrivalsNow how many new tasks have been offered since the pool was built
+     * @param arrivals the tasks offered, without follow-ups
+     * @param lateStarts the tasks that started after a long wait
      */
-    long update(long now, long wait, long arrivalsNow) {
-        arrivedAt = arrivalsNow > arrivals ? now : arrivedAt;
-        arrivals = arrivalsNow;
-        boolean unwatched = now - lookedAt > ARRIVAL_GAP;
-        lookedAt = now;
-        if (unwatched || wait < LONG_WAIT || wait < FALLEN * peak || now - arrivedAt > ARRIVAL_GAP) {
-            since = now;
-            peak = 0;
-        }
-        peak = Math.max(peak, wait);
-        return now - since;
-    }
+    record Reading(long oldestWait, long waiting, long arrivals, long lateStarts, long lost) {}
 
-    /** Well below where a wait counts as long, so that the finding does not flap. */
-    static boolean isShort(long wait) {
-        return wait < LONG_WAIT / 2;
+    long update(long now, Reading reading) {
+        boolean isLong = reading.oldestWait >= Victims.LONG_WAIT && now - lookedAt <= ARRIVAL_GAP;
+        // A task that is served at once, beside another group's batch, does not add to this.
+        long joined = reading.waiting + reading.lateStarts + reading.lost;
+        if (joined > mostJoined || !isLong) {
+            mostJoined = joined;
+            joinedAt = now;
+        }
+        arrivedAt = reading.arrivals > last.arrivals ? now : arrivedAt;
+        if (!isLong
+                || reading.oldestWait < FALLEN * peakWait
+                || reading.waiting < DRAINED * firstLength
+                || now - Math.min(arrivedAt, joinedAt) > ARRIVAL_GAP) {
+            since = Clock.NEVER;
+            peakWait = 0;
+            firstLength = 0;
+        } else if (since == Clock.NEVER && reading.lateStarts > last.lateStarts) {
+            since = now;
+            firstLength = reading.waiting;
+        }
+        peakWait = Math.max(peakWait, reading.oldestWait);
+        last = reading;
+        lookedAt = now;
+        return Math.max(0, now - since);
     }
 }

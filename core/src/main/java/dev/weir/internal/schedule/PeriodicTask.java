@@ -1,5 +1,6 @@
 package dev.weir.internal.schedule;
 
+import dev.weir.internal.time.Clock;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.future.Wrappers;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * {@code current} and reads {@code plan}.
  */
 final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<@Nullable Void>, Due {
+
+    private static final long LEAST_LATENESS = TimeUnit.SECONDS.toNanos(2);
 
     private final Scheduler scheduler;
     private final Label label;
@@ -192,6 +195,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     private final class Run extends Task implements Due {
 
         private final long due;
+        private final long lateAt;
 
         /** Whether it came due while the pool was paused. It then counts as cancelled. */
         private boolean skipped;
@@ -199,6 +203,9 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         Run(Plan plan, long due) {
             super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
             this.due = due;
+            // It may wait as long again as it has to wait to be due. A run that is behind already does not get that time.
+            long now = Clock.now();
+            lateAt = Clock.after(Math.max(due, now), Math.max(LEAST_LATENESS, due - now));
         }
 
         /** A failure has to stop the series before the next run is deferred, since that may be due at once. */
@@ -237,6 +244,11 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         @Override
         public @Nullable LateWork lateWork() {
             return lateWork;
+        }
+
+        @Override
+        public long lateAt() {
+            return lateAt;
         }
 
         @Override

@@ -12,6 +12,7 @@ public record RunningTaskValues(
         String name,
         String thread,
         Duration age,
+        @Nullable String serialKey,
         Map<String, String> mdc,
         List<StackTraceElement> stack)
         implements Finding.RunningTask {
@@ -22,6 +23,6 @@ public record RunningTaskValues(
 
     /** For a thread in a callback, or for a task that was seen some time ago. */
     public RunningTaskValues(String name, String thread, Duration age, List<StackTraceElement> stack) {
-        this(null, name, thread, age, Map.of(), stack);
+        this(null, name, thread, age, null, Map.of(), stack);
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.internal.stats;
 
+import dev.weir.Histogram;
+import java.util.List;
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,22 @@ public final class Label {
         totals.waits.record(nanos, weight);
     }
 
+    /** A negative weight is that of a run which did not succeed. */
     public void recordRun(long nanos, int weight) {
-        totals.runs.record(nanos, weight);
+        totals.runs.record(nanos, Math.abs(weight));
+        if (weight < 0) {
+            totals.unsuccessfulRuns.record(nanos, -weight);
+        }
+    }
+
+    /** Reads in the opposite order to {@link #recordRun}, so that no count is negative. */
+    public Histogram successfulRunTime() {
+        Histogram unsuccessful = HistogramRecorder.merge(List.of(totals.unsuccessfulRuns));
+        return HistogramRecorder.merge(List.of(totals.runs)).since(unsuccessful);
+    }
+
+    /** Call before counting that failure. */
+    public void countExpectedFailure() {
+        totals.expectedFailures.increment();
     }
 }

@@ -11,6 +11,11 @@ final class TaskStatistics {
     final HistogramRecorder runs = new HistogramRecorder();
     final int number;
 
+    /** Those of the runs that did not succeed. */
+    final HistogramRecorder unsuccessfulRuns = new HistogramRecorder();
+
+    final Counter expectedFailures = new Counter();
+
     private final Counter[] outcomes = new Counter[Outcome.values().length];
     private final Stripes stripes;
 

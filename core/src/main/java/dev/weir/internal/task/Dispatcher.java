@@ -32,6 +32,10 @@ public interface Dispatcher {
         return null;
     }
 
+    default @Nullable Object serialKey() {
+        return null;
+    }
+
     /** Whether tasks wait for nothing but a thread, so that any thread may run them at once. */
     default boolean isDirect() {
         return false;

@@ -1,5 +1,6 @@
 package dev.weir.internal.task;
 
+import java.util.function.Predicate;
 import dev.weir.Outcome;
 import dev.weir.TaskListener;
 import dev.weir.internal.context.Context;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What all the tasks of one pool share.
  *
+ * @param expected the failures that are ordinary answers of the application
  * @param callbacks ends futures and runs stages where the current thread must not
  * @param background does the pool's own work that may block, so that it never waits behind a callback
  * @param spinWait that of the threads that wait for the pool's futures
@@ -29,6 +31,7 @@ public record PoolContext(
         String name,
         Statistics statistics,
         FailureLog log,
+        Predicate<Throwable> expected,
         List<TaskListener> listeners,
         Propagation propagation,
         CallbackExecutor callbacks,
@@ -40,6 +43,7 @@ public record PoolContext(
 
     // Constants, since a string literal is allocated when it is first used.
     private static final String LISTENER = "a task listener";
+    private static final String EXPECTED_TEST = "the test for expected exceptions";
     private static final String UNCAUGHT_HANDLER = "the uncaught-exception handler";
 
     private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
@@ -83,6 +87,11 @@ public record PoolContext(
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
         }
+        if (isExpected(failure)) {
+            label.countExpectedFailure();
+            log.taskFailedAsExpected(label.name(), context.mdc(), failure);
+            return Outcome.FAILED;
+        }
         log.taskFailed(label.name(), context.mdc(), failure);
         if (failure instanceof Error) {
             try {
@@ -95,6 +104,15 @@ public record PoolContext(
     }
 
     // These allocate nothing outside their try blocks.
+
+    private boolean isExpected(Throwable failure) {
+        try {
+            return expected.test(failure);
+        } catch (Throwable fromTest) {
+            log.hookFailed(EXPECTED_TEST, fromTest);
+            return false;
+        }
+    }
 
     void beforeTask(Label label) {
         for (int i = 0; i < listeners.size(); i++) {

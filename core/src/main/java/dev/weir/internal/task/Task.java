@@ -1,5 +1,6 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.worker.Awaitable;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
@@ -35,7 +36,8 @@ public abstract class Task extends TaskState {
     private byte admission = NEW;
     private long since;
 
-    /** How many tasks this one stands for in the histograms; 0 if none, or once its run time is recorded. */
+    /** How many tasks this one stands for in the histograms; 0 if none, or once its run time is recorded. It is negated
+     * when the run ends without success. */
     byte weight;
 
     protected Task(Dispatcher dispatcher, Label label, Context context, Object payload) {
@@ -126,6 +128,11 @@ public abstract class Task extends TaskState {
     /** Decides when and where {@code run} runs this task in place of queueing it. */
     public void runOnCaller(Runnable run) {
         run.run();
+    }
+
+    /** When a run of a periodic task that still waits has missed its turn. */
+    public long lateAt() {
+        return Clock.NEVER;
     }
 
     /** What stands for the task in the list that {@code shutdownNow} returns. Ask before withdrawing it. */
@@ -227,6 +234,16 @@ public abstract class Task extends TaskState {
                 Memory.await(attempt, e);
             }
         }
+    }
+
+    /** Whether a thread is parked on its future, if that is one of Weir's. */
+    public final boolean isAwaited() {
+        return future() instanceof Awaitable awaitable && awaitable.hasWaiters();
+    }
+
+    /** Whether its future has a stage, or a waiter that the JDK has parked. */
+    public final boolean hasDependents() {
+        return hasCallbacks();
     }
 
     public final boolean isFutureDone() {

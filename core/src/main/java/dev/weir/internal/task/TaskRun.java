@@ -143,6 +143,10 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     private static @Nullable Task finish(
             Task task, WorkerContext worker, @Nullable Object result, long start, boolean insideDecorators) {
         byte last = task.stopRunning();
+        boolean ownEnd = last == RUNNING || last == SELF_CANCELLED || last == SELF_INTERRUPTED;
+        if (!ownEnd || result instanceof Thrown) {
+            task.weight = (byte) -task.weight;
+        }
         if (insideDecorators || (last == RUNNING && task.hasCallbacks())) {
             worker.enterCallbacks(); // Their time counts as the task's.
         } else {
@@ -154,7 +158,6 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
         boolean undecided = last == RUNNING && !(result instanceof Thrown) && task.canBeCancelledUnseen();
         if (last != OVERDUE && last != OVERRAN && !undecided) {
-            boolean ownEnd = last == RUNNING || last == SELF_CANCELLED || last == SELF_INTERRUPTED;
             Outcome returned = ownEnd ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             worker.count(task.label(), result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
@@ -172,7 +175,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     }
 
     private static void recordRunTime(Task task, WorkerContext worker, long start) {
-        if (task.weight > 0) {
+        if (task.weight != 0) {
             long end = Clock.now();
             task.label().recordRun(end - start, task.weight);
             task.weight = 0;

@@ -32,6 +32,11 @@ public interface Awaitable {
         return left > 0;
     }
 
+    /** Whether a thread is parked on it. */
+    default boolean hasWaiters() {
+        return false;
+    }
+
     /** What stands between now and being done. */
     Needs needs();
 

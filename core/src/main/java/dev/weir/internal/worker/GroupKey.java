@@ -1,5 +1,6 @@
 package dev.weir.internal.worker;
 
+import dev.weir.internal.util.Text;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class GroupKey {
 
     public static final GroupKey NONE = new GroupKey(null, null);
-
-    private static final int LONGEST_TEXT = 100;
 
     private final @Nullable Object value;
 
@@ -28,15 +27,7 @@ public final class GroupKey {
 
     /** On one line, and cut short. */
     public @Nullable String text() {
-        if (value == null) {
-            return null;
-        }
-        try {
-            String text = value.toString();
-            return text.substring(0, Math.min(text.length(), LONGEST_TEXT)).replaceAll("\\p{Cc}|\\R", " ");
-        } catch (RuntimeException e) {
-            return value.getClass().getName();
-        }
+        return Text.ofKey(value);
     }
 
     @Override

@@ -1,0 +1,73 @@
+package dev.weir.internal.monitor;
+
+import dev.weir.Finding;
+import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
+import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Backlog;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker is doing, and when that becomes <em>overdue</em>: after three times the p99 of the successful runs of its
+ * name, and at least five seconds. While there are too few of those to go by, it is at least thirty.
+ *
+ * @param task null for a bare item, and for the callbacks of a future
+ * @param known whether the name's run time is known
+ */
+record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overdueAfter, boolean known) {
+
+    static final long SHORTEST = TimeUnit.SECONDS.toNanos(5);
+    static final long SHORTEST_IF_UNKNOWN = TimeUnit.SECONDS.toNanos(30);
+
+    private static final int LEAST_RUNS = 10;
+
+    /** Time before {@code watchedSince} does not count. */
+    static List<Run> of(Collection<WorkerContext> workers, Statistics statistics, long watchedSince) {
+        Map<String, Histogram> byName = new HashMap<>();
+        List<Run> runs = new ArrayList<>();
+        for (WorkerContext worker : workers) {
+            Object item = worker.item();
+            Task task = item instanceof Task own ? own : null;
+            var label = task != null ? task.label() : item != null ? statistics.labelOf(item) : null;
+            // A callback has no name, and its time counts as a task's.
+            Histogram usual = label == null
+                    ? byName.computeIfAbsent("", none -> statistics.runTime())
+                    : byName.computeIfAbsent(label.name(), name -> label.successfulRunTime());
+            boolean known = usual.count() >= LEAST_RUNS;
+            long limit = Math.max(known ? SHORTEST : SHORTEST_IF_UNKNOWN, 3 * usual.percentile(0.99).toNanos());
+            runs.add(new Run(worker, task, Math.max(worker.startedAt(), watchedSince), limit, known));
+        }
+        return runs;
+    }
+
+    boolean isOverdue(long now) {
+        return now - startedAt >= overdueAfter;
+    }
+}

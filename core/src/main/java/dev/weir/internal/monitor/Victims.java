@@ -1,0 +1,173 @@
+package dev.weir.internal.monitor;
+
+import dev.weir.Finding;
+import dev.weir.Finding.NameCount;
+import dev.weir.Histogram;
+import dev.weir.Outcome;
+import dev.weir.PoolType;
+import dev.weir.Diagnosis.Saturation;
+import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Backlog;
+import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.snapshot.FindingValues;
+import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Who suffers from what a pool does: the tasks that it loses or keeps waiting, and the callers that wait for its runs. */
+final class Victims {
+
+    /** A task that has waited less is not being kept waiting. */
+    static final long LONG_WAIT = TimeUnit.SECONDS.toNanos(1);
+
+    private static final long LATELY = TimeUnit.MILLISECONDS.toNanos(2500);
+    private static final int MAX_VISITED = 2000;
+
+    private final PoolView view;
+    private final Backlog keyed;
+
+    /** The timer reads it. */
+    private volatile long lost;
+
+    private long lostAt = -LATELY;
+
+    Victims(PoolView view, Backlog keyed) {
+        this.view = view;
+        this.keyed = keyed;
+    }
+
+    /** Call before the detectors. */
+    void update(long now) {
+        long count = countLost();
+        lostAt = count > lost ? now : lostAt;
+        lost = count;
+    }
+
+    /** How many tasks were refused or dropped. One that its caller ran, or waited to submit, is not lost. */
+    long lost() {
+        return lost;
+    }
+
+    boolean hasNewLosses() {
+        return countLost() > lost;
+    }
+
+    /** What a pool refuses after its shutdown is no fault of the pool's. */
+    private long countLost() {
+        long count = Stream.of(Outcome.REJECTED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.EXPIRED)
+                .mapToLong(view.pool().statistics()::count)
+                .sum();
+        return view.isShutdown() ? lost : count;
+    }
+
+    /** The longest wait for a thread or for a key. */
+    long oldestWait(long now) {
+        return Math.max(view.oldestWait(now), PoolView.oldestWait(visitor -> keyed.visit(visitor::test), now));
+    }
+
+    boolean anyWaitsForAKey() {
+        boolean[] found = {false};
+        keyed.visit(task -> {
+            found[0] = true;
+            return false;
+        });
+        return found[0];
+    }
+
+    boolean isEveryThreadTaken() {
+        return !view.isQueueEmpty() || view.busyWorkers() >= view.availableWorkers();
+    }
+
+    /**
+     * The overdue runs that keep tasks waiting. A task waits behind its key's run, the runs under its cap, the runs of its
+     * group, or else all runs. They are to blame if more than half of them are overdue.
+     */
+    Set<Run> blockers(List<Run> runs, long now) {
+        Map<WorkerContext, Run> byWorker = runs.stream().collect(Collectors.toMap(Run::worker, run -> run));
+        boolean losing = now - lostAt < LATELY; // A short queue-timeout ends each wait before it is long.
+        Set<List<Run>> ahead = new HashSet<>();
+        if (losing && view.isQueueEmpty() && isEveryThreadTaken()) {
+            ahead.add(runs);
+        }
+        for (Task task : waitingSince(losing ? now : now - LONG_WAIT)) {
+            List<WorkerContext> holders = holdersOfKeyOrCap(task);
+            GroupKey group = TaskSamples.groupOf(task);
+            ahead.add(
+                    holders != null
+                            ? holders.stream().map(byWorker::get).filter(Objects::nonNull).toList()
+                            : isEveryThreadTaken()
+                                    ? runs
+                                    : runs.stream()
+                                            .filter(run -> TaskSamples.groupOf(run.task()).equals(group))
+                                            .toList());
+        }
+        Set<Run> blockers = new HashSet<>();
+        for (List<Run> each : ahead) {
+            List<Run> overdue = each.stream().filter(run -> run.isOverdue(now)).toList();
+            if (2 * overdue.size() > each.size()) {
+                blockers.addAll(overdue);
+            }
+        }
+        return blockers;
+    }
+
+    /** The first task behind each key, and the first in the queue of each name and group. */
+    private List<Task> waitingSince(long time) {
+        List<Task> queued = new ArrayList<>();
+        int[] visited = {0};
+        view.visitQueued(item -> {
+            if (item instanceof Task task && task.since() != 0 && task.since() <= time) {
+                queued.add(task);
+            }
+            return ++visited[0] < MAX_VISITED;
+        });
+        Set<List<Object>> kinds = new HashSet<>();
+        queued.removeIf(task -> !kinds.add(List.of(task.label().name(), TaskSamples.groupOf(task))));
+        keyed.visit(task -> {
+            if (task.since() != 0 && task.since() <= time) {
+                queued.add(task);
+            }
+            return task.since() == 0;
+        });
+        return queued;
+    }
+
+    private static @Nullable List<WorkerContext> holdersOfKeyOrCap(Task task) {
+        if (!task.isDeferred()) {
+            return task.dispatcher().heldBackBy();
+        }
+        Task head = task.dispatcher().blocker();
+        return Stream.ofNullable(head == null ? null : head.worker()).toList();
+    }
+
+    /**
+     * The overdue runs that callers wait for. One alone may be an outlier, and gets as long as a first run does. A stage
+     * stands for a caller only if the run time is known: a loop that never ends may have one to log its failure.
+     */
+    static List<Run> awaited(List<Run> overdue, long now) {
+        List<Run> awaited = overdue.stream()
+                .filter(run -> run.task() != null && (run.task().isAwaited() || (run.known() && run.task().hasDependents())))
+                .toList();
+        return awaited.size() == 1 && now - awaited.get(0).startedAt() < Run.SHORTEST_IF_UNKNOWN ? List.of() : awaited;
+    }
+}
