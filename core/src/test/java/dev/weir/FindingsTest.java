@@ -127,17 +127,6 @@ class FindingsTest {
     }
 
     @Test
-    void byDefaultAStallTakesFiveSeconds() {
-        ManagedExecutor pool = watched("orders", builder -> builder.maxSize(1));
-        pools.occupy(pool, 1);
-        pool.execute(() -> {});
-
-        Finding finding = await(pool, Finding.Kind.STALLED);
-
-        assertThat(finding.running().get(0).age()).isGreaterThanOrEqualTo(Duration.ofSeconds(5));
-    }
-
-    @Test
     void aStallIsFoundEvenIfEveryCallerGivesUp() {
         ManagedExecutor pool = watched("orders", builder -> builder.maxSize(1).downAfterStall(Duration.ofMillis(300)));
         pools.occupy(pool, 1);
@@ -182,7 +171,8 @@ class FindingsTest {
         IntStream.range(0, 10).forEach(i -> pool.named("mail").execute(() -> {}));
         gate.open();
 
-        assertClearsAndWasToldOnce(pool, Finding.Kind.SATURATED);
+        await(pool, Finding.Kind.SATURATED);
+        eventually(() -> pool.diagnose().saturations().get(0).end() != null);
 
         assertThat(pool.diagnose().saturations()).singleElement().satisfies(spell -> {
             assertThat(spell.turnedAway()).isEqualTo(7);

@@ -1,5 +1,9 @@
 package dev.weir.internal.monitor;
 
+import dev.weir.RejectionPolicy;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
 import static dev.weir.testing.Pools.atRest;
 import static dev.weir.testing.Pools.eventually;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -55,90 +59,119 @@ class IncidentTest {
                 .findAny();
     }
 
-    @Test
-    void sevenOfEightStuckAreNamedAndTheFindingClearsWithThem() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8));
-        runQuickly(pool.named("stock"), 20);
-        Gate gate = pools.occupy(pool.named("stock"), 7);
-        Detector stuck = detector(pool, StuckDetector::new);
+    private static Detector stall(ManagedExecutor pool) {
+        return detector(pool, (view, samples) -> new StallDetector(view, samples, new Victims(view, visitor -> {})));
+    }
 
-        assertThat(stuck.check(in(0), 0, null)).isNull();
-        Finding finding = stuck.check(in(6), 0, null);
-        assertThat(finding.evidence()).startsWith("7 of 8 workers").contains("7 of them in 'stock'");
-        assertThat(finding.running())
-                .hasSize(7)
-                .allMatch(task -> task.id() != null && !task.stack().isEmpty());
-
-        gate.open();
-        atRest(pool);
-        assertThat(stuck.check(in(8), 0, finding)).isNull();
+    private static Detector stuck(ManagedExecutor pool) {
+        return detector(pool, (view, samples) -> new StuckDetector(view, samples, new Victims(view, visitor -> {}), (StallDetector) stall(pool)));
     }
 
     @Test
-    void aMinorityOrAPauseOfTheProcessIsNotStuck() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8));
-        runQuickly(pool.named("stock"), 20);
-        pools.occupy(pool.named("stock"), 4);
-        Detector stuck = detector(pool, StuckDetector::new);
-        assertThat(stuck.check(in(60), 0, null)).isNull();
+    void aStallStaysWhenOneOfItsTasksIsCancelled() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2)).named("stock");
+        runQuickly(pool, 20);
+        var started = new Semaphore(0);
+        for (int i = 0; i < 4; i++) {
+            pool.submit(() -> {
+                started.release();
+                return new SynchronousQueue<>().take();
+            });
+        }
+        started.acquireUninterruptibly(2);
+        Detector stall = stall(pool);
+        stall.check(in(0), 0, null);
+        stall.check(in(0), 0, null);
+        Finding finding = stall.check(in(6), 0, null);
 
-        pools.occupy(pool.named("stock"), 1);
-        assertThat(stuck.check(in(60), in(59), null)).isNull();
+        assertThat(pool.cancel(finding.running().get(0).id())).isTrue();
+        started.acquireUninterruptibly();
+
+        assertThat(stall.check(in(7), 0, finding)).isNotNull();
+        assertThat(Internals.viewOf(pool).pool().statistics().label("stock").successfulRunTime().count())
+                .as("a cancelled run is not a usual one")
+                .isEqualTo(20);
     }
 
     @Test
-    void longTasksAreNotStuckUntilTheyTakeThreeTimesTheirUsual() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8));
-        pools.occupy(pool.named("export"), 7);
-        Detector stuck = detector(pool, StuckDetector::new);
-        assertThat(stuck.check(in(3600), 0, null)).as("with nothing to go by").isNull();
+    void overdueRunsAreStuckOnlyOnceCallersWaitForThem() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8)).named("stock");
+        runQuickly(pool, 20);
+        Gate gate = pools.gate();
+        List<CompletableFuture<Void>> runs = List.of(pool.runAsync(gate), CompletableFuture.runAsync(gate, pool));
+        gate.awaitArrivals(2);
+        assertThat(stuck(pool).check(in(3600), 0, null)).isNull();
 
-        Internals.viewOf(pool).pool().statistics().label("export").recordRun(SECONDS.toNanos(60), 20);
-        assertThat(stuck.check(in(150), 0, null)).isNull();
-        assertThat(stuck.check(in(250), 0, null)).isNotNull();
+        runs.forEach(run -> new Thread(run::join).start());
+
+        eventually(() -> stuck(pool).check(in(6), 0, null) != null);
+        Finding finding = stuck(pool).check(in(6), 0, null);
+        assertThat(finding.evidence()).contains("2 of them in 'stock'", "Callers wait");
+        assertThat(finding.running()).hasSize(2).allMatch(task -> task.id() != null && !task.stack().isEmpty());
+        assertThat(stuck(pool).check(in(60), in(59), null)).as("after a pause of the process").isNull();
     }
 
     @Test
-    void tasksThatNeverFinishedAreStuckOnlyWhileTheyIdleAndOthersMove() {
+    void aFirstRunIsStuckForAWaiterButNotForAStage() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8));
-        pools.occupy(pool.named("export"), 7);
-        Detector stuck = detector(pool, StuckDetector::new);
-        assertThat(stuck.check(in(6), 0, null)).isNull();
-        assertThat(stuck.check(in(9), 0, null)).as("nothing else runs").isNull();
+        Gate gate = pools.gate();
+        CompletableFuture<Void> loop = pool.runAsync(gate);
+        loop.exceptionally(failure -> null);
+        gate.awaitArrivals(1);
+        assertThat(stuck(pool).check(in(3600), 0, null)).isNull();
 
-        runQuickly(pool.named("page"), 20);
-        stuck.check(in(10), 0, null);
-        Finding finding = stuck.check(in(13), 0, null);
-        assertThat(finding.evidence()).contains("7 of them in 'export'");
-        assertThat(stuck.check(in(30), 0, finding)).isNull();
+        new Thread(loop::join).start();
+
+        eventually(() -> stuck(pool).check(in(31), 0, null) != null);
     }
 
     @Test
-    void aBacklogNeedsNewWorkAndNamesWhoHoldsThePool() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(2));
-        Gate gate = pools.occupy(pool.named("report"), 2);
+    void aTaskThatItsCallerRunsIsNoVictim() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).queueCapacity(0).rejectionPolicy(RejectionPolicy.CALLER_RUNS));
+        Gate gate = pools.occupy(pool, 1);
         pool.execute(() -> {});
-        Detector backlog = detector(pool, (view, samples) -> new BacklogDetector(view, samples, visitor -> {}));
-        for (int second = 2; second < 30; second++) {
-            assertThat(backlog.check(in(second), 0, null)).as("a batch").isNull();
-        }
-
-        Finding finding = null;
-        for (int second = 30; second <= 41; second++) {
-            pool.execute(() -> {});
-            finding = backlog.check(in(second), 0, finding);
-            assertThat(second >= 39 || finding == null).isTrue();
-        }
-        assertThat(finding.evidence()).endsWith("Now 'report' holds 2 of 2 threads.");
-
         gate.open();
-        atRest(pool);
-        assertThat(backlog.check(in(42), 0, finding)).isNull();
+
+        eventually(() -> pool.diagnose().saturations().get(0).end() != null);
+        assertThat(pools.warnings()).isEmpty();
+    }
+
+    @Test
+    void aRunningTaskGivesItsSerialKey() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(4));
+        pools.occupy(pool.serial("order\n7"), 1);
+        pools.occupy(pool.group("acme").serial(8), 1);
+        pools.occupy(pool, 1);
+
+        assertThat(pool.runningTasks(10, false)).extracting(Finding.RunningTask::serialKey).containsExactlyInAnyOrder("order 7", "8", null);
+    }
+
+    @Test
+    void aMessageNeverHasMoreQueuedThanTheCapacity() {
+        assertThat(new PoolView.Reading(4, 4, 4, 103, 100)).hasToString("threads 4 of 4, active 4, queued 100 of 100 and 3 in spare slots");
+    }
+
+    @Test
+    void anExpectedExceptionFailsItsTaskQuietly() {
+        ManagedExecutor pool = pools.pool(builder -> builder.expectedExceptions(IllegalArgumentException.class));
+        for (int i = 0; i < 30; i++) {
+            assertThat(pool.named("parse").supplyAsync(() -> Integer.parseInt("x"))).failsWithin(Duration.ofSeconds(20));
+            assertThat(CompletableFuture.supplyAsync(() -> Integer.parseInt("x"), pool)).failsWithin(Duration.ofSeconds(20));
+        }
+        var failing = new FailingDetector(Internals.viewOf(pool));
+        failing.read(in(0));
+
+        assertThat(atRest(pool).failed()).isEqualTo(60);
+        assertThat(failing.isAnyFailing()).isFalse();
+        assertThat(pools.errors()).isEmpty();
+
+        assertThat(pool.supplyAsync(() -> List.of().get(0))).failsWithin(Duration.ofSeconds(20));
+        assertThat(pools.errors()).hasSize(1);
     }
 
     @Test
     void burstsAndAFallingWaitAreNoBacklog() {
-        assertThat(longestBacklog(second -> second % 6)).as("bursts that drain").isLessThan(10);
+        assertThat(longestBacklog(second -> second % 6)).as("bursts that drain").isLessThan(7);
         assertThat(longestBacklog(second -> Math.max(0, 8 - second / 3)))
                 .as("falling")
                 .isLessThan(10);
@@ -151,7 +184,7 @@ class IncidentTest {
     private static long longestBacklog(DoubleUnaryOperator waitAt) {
         var trend = new WaitTrend();
         return NANOSECONDS.toSeconds(LongStream.range(1, 300)
-                .map(tick -> trend.update(tick * 200_000_000, (long) (waitAt.applyAsDouble(tick / 5.0) * 1e9), tick))
+                .map(tick -> trend.update(tick * 200_000_000, new WaitTrend.Reading((long) (waitAt.applyAsDouble(tick / 5.0) * 1e9), 100, tick, tick, 0)))
                 .max()
                 .orElseThrow());
     }
@@ -216,37 +249,4 @@ class IncidentTest {
                 .startsWith("Task 'export' has run for");
     }
 
-    @Test
-    void aCauseThatComesAndGoesIsOneFinding() {
-        ManagedExecutor pool = pools.pool(builder -> builder.slowTaskAfter(Duration.ofSeconds(1)));
-        Detector slow = new Lingering(detector(pool, SlowTaskDetector::new));
-        Gate gate = pools.occupy(pool, 1);
-        Finding finding = slow.check(in(2), 0, null);
-        gate.open();
-        atRest(pool);
-
-        assertThat(slow.check(in(2.5), 0, finding)).isNotNull();
-        assertThat(slow.check(in(6), 0, finding)).isNull();
-    }
-
-    @Test
-    void saturatedBlamesWhoHoldsThePoolNowAndNobodyInATie() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(4).queueCapacity(0));
-        Gate prices = pools.occupy(pool.named("price"), 2);
-        pools.occupy(pool.named("stock"), 2);
-        assertThatThrownBy(() -> pool.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
-        eventually(() -> finding(pool, Finding.Kind.SATURATED).isPresent());
-        assertThat(finding(pool, Finding.Kind.SATURATED).orElseThrow().evidence())
-                .doesNotContain("holds");
-
-        prices.open();
-        eventually(() -> pool.snapshot().tasks().succeeded() == 2
-                && Internals.viewOf(pool).held() == 2);
-        pools.occupy(pool.named("stock"), 2);
-
-        eventually(() -> finding(pool, Finding.Kind.SATURATED)
-                .orElseThrow()
-                .evidence()
-                .endsWith("Now 'stock' holds 4 of 4 threads."));
-    }
 }

@@ -37,7 +37,7 @@ public record SimulatedRun(Task task, WorkerContext worker, long start) {
     public void finish(boolean succeeded) {
         task.stopRunning();
         if (task.weight > 0) {
-            task.label().recordRun(Clock.now() - start, task.weight);
+            task.label().recordRun(Clock.now() - start, succeeded ? task.weight : -task.weight);
         }
         worker.end();
         worker.count(task.label(), succeeded ? Outcome.SUCCEEDED : Outcome.FAILED);

@@ -1,0 +1,148 @@
+package dev.weir.internal.monitor;
+
+import static dev.weir.internal.simulation.Downstream.HANG;
+import static dev.weir.internal.simulation.Events.MS;
+import static dev.weir.internal.simulation.Events.SECOND;
+import static dev.weir.testing.Pools.atRest;
+import static dev.weir.testing.Pools.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.Finding;
+import dev.weir.Finding.Kind;
+import dev.weir.FindingListener;
+import dev.weir.Growth;
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolBuilder;
+import dev.weir.PoolType;
+import dev.weir.RejectionPolicy;
+import dev.weir.internal.Internals;
+import dev.weir.internal.kernel.SimulatedWorkers;
+import dev.weir.internal.simulation.Downstream;
+import dev.weir.internal.simulation.Draw;
+import dev.weir.internal.simulation.Periodic;
+import dev.weir.internal.simulation.Request;
+import dev.weir.internal.simulation.Request.Result;
+import dev.weir.internal.simulation.Simulation;
+import dev.weir.internal.simulation.Source;
+import dev.weir.internal.simulation.Work;
+import dev.weir.internal.time.Clock;
+import dev.weir.testing.Gate;
+import dev.weir.testing.Pools;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.MDC;
+
+/** Workloads in which nothing is wrong. No first run takes over 30 seconds while others wait. */
+enum Healthy {
+    BATCH,
+    BATCH_AFTER_QUICK_TASKS,
+    BATCH_UNDER_A_CAP,
+    BATCH_ON_KEYS,
+    BATCH_IN_A_GROUP,
+    CONSUMERS,
+    SOCKETS,
+    BURSTS,
+    COLD_START,
+    SHUTDOWN,
+    PERIODIC_JOBS;
+
+    private static final long END = 90 * SECOND;
+
+    Watch watch(long seed) {
+        var draw = new Draw(seed);
+        int threads = draw.count(this == BATCH || this == BATCH_AFTER_QUICK_TASKS || this == CONSUMERS ? 1 : 8, 32);
+        Consumer<PoolBuilder> settings = builder -> {
+            builder.maxSize(threads).queueCapacity(10_000);
+            if (this == BATCH_UNDER_A_CAP) {
+                builder.taskMaxActive("batch", draw.count(1, threads / 2));
+            } else if (this == PERIODIC_JOBS) {
+                builder.type(PoolType.SCHEDULED).maxSize(draw.count(1, 2));
+            }
+        };
+        return Watch.of(seed, settings, END, simulation -> begin(simulation, draw, threads));
+    }
+
+    private void begin(Simulation simulation, Draw draw, int threads) {
+        ManagedExecutor pool = simulation.pool;
+        double millis = draw.between(50, 300);
+        Downstream service = simulation.downstream(millis);
+        Source requests = simulation.source(Work.on(pool.named("request"), service));
+        double light = draw.between(0.05, 0.15) * threads * 1000 / millis;
+        ManagedExecutor batch = pool.named("batch");
+        Downstream step = simulation.downstream(draw.between(100, 19_000));
+        int size = draw.count(threads + 1, 50 * threads);
+        switch (this) {
+            case BATCH -> simulation.source(Work.on(batch, step)).burst(size, SECOND);
+            case BATCH_AFTER_QUICK_TASKS -> {
+                requests.closed(1, 0, 9 * SECOND);
+                simulation.source(Work.on(batch, step)).burst(size, 10 * SECOND);
+            }
+            case BATCH_UNDER_A_CAP, BATCH_ON_KEYS, BATCH_IN_A_GROUP -> {
+                requests.open(light, 0, END);
+                Work work = Work.on(
+                        () -> this == BATCH_ON_KEYS
+                                ? batch.serial(draw.count(1, threads / 2))
+                                : this == BATCH_IN_A_GROUP ? batch.group("nightly") : batch,
+                        step);
+                simulation.source(work).burst(size, 10 * SECOND);
+            }
+            case CONSUMERS -> {
+                int loops = draw.chance(0.5) ? threads : draw.count(1, threads);
+                Source consumers = simulation.source(Work.on(pool.named("consumer"), step.takes(100)));
+                IntStream.range(0, draw.count(1, 8) - 1).forEach(restart -> consumers.burst(loops, restart * SECOND));
+                simulation.events.at(9 * SECOND, () -> step.takes(HANG));
+                consumers.burst(loops, 10 * SECOND);
+                if (threads - loops >= 2) {
+                    requests.open(light * (threads - loops) / threads, 0, END);
+                }
+            }
+            case SOCKETS -> {
+                Source sockets = simulation.source(Work.on(pool.named("socket"), step.takes(draw.between(20_000, 600_000))));
+                IntStream.range(0, threads).forEach(i -> sockets.burst(1, (long) (draw.between(1, 80) * SECOND)));
+            }
+            case BURSTS -> {
+                requests.open(2 * light, 0, END);
+                for (long time = SECOND; time < END; time += (long) (draw.between(12, 30) * SECOND)) {
+                    requests.burst((int) (draw.between(0.5, 7) * threads * 1000 / millis), time);
+                }
+            }
+            case COLD_START -> {
+                service.knee(0);
+                simulation.events.at((long) (draw.between(1, 25) * SECOND), () -> service.knee(Integer.MAX_VALUE));
+                requests.open(2 * light, 0, END);
+            }
+            case SHUTDOWN -> {
+                requests.open(2 * light, 0, 40 * SECOND);
+                simulation.source(Work.on(batch, step)).burst(size, 10 * SECOND);
+                simulation.events.at(10 * SECOND + draw.count(1, 2000) * MS, pool::shutdown);
+            }
+            case PERIODIC_JOBS -> {
+                for (int job = draw.count(2, 5); job > 0; job--) {
+                    Work work = Work.on(pool.named("job " + job), simulation.downstream(draw.between(1, 200)));
+                    Periodic.every(draw.count(200, 20_000) * MS, 0, work);
+                }
+            }
+        }
+    }
+}

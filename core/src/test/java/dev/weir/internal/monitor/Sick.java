@@ -1,0 +1,154 @@
+package dev.weir.internal.monitor;
+
+import static dev.weir.internal.simulation.Events.MS;
+import static dev.weir.internal.simulation.Events.SECOND;
+import static dev.weir.testing.Pools.atRest;
+import static dev.weir.testing.Pools.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.Finding;
+import dev.weir.Finding.Kind;
+import dev.weir.FindingListener;
+import dev.weir.Growth;
+import dev.weir.ManagedExecutor;
+import dev.weir.PoolBuilder;
+import dev.weir.PoolType;
+import dev.weir.RejectionPolicy;
+import dev.weir.internal.Internals;
+import dev.weir.internal.kernel.SimulatedWorkers;
+import dev.weir.internal.simulation.Downstream;
+import dev.weir.internal.simulation.Draw;
+import dev.weir.internal.simulation.Periodic;
+import dev.weir.internal.simulation.Request;
+import dev.weir.internal.simulation.Request.Result;
+import dev.weir.internal.simulation.Simulation;
+import dev.weir.internal.simulation.Source;
+import dev.weir.internal.simulation.Work;
+import dev.weir.internal.time.Clock;
+import dev.weir.testing.Gate;
+import dev.weir.testing.Pools;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.MDC;
+
+/** Workloads in which tasks named {@value #CULPRIT} go wrong from {@link #START} until {@link #STOP}. */
+enum Sick {
+    HANG(Kind.STALLED),
+    HANG_WITH_A_QUEUE_TIMEOUT(Kind.STALLED),
+    HANG_IN_A_GROUP(Kind.STUCK),
+    HANG_UNDER_A_CAP(Kind.STUCK),
+    HANG_ON_A_KEY(Kind.STUCK),
+    HANG_IN_A_LARGE_POOL(Kind.STUCK),
+    OVERLOAD(Kind.BACKLOG),
+    OVERLOAD_WITH_A_QUEUE_TIMEOUT(Kind.SATURATED),
+    BURSTS_OVERFLOW(Kind.SATURATED),
+    FAILURES(Kind.FAILING),
+    LATE_JOB(Kind.BACKLOG);
+
+    static final String CULPRIT = "culprit";
+    static final long START = 20 * SECOND;
+    static final long STOP = 55 * SECOND;
+
+    final Kind kind;
+
+    Sick(Kind kind) {
+        this.kind = kind;
+    }
+
+    /** @param end when the cause had stopped, and the tasks that it held up had ended */
+    record Course(Watch watch, long end) {}
+
+    Course watch(long seed) {
+        var draw = new Draw(seed);
+        int threads = this == HANG_IN_A_LARGE_POOL ? 2000 : draw.count(kind == Kind.STUCK ? 8 : 2, 24);
+        double millis = draw.between(100, 300);
+        Consumer<PoolBuilder> settings = builder -> {
+            builder.maxSize(threads).queueCapacity(this == BURSTS_OVERFLOW ? threads : 100_000);
+            switch (this) {
+                case HANG_WITH_A_QUEUE_TIMEOUT, OVERLOAD_WITH_A_QUEUE_TIMEOUT ->
+                    builder.queueTimeout(Duration.ofMillis(draw.count(1000, 2000)));
+                case HANG_UNDER_A_CAP -> builder.taskMaxActive(CULPRIT, draw.count(1, threads / 2));
+                case LATE_JOB -> builder.type(PoolType.SCHEDULED).maxSize(1);
+                default -> {}
+            }
+        };
+        return Simulation.of(seed, settings, simulation -> {
+            var watch = new Watch(simulation);
+            Source source = begin(simulation, draw, threads * 1000 / millis, millis);
+            simulation.runUntil(STOP + 80 * SECOND);
+            long end = source.requests()
+                    .filter(request -> request.ended - request.sent > SECOND)
+                    .mapToLong(request -> request.ended)
+                    .reduce(STOP, Math::max);
+            return new Course(watch, end);
+        });
+    }
+
+    /** The capacity is in tasks a second. */
+    private Source begin(Simulation simulation, Draw draw, double capacity, double millis) {
+        ManagedExecutor named = simulation.pool.named(CULPRIT);
+        Downstream downstream = simulation.downstream(millis);
+        Source source = simulation.source(Work.on(
+                this == HANG_IN_A_GROUP ? named.group("tenant") : this == HANG_ON_A_KEY ? named.serial("key") : named,
+                downstream));
+        long end = STOP + 25 * SECOND;
+        switch (this) {
+            case HANG, HANG_WITH_A_QUEUE_TIMEOUT, FAILURES -> source.open(capacity * draw.between(0.2, 0.3), 0, end);
+            case HANG_IN_A_GROUP, HANG_UNDER_A_CAP, HANG_ON_A_KEY, HANG_IN_A_LARGE_POOL -> {
+                switch (this) {
+                    case HANG_IN_A_GROUP -> source.open(capacity * draw.between(0.2, 0.3), 0, end);
+                    case HANG_IN_A_LARGE_POOL -> source.open(draw.between(5, 40), 0, end);
+                    default -> source.closed(2, 0, end);
+                }
+                if (draw.chance(0.7)) {
+                    Work other = Work.on(simulation.pool.named("other"), simulation.downstream(20));
+                    simulation.source(other).open(draw.between(0.1, 20), 0, end);
+                }
+            }
+            case OVERLOAD, OVERLOAD_WITH_A_QUEUE_TIMEOUT ->
+                source.open(capacity * 0.2, 0, end)
+                        .burst((int) (1.5 * capacity), START)
+                        .open(capacity * draw.between(1.1, 1.8), START, STOP);
+            case BURSTS_OVERFLOW -> {
+                for (long time = START; time < STOP; time += (long) (draw.between(1, 9) * SECOND)) {
+                    source.burst(draw.count(50, 200), time);
+                }
+            }
+            case LATE_JOB -> {
+                Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
+                double takes = draw.between(3000, 4500);
+                var job = Periodic.every(draw.count(500, 2500) * MS, START, Work.on(named, downstream.takes(any -> takes)));
+                simulation.events.at(STOP - (long) (takes * MS), () -> job.cancel(false));
+            }
+        }
+        if (this == FAILURES) {
+            simulation.events.at(START, () -> downstream.fails(draw.between(0.9, 1)));
+            simulation.events.at(STOP, () -> downstream.fails(0));
+        } else if (kind == Kind.STALLED || kind == Kind.STUCK) {
+            simulation.events.at(START, () -> downstream.knee(0));
+            simulation.events.at(STOP, () -> downstream.knee(Integer.MAX_VALUE));
+        }
+        return source;
+    }
+}
