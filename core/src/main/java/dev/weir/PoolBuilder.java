@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.task.ExpectedFailures;
 import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
@@ -19,7 +20,8 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     private final List<ThreadContext> threadContexts = new ArrayList<>();
     private @Nullable ThreadFactory threadFactory;
     private @Nullable RejectionHandler rejectionHandler;
-    private Predicate<Throwable> expected = failure -> false;
+    private final List<Class<? extends Throwable>> expectedTypes = new ArrayList<>();
+    private Predicate<Throwable> expectedInFutures = failure -> false;
 
     PoolBuilder(String name) {
         if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
@@ -60,19 +62,20 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     @SafeVarargs
     public final PoolBuilder expectedExceptions(Class<? extends Throwable>... types) {
         for (Class<? extends Throwable> type : types) {
-            expectedExceptions(requireNonNull(type, "types")::isInstance);
+            expectedTypes.add(requireNonNull(type, "types"));
         }
         return this;
     }
 
     /**
-     * Adds expected exceptions that their class alone does not tell apart.
+     * Adds exceptions that are {@linkplain #expectedExceptions expected} only where a future passes them on, such as those that
+     * a web framework turns into an answer. After {@code execute} and in a periodic task they are logged as any other.
      *
      * @param test called on the task's thread with what it threw, or with the cause if that is a {@code CompletionException}
      * @return this builder
      */
-    public PoolBuilder expectedExceptions(Predicate<Throwable> test) {
-        expected = expected.or(requireNonNull(test, "test"));
+    public PoolBuilder expectedInFutures(Predicate<Throwable> test) {
+        expectedInFutures = expectedInFutures.or(requireNonNull(test, "test"));
         return this;
     }
 
@@ -122,6 +125,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
             throw new IllegalArgumentException(
                     "Pool '" + name + "': a thread factory does not apply to virtual threads or work-stealing");
         }
+        var expected = new ExpectedFailures(List.copyOf(expectedTypes), expectedInFutures);
         return PoolFactory.build(
                 name, settings, threadFactory, rejectionHandler, expected, listeners, threadContexts, propagators);
     }

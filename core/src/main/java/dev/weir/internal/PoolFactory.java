@@ -1,5 +1,6 @@
 package dev.weir.internal;
 
+import dev.weir.internal.task.ExpectedFailures;
 import java.util.function.Predicate;
 import dev.weir.ContextPropagator;
 import dev.weir.ManagedExecutor;
@@ -57,7 +58,7 @@ public final class PoolFactory {
             PoolSettings settings,
             @Nullable ThreadFactory factory,
             @Nullable RejectionHandler handler,
-            Predicate<Throwable> expected,
+            ExpectedFailures expected,
             List<TaskListener> listeners,
             List<ThreadContext> threadContexts,
             List<ContextPropagator> propagators) {

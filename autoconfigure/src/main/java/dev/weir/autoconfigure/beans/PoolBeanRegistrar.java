@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.beans;
 
+import dev.weir.autoconfigure.task.ClientErrors;
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
@@ -111,6 +112,10 @@ public final class PoolBeanRegistrar implements BeanDefinitionRegistryPostProces
                 context.getBean(WeirSettings.class).pool(name.value()).orElseThrow();
         PoolBuilder builder = ManagedExecutor.builder(pool.name());
         pool.applyTo(builder);
+        pool.expectedExceptions(context.getClassLoader()).forEach(builder::expectedExceptions);
+        if (!scheduled) { // Nobody answers a request from a timer's future.
+            builder.expectedInFutures(ClientErrors::is4xx);
+        }
         context.getBeanProvider(TaskListener.class).orderedStream().forEach(builder::listener);
         context.getBean(PoolContexts.class).applyTo(builder, pool);
         Property handler = pool.bean("rejection-handler");

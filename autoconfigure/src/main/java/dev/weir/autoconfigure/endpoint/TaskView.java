@@ -12,6 +12,7 @@ record TaskView(
         String name,
         String thread,
         double ageMs,
+        @Nullable String serialKey,
         Map<String, String> mdc,
         @Nullable List<String> stack)
         implements OperationResponseBody {
@@ -22,6 +23,7 @@ record TaskView(
                 task.name(),
                 task.thread(),
                 Json.millis(task.age()),
+                privacy.message(task.serialKey()),
                 task.mdc(),
                 privacy.stack(task.stack()));
     }

@@ -1,5 +1,7 @@
 package dev.weir.autoconfigure.properties;
 
+import java.util.ArrayList;
+import org.springframework.util.ClassUtils;
 import static dev.weir.autoconfigure.properties.SettingText.SETTINGS;
 
 import dev.weir.InvalidSettingException;
@@ -86,6 +88,23 @@ public final class PoolDefinition {
         return value("task-decorators") instanceof List<?> names
                 ? names.stream().map(Object::toString).toList()
                 : null;
+    }
+
+    /** The classes of {@code expected-exceptions}. A name that is no exception's is refused. */
+    public List<Class<? extends Throwable>> expectedExceptions(@Nullable ClassLoader loader) {
+        String key = "expected-exceptions";
+        List<Class<? extends Throwable>> types = new ArrayList<>();
+        for (Object name : value(key) instanceof List<?> names ? names : List.of()) {
+            String shown = Spelling.printable(name.toString());
+            try {
+                types.add(ClassUtils.forName(name.toString(), loader).asSubclass(Throwable.class));
+            } catch (ClassNotFoundException | LinkageError e) {
+                throw refuse(key, key + " takes full class names, and there is no class " + shown + " (" + e.getClass().getSimpleName() + ")");
+            } catch (ClassCastException e) {
+                throw refuse(key, key + " takes exception classes, and " + shown + " is not an exception");
+            }
+        }
+        return types;
     }
 
     /** The property of a key that names a bean, or null if it names none. */

@@ -29,6 +29,8 @@ record PropertyPath(Property property, String pool, String key) {
     private static final Pattern TASK_RULE =
             Pattern.compile("(?i)[^\\w.]*weir\\.(?:defaults|pools[.\\[]+([^.\\]]+)]?)\\.(tasks[.\\[].+)");
 
+    private static final Pattern LIST_ITEM = Pattern.compile("(taskdecorators|expectedexceptions)(\\d+)");
+
     private static final Pattern MISPLACED = Pattern.compile(
             "(?i)((spring|server|management|logging)\\.(.+\\.)?weir\\.(pools\\.[^.]+|defaults)|pools\\.[^.]+)\\.[^.]+");
 
@@ -106,9 +108,9 @@ record PropertyPath(Property property, String pool, String key) {
     }
 
     private static Optional<String> poolKey(String text) {
-        String folded = Spelling.fold(text);
-        return folded.matches("taskdecorators\\d+")
-                ? Optional.of(folded.replace("taskdecorators", "task-decorators[") + "]")
+        Matcher item = LIST_ITEM.matcher(Spelling.fold(text));
+        return item.matches()
+                ? Spelling.find(POOL_KEYS, item.group(1)).map(key -> key + "[" + item.group(2) + "]")
                 : Spelling.find(POOL_KEYS, text);
     }
 }

@@ -70,6 +70,7 @@ public record WeirProperties(
      * @param threadFactory Name of a ThreadFactory bean that makes the workers.
      * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
      * @param taskDecorators Names of TaskDecorator beans, outermost first; or all, or none.
+     * @param expectedExceptions Exception classes, with their subclasses, that count as failed but are logged at DEBUG and raise no finding.
      */
     public record Pool(
             @Nullable PoolType type,
@@ -98,5 +99,6 @@ public record WeirProperties(
             @Nullable String rejectionHandler,
             @Nullable String threadFactory,
             @Nullable Boolean propagateContext,
-            @Nullable List<String> taskDecorators) {}
+            @Nullable List<String> taskDecorators,
+            @Nullable List<String> expectedExceptions) {}
 }

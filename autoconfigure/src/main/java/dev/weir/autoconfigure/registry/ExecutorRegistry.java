@@ -30,6 +30,8 @@ public final class ExecutorRegistry {
     private final Runnable createPending;
     private final ChangeLog changeLog = new ChangeLog();
 
+    private final NewFailures newFailures = new NewFailures();
+
     private record Entry(ManagedExecutor pool, PoolSettings configured) {}
 
     /** @param createPending registers the pools that are still to come, so that none is missed during start-up */
@@ -105,7 +107,26 @@ public final class ExecutorRegistry {
      * @throws TimeoutException if they are not; the message names the busy pools
      */
     public void awaitIdle(Duration timeout) throws InterruptedException, TimeoutException {
-        new IdleWait(all()).await(timeout);
+        awaitFailures(timeout);
+    }
+
+    /**
+     * As {@link #awaitIdle}, and then fails if a task has thrown or timed out since the last call of either method. Expected
+     * exceptions do not count.
+     *
+     * @throws AssertionError with the name, the exception and the stack trace of each such task
+     */
+    public void awaitSuccess(Duration timeout) throws InterruptedException, TimeoutException {
+        List<String> failures = awaitFailures(timeout);
+        if (!failures.isEmpty()) {
+            throw new AssertionError(String.join("\n", failures));
+        }
+    }
+
+    private List<String> awaitFailures(Duration timeout) throws InterruptedException, TimeoutException {
+        List<ManagedExecutor> pools = all();
+        new IdleWait(pools).await(timeout);
+        return newFailures.take(pools);
     }
 
     /** Where changes of this application's pools are recorded. */

@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.task;
 
+import java.util.concurrent.CancellationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST;
@@ -82,7 +83,9 @@ public final class MvcTask {
     private void run() {
         if (started.compareAndSet(false, true)) {
             process();
-            if (failure != null) {
+            if (failure != null && ClientErrors.isDisconnect(failure)) {
+                throw new CancellationException("The client has gone");
+            } else if (failure != null && !ClientErrors.is4xx(failure)) {
                 throw new CompletionException(failure);
             }
         }

@@ -100,6 +100,28 @@ class ExecutorRegistryTest {
                 });
     }
 
+    @Test
+    void awaitSuccessFailsOnceForEachTaskThatThrew() {
+        withWeir("pools.a.max-size=1").run(context -> {
+            ExecutorRegistry pools = context.getBean(ExecutorRegistry.class);
+            Duration timeout = Duration.ofSeconds(10);
+            Runnable broken = () -> Integer.parseInt("x");
+            for (int round = 0; round < 2; round++) {
+                pool(context, "a").named("parse").execute(broken);
+
+                assertThatExceptionOfType(AssertionError.class)
+                        .isThrownBy(() -> pools.awaitSuccess(timeout))
+                        .withMessageStartingWith("Task 'parse' of pool 'a' failed with java.lang.NumberFormatException: For input")
+                        .withMessageContaining("ExecutorRegistryTest.java");
+                pools.awaitSuccess(timeout);
+            }
+
+            pool(context, "a").execute(broken);
+            pools.awaitIdle(timeout);
+            pools.awaitSuccess(timeout);
+        });
+    }
+
     private static void hop(List<ManagedExecutor> pools, AtomicInteger left) {
         pools.get(left.get() % 2).execute(() -> {
             if (left.decrementAndGet() > 0) {

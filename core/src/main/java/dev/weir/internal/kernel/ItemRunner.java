@@ -67,7 +67,7 @@ final class ItemRunner {
         try {
             bare.run();
         } catch (Throwable thrown) {
-            outcome = worker.wasInterrupted() ? Outcome.CANCELLED : pool.judge(label, Context.EMPTY, thrown);
+            outcome = worker.wasInterrupted() ? Outcome.CANCELLED : pool.judge(label, Context.EMPTY, thrown, false);
         }
         outcome = worker.wasInterrupted() ? Outcome.CANCELLED : outcome;
         worker.end();

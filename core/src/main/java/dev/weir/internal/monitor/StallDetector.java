@@ -52,8 +52,8 @@ final class StallDetector implements Detector {
     private long dueAt = Clock.NEVER;
     private long describedAt;
 
-    // The last stall.
-    private long seenAt;
+    // The last long wait for a task to finish.
+    private long endedAt;
     private long lasted;
 
     StallDetector(PoolView view, TaskSamples samples, Victims victims) {
@@ -73,6 +73,10 @@ final class StallDetector implements Detector {
         wantedAt = isThreadWanted(asked != Clock.NEVER) ? now : wantedAt;
         List<WorkerContext> occupied = progress ? List.of() : samples.occupied();
         if (progress || view.isPaused() || now - wantedAt > (occupied.isEmpty() ? 0 : WANTED_FOR)) {
+            if (progress && stillSince != 0 && now - stillSince >= Run.SHORTEST) {
+                endedAt = now;
+                lasted = now - stillSince;
+            }
             stillSince = 0;
             dueAt = Clock.NEVER;
             return null;
@@ -80,7 +84,7 @@ final class StallDetector implements Detector {
         if (current == null) {
             stillSince = Math.max(stillSince == 0 ? now : stillSince, watchedSince);
             // If one stall follows another at once, the tasks do end, and that is how long they now take.
-            long least = Math.max(Run.SHORTEST, stillSince - seenAt < Run.SHORTEST ? 3 * lasted : 0);
+            long least = Math.max(Run.SHORTEST, stillSince - endedAt < Run.SHORTEST ? 3 * lasted : 0);
             dueAt = stillSince + Math.min(asked, least);
             long lastStart = 0;
             for (Run run : Run.of(occupied, statistics, watchedSince)) {
@@ -92,8 +96,6 @@ final class StallDetector implements Detector {
             }
             stillSince = Math.max(stillSince, lastStart);
         }
-        seenAt = now;
-        lasted = now - stillSince;
         if (current != null && now - describedAt < TaskSamples.STACKS_KEEP) {
             return current;
         }
@@ -102,7 +104,7 @@ final class StallDetector implements Detector {
                 view.pool().name(),
                 Finding.Kind.STALLED,
                 current == null ? Clock.toInstant(stillSince) : current.since(),
-                "Tasks wait and none has finished for " + Clock.format(lasted) + " (" + view.read() + ").",
+                "Tasks wait and none has finished for " + Clock.format(now - stillSince) + " (" + view.read() + ").",
                 Advice.CALL_TIMEOUT.text,
                 samples.describe(occupied, now),
                 samples.queuedNames());
@@ -112,9 +114,9 @@ final class StallDetector implements Detector {
         return dueAt <= now;
     }
 
-    /** Whether the pool is stalled or is about to be, so that no other finding need report the same cause. */
+    /** Whether the pool is stalled, is about to be or has just been, so that no other finding need report the same cause. */
     boolean isNear(long now) {
-        return dueAt - now <= Run.SHORTEST;
+        return dueAt - now <= Run.SHORTEST || now - endedAt < WANTED_FOR;
     }
 
     /**

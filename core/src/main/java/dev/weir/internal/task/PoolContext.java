@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What all the tasks of one pool share.
  *
- * @param expected the failures that are ordinary answers of the application
  * @param callbacks ends futures and runs stages where the current thread must not
  * @param background does the pool's own work that may block, so that it never waits behind a callback
  * @param spinWait that of the threads that wait for the pool's futures
@@ -31,7 +30,7 @@ public record PoolContext(
         String name,
         Statistics statistics,
         FailureLog log,
-        Predicate<Throwable> expected,
+        ExpectedFailures expected,
         List<TaskListener> listeners,
         Propagation propagation,
         CallbackExecutor callbacks,
@@ -82,12 +81,12 @@ public record PoolContext(
     }
 
     /** Logs what a task threw, unless that only says that something was cancelled. */
-    public Outcome judge(Label label, Context context, Throwable thrown) {
+    public Outcome judge(Label label, Context context, Throwable thrown, boolean hasFuture) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
         }
-        if (isExpected(failure)) {
+        if (isExpected(failure, hasFuture)) {
             label.countExpectedFailure();
             log.taskFailedAsExpected(label.name(), context.mdc(), failure);
             return Outcome.FAILED;
@@ -105,9 +104,9 @@ public record PoolContext(
 
     // These allocate nothing outside their try blocks.
 
-    private boolean isExpected(Throwable failure) {
+    private boolean isExpected(Throwable failure, boolean hasFuture) {
         try {
-            return expected.test(failure);
+            return expected.includes(failure, hasFuture);
         } catch (Throwable fromTest) {
             log.hookFailed(EXPECTED_TEST, fromTest);
             return false;

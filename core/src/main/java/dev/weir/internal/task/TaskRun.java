@@ -90,7 +90,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             context.run(this);
         } catch (Throwable fromPropagator) {
             if (!performed) {
-                result = thrown(fromPropagator, task.pool().judge(task.label(), context, fromPropagator));
+                result = thrown(fromPropagator, task.pool().judge(task.label(), context, fromPropagator, false));
             }
         }
         if (!finished) {
@@ -133,7 +133,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             failure = Failures.unwrap(e);
             // A task that we interrupted is expected to throw.
             result = thrown(
-                    e, task.wasInterruptedByPool() ? Outcome.CANCELLED : pool.judge(task.label(), task.context(), e));
+                    e, task.wasInterruptedByPool() ? Outcome.CANCELLED : pool.judge(task.label(), task.context(), e, task.future() != null));
         }
         pool.afterTask(task.label(), failure);
         return result;

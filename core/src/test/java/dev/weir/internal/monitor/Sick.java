@@ -119,7 +119,7 @@ enum Sick {
                 switch (this) {
                     case HANG_IN_A_GROUP -> source.open(capacity * draw.between(0.2, 0.3), 0, end);
                     case HANG_IN_A_LARGE_POOL -> source.open(draw.between(5, 40), 0, end);
-                    default -> source.closed(2, 0, end);
+                    default -> source.closed(1, 0, end).burst(simulation.limit(), START + MS);
                 }
                 if (draw.chance(0.7)) {
                     Work other = Work.on(simulation.pool.named("other"), simulation.downstream(20));

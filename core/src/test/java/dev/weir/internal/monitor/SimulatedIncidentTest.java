@@ -78,7 +78,7 @@ class SimulatedIncidentTest {
             source(simulation, "export", HANG).burst(21, 100 * SECOND);
         });
 
-        assertThat(watch.only(Kind.STALLED).raisedAt).isBetween(280 * SECOND, 330 * SECOND);
+        assertThat(watch.only(Kind.STALLED).raisedAt).isBetween(270 * SECOND, 300 * SECOND);
     }
 
     @Test
