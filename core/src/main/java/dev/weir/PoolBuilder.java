@@ -1,14 +1,14 @@
 package dev.weir;
 
-import dev.weir.internal.task.ExpectedFailures;
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.internal.PoolFactory;
+import dev.weir.internal.task.ExpectedFailures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a pool: its settings, and the code that plugs into it. */

@@ -1,7 +1,5 @@
 package dev.weir.internal;
 
-import dev.weir.internal.task.ExpectedFailures;
-import java.util.function.Predicate;
 import dev.weir.ContextPropagator;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
@@ -29,6 +27,7 @@ import dev.weir.internal.sizing.AdaptiveLimit;
 import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.spin.YieldThrottle;
 import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.ExpectedFailures;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.threads.CallbackExecutor;
 import dev.weir.internal.threads.ForkJoinThreads;

@@ -1,6 +1,5 @@
 package dev.weir.autoconfigure.beans;
 
-import dev.weir.autoconfigure.task.ClientErrors;
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
@@ -12,6 +11,7 @@ import dev.weir.autoconfigure.properties.PoolDefinition;
 import dev.weir.autoconfigure.properties.PoolName;
 import dev.weir.autoconfigure.properties.Property;
 import dev.weir.autoconfigure.properties.WeirSettings;
+import dev.weir.autoconfigure.task.ClientErrors;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import dev.weir.autoconfigure.task.PoolTaskScheduler;
 import java.util.List;

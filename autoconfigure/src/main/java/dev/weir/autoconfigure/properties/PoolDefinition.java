@@ -1,7 +1,5 @@
 package dev.weir.autoconfigure.properties;
 
-import java.util.ArrayList;
-import org.springframework.util.ClassUtils;
 import static dev.weir.autoconfigure.properties.SettingText.SETTINGS;
 
 import dev.weir.InvalidSettingException;
@@ -11,11 +9,13 @@ import dev.weir.PoolType;
 import dev.weir.SettingsBuilder;
 import dev.weir.TaskRule;
 import dev.weir.ThreadKind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** One pool's own keys, laid over those of the defaults that apply to it. */
 public final class PoolDefinition {
@@ -99,7 +99,10 @@ public final class PoolDefinition {
             try {
                 types.add(ClassUtils.forName(name.toString(), loader).asSubclass(Throwable.class));
             } catch (ClassNotFoundException | LinkageError e) {
-                throw refuse(key, key + " takes full class names, and there is no class " + shown + " (" + e.getClass().getSimpleName() + ")");
+                throw refuse(
+                        key,
+                        key + " takes full class names, and there is no class " + shown + " ("
+                                + e.getClass().getSimpleName() + ")");
             } catch (ClassCastException e) {
                 throw refuse(key, key + " takes exception classes, and " + shown + " is not an exception");
             }

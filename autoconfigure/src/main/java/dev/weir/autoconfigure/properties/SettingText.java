@@ -90,7 +90,8 @@ public final class SettingText {
             case "task-decorators" -> decorators(text);
             case "enabled", "propagate-context", "endpoint.show-details" -> text.isEmpty() ? null : flag(text);
             case "shutdown-timeout" -> timeout(text);
-            case "expected-exceptions" -> names(text).filter(name -> !name.equalsIgnoreCase("none")).toList();
+            case "expected-exceptions" ->
+                names(text).filter(name -> !name.equalsIgnoreCase("none")).toList();
             case "endpoint.mdc-keys" -> names(text).toList();
             default -> key.startsWith("tasks[") ? TaskRuleText.parseValue(key, text) : text.isEmpty() ? null : text;
         };

@@ -21,7 +21,11 @@ final class NewFailures {
         List<String> failures = new ArrayList<>();
         for (ManagedExecutor pool : pools) {
             for (FailureGroup group : pool.diagnose().failures()) {
-                var kind = new Kind(pool.name(), group.taskName(), group.exception(), group.stack().stream().limit(1).toList());
+                var kind = new Kind(
+                        pool.name(),
+                        group.taskName(),
+                        group.exception(),
+                        group.stack().stream().limit(1).toList());
                 counts.put(kind, group.count());
                 long times = group.count() - told.getOrDefault(kind, 0L);
                 if (times > 0) {

@@ -1,7 +1,7 @@
 package dev.weir.autoconfigure.routing;
 
-import dev.weir.autoconfigure.task.ClientErrors;
 import dev.weir.ManagedExecutor;
+import dev.weir.autoconfigure.task.ClientErrors;
 import dev.weir.autoconfigure.task.PoolTaskExecutor;
 import dev.weir.autoconfigure.task.TaskNames;
 import java.lang.reflect.Method;
@@ -83,8 +83,11 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     @Override
     protected void handleError(Throwable failure, Method method, @Nullable Object... arguments) throws Exception {
         boolean onPool = namedPools.containsKey(method);
-        // All that Spring's own handler does is log, which the pool is about to, unless it takes the failure for an answer.
-        if (!onPool || ClientErrors.is4xx(failure) || handler.get().getClass() != SimpleAsyncUncaughtExceptionHandler.class) {
+        // All that Spring's own handler does is log, which the pool is about to, unless it takes the failure for an
+        // answer.
+        if (!onPool
+                || ClientErrors.is4xx(failure)
+                || handler.get().getClass() != SimpleAsyncUncaughtExceptionHandler.class) {
             super.handleError(failure, method, arguments);
         }
         if (onPool) {

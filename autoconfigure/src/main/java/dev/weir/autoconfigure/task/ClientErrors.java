@@ -33,7 +33,8 @@ public final class ClientErrors {
     }
 
     static boolean isDisconnect(Throwable failure) {
-        return causes(failure).anyMatch(cause -> DISCONNECTS.contains(cause.getClass().getName()));
+        return causes(failure)
+                .anyMatch(cause -> DISCONNECTS.contains(cause.getClass().getName()));
     }
 
     private static Stream<Throwable> causes(Throwable failure) {
@@ -56,7 +57,8 @@ public final class ClientErrors {
             if (failure instanceof ErrorResponse response) {
                 return response.getStatusCode();
             }
-            ResponseStatus status = AnnotatedElementUtils.findMergedAnnotation(failure.getClass(), ResponseStatus.class);
+            ResponseStatus status =
+                    AnnotatedElementUtils.findMergedAnnotation(failure.getClass(), ResponseStatus.class);
             return status == null ? null : status.code();
         }
     }

@@ -1,12 +1,12 @@
 package dev.weir.autoconfigure.task;
 
-import java.util.concurrent.CancellationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST;
 
 import dev.weir.ManagedExecutor;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;

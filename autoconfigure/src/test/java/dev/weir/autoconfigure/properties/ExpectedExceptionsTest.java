@@ -24,7 +24,8 @@ class ExpectedExceptionsTest {
     @ValueSource(
             strings = {
                 "pools.a.expected-exceptions=java.lang.IllegalArgumentException, " + SOLD_OUT,
-                "defaults.expected-exceptions[0]=java.lang.IllegalArgumentException;defaults.expected-exceptions[1]=" + SOLD_OUT
+                "defaults.expected-exceptions[0]=java.lang.IllegalArgumentException;defaults.expected-exceptions[1]="
+                        + SOLD_OUT
             })
     void theyCountAsFailedWithTheirSubclassesAndAreNotReported(String properties) {
         withWeir((properties + ";pools.a.max-size=1").split(";")).run(context -> {
@@ -41,9 +42,15 @@ class ExpectedExceptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"com.shop.SoldOut, there is no class com.shop.SoldOut", "java.lang.String, java.lang.String is not an exception"})
+    @CsvSource({
+        "com.shop.SoldOut, there is no class com.shop.SoldOut",
+        "java.lang.String, java.lang.String is not an exception"
+    })
     void aWrongClassStopsStartUp(String name, String cause) {
         withWeir("pools.a.expected-exceptions=" + name)
-                .run(context -> assertThat(context).getFailure().hasStackTraceContaining(cause).hasStackTraceContaining("Pool 'a'"));
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining(cause)
+                        .hasStackTraceContaining("Pool 'a'"));
     }
 }

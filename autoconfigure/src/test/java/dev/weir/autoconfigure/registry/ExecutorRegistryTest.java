@@ -111,7 +111,8 @@ class ExecutorRegistryTest {
 
                 assertThatExceptionOfType(AssertionError.class)
                         .isThrownBy(() -> pools.awaitSuccess(timeout))
-                        .withMessageStartingWith("Task 'parse' of pool 'a' failed with java.lang.NumberFormatException: For input")
+                        .withMessageStartingWith(
+                                "Task 'parse' of pool 'a' failed with java.lang.NumberFormatException: For input")
                         .withMessageContaining("ExecutorRegistryTest.java");
                 pools.awaitSuccess(timeout);
             }

@@ -94,7 +94,8 @@ class ClientErrorsTest {
     @ValueSource(booleans = {false, true})
     void onlyTheApplicationsOwnFailuresAreErrors(boolean jetty, CapturedOutput log) throws IOException {
         List<Class<?>> beans = jetty ? List.of(Pages.class, Mail.class, Jetty.class) : List.of(Pages.class, Mail.class);
-        try (var app = new WebApp(WebApplicationType.SERVLET, beans, "weir.default-pool=web", "weir.pools.web.max-size=4")) {
+        try (var app =
+                new WebApp(WebApplicationType.SERVLET, beans, "weir.default-pool=web", "weir.pools.web.max-size=4")) {
             ManagedExecutor pool = app.pool("web");
             for (String how : List.of("status", "response", "annotation", "cause")) {
                 assertThat(app.get("/callable?how=" + how).status()).isEqualTo(404);

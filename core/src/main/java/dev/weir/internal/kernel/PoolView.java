@@ -1,6 +1,5 @@
 package dev.weir.internal.kernel;
 
-import java.util.function.Consumer;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot.State;
 import dev.weir.internal.queue.PausableQueue;
@@ -15,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -277,9 +277,11 @@ public final class PoolView {
 
         @Override
         public String toString() {
-            // Follow-ups have slots of their own, and a task may wait in that of a thread which the pool has not started.
-            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + Math.min(queued, capacity) + " of "
-                    + capacity + (queued > capacity ? " and " + (queued - capacity) + " in spare slots" : "");
+            // Follow-ups have slots of their own, and a task may wait in that of a thread which the pool has not
+            // started.
+            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued "
+                    + Math.min(queued, capacity) + " of " + capacity
+                    + (queued > capacity ? " and " + (queued - capacity) + " in spare slots" : "");
         }
     }
 }

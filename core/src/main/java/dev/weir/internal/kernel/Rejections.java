@@ -31,7 +31,8 @@ public final class Rejections {
     private static String message(PoolView view, Task task, String verb, String reason) {
         PoolView.Reading reading = view.read();
         // Workers go on between the refusal and the reading.
-        boolean drained = reason.startsWith(AdmissionPolicy.Refusal.FULL.toString()) && reading.queued() < reading.capacity();
+        boolean drained =
+                reason.startsWith(AdmissionPolicy.Refusal.FULL.toString()) && reading.queued() < reading.capacity();
         return "Pool '" + view.pool().name() + "' " + verb + " task '"
                 + task.label().name() + "': " + reason + " (" + (drained ? "a moment later: " : "") + reading + ")";
     }

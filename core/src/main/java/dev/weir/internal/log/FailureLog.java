@@ -58,7 +58,8 @@ public final class FailureLog {
     public void taskFailedAsExpected(String taskName, @Nullable Map<String, String> mdc, Throwable failure) {
         try {
             if (logger.isDebugEnabled()) {
-                withMdcOnTop(mdc, () -> logger.debug("Pool '{}': task '{}' failed as expected", pool, taskName, failure));
+                withMdcOnTop(
+                        mdc, () -> logger.debug("Pool '{}': task '{}' failed as expected", pool, taskName, failure));
             }
         } catch (Throwable broken) {
             lastResort(broken);

@@ -3,7 +3,6 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.time.Clock;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +63,10 @@ final class FailingDetector implements Detector {
                 culprit.since(current, task.name, now, now),
                 Math.round(task.failures) + " of the last " + Math.round(task.runs) + " runs of '" + task.name
                         + "' failed" + exception + "."
-                        + (task.others > 0 ? " So did most runs of " + task.others + (task.others == 1 ? " other name." : " other names.") : ""),
+                        + (task.others > 0
+                                ? " So did most runs of " + task.others
+                                        + (task.others == 1 ? " other name." : " other names.")
+                                : ""),
                 Advice.EXPECT_EXCEPTION.text,
                 List.of(),
                 List.of());

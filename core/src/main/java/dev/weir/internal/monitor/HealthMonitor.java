@@ -1,6 +1,5 @@
 package dev.weir.internal.monitor;
 
-import java.util.concurrent.Executor;
 import dev.weir.Diagnosis;
 import dev.weir.Finding;
 import dev.weir.FindingListener;
@@ -15,6 +14,7 @@ import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
@@ -70,17 +70,19 @@ public final class HealthMonitor implements TimerTask {
         deadlocks = new RecentDeadlocks(view);
         var stall = new StallDetector(view, samples, victims);
         alarms = Stream.of(
-                new PausedDetector(view, samples),
-                deadlocks,
-                new StarvationDetector(view, samples),
-                stall, // Ahead of those that ask it.
-                new StuckDetector(view, samples, victims, stall),
-                failing,
-                new SaturationDetector(view, samples, victims, saturations),
-                new BacklogDetector(view, samples, victims, new LateRuns(view, samples, stall)),
-                new SlowTaskDetector(view, samples),
-                new MaxUnusedDetector(view, samples),
-                new BlockedCallbackDetector(pool)).map(Alarm::new).toList();
+                        new PausedDetector(view, samples),
+                        deadlocks,
+                        new StarvationDetector(view, samples),
+                        stall, // Ahead of those that ask it.
+                        new StuckDetector(view, samples, victims, stall),
+                        failing,
+                        new SaturationDetector(view, samples, victims, saturations),
+                        new BacklogDetector(view, samples, victims, new LateRuns(view, samples, stall)),
+                        new SlowTaskDetector(view, samples),
+                        new MaxUnusedDetector(view, samples),
+                        new BlockedCallbackDetector(pool))
+                .map(Alarm::new)
+                .toList();
         findings = new Findings(pool.log(), pool.background());
         permanentFindings = UnsupportedJvm.check(pool, jvmProblem);
         load = new LoadMeter(view);

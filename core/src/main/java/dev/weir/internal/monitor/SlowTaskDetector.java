@@ -44,7 +44,9 @@ final class SlowTaskDetector implements Detector {
                 "Task '" + oldest.name() + "' has run for "
                         + Clock.format(oldest.age().toNanos())
                         + ", past the slow-task-after of " + Clock.format(limit)
-                        + (slow.size() > 1 ? (slow.size() == 2 ? ", as has " : ", as have ") + (slow.size() - 1) + " more." : "."),
+                        + (slow.size() > 1
+                                ? (slow.size() == 2 ? ", as has " : ", as have ") + (slow.size() - 1) + " more."
+                                : "."),
                 Advice.CALL_TIMEOUT.text,
                 tasks,
                 List.of());

@@ -2,36 +2,13 @@ package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
 import dev.weir.Finding.NameCount;
-import dev.weir.Histogram;
-import dev.weir.Outcome;
-import dev.weir.PoolType;
-import dev.weir.Diagnosis.Saturation;
-import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
-import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.snapshot.SaturationValues;
-import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.WorkerContext;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some {@link Run}s are overdue and have {@link Victims}, or their number keeps growing. */
@@ -93,7 +70,9 @@ final class StuckDetector implements Detector {
                 stuck.size() + " of " + Math.max(view.limits().threads(), stuck.size()) + " workers "
                         + (stuck.size() == 1 ? "has" : "have") + " been in one task for "
                         + Clock.format(now - starts.getMax()) + " or more, " + most.count() + " of them in '"
-                        + most.name() + "'." + samples.mainGroup("those tasks", stuck.stream().map(Run::task).toList())
+                        + most.name() + "'."
+                        + samples.mainGroup(
+                                "those tasks", stuck.stream().map(Run::task).toList())
                         + " " + harm,
                 Advice.CALL_TIMEOUT.text,
                 samples.describe(workers, now),

@@ -1,13 +1,12 @@
 package dev.weir.internal.monitor;
 
-import dev.weir.internal.worker.GroupKey;
-import org.jspecify.annotations.Nullable;
-import dev.weir.internal.util.Text;
 import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.RunningTaskValues;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.util.Text;
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.RunId;
 import dev.weir.internal.worker.WorkerContext;
 import java.time.Duration;
@@ -22,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Who holds a pool's workers and its queue. Every answer is capped in size and in cost, and stops no task. */
 final class TaskSamples {
@@ -125,10 +125,15 @@ final class TaskSamples {
 
     /** A sentence for the evidence, if most of these items have one group. Only a reported MDC key's value is given. */
     String mainGroup(String what, List<?> items) {
-        return items.stream().collect(Collectors.groupingBy(TaskSamples::groupOf, Collectors.counting())).entrySet().stream()
-                .filter(entry -> 2 * entry.getValue() > items.size() && !entry.getKey().equals(GroupKey.NONE))
+        return items.stream()
+                .collect(Collectors.groupingBy(TaskSamples::groupOf, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .filter(entry ->
+                        2 * entry.getValue() > items.size() && !entry.getKey().equals(GroupKey.NONE))
                 .map(Map.Entry::getKey)
-                .map(group -> group.mdcKey != null && view.pool().log().mdcKeys().keys().contains(group.mdcKey)
+                .map(group -> group.mdcKey != null
+                                && view.pool().log().mdcKeys().keys().contains(group.mdcKey)
                         ? group.mdcKey + " '" + group.text() + "'"
                         : "one group")
                 .map(group -> " Most of " + what + " are of " + group + ".")
@@ -137,7 +142,8 @@ final class TaskSamples {
     }
 
     static GroupKey groupOf(@Nullable Object item) {
-        return Objects.requireNonNullElse(item instanceof Task task ? task.dispatcher().share().group() : null, GroupKey.NONE);
+        return Objects.requireNonNullElse(
+                item instanceof Task task ? task.dispatcher().share().group() : null, GroupKey.NONE);
     }
 
     List<NameCount> queuedNames() {

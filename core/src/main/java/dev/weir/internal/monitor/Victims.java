@@ -1,35 +1,18 @@
 package dev.weir.internal.monitor;
 
-import dev.weir.Finding;
-import dev.weir.Finding.NameCount;
-import dev.weir.Histogram;
 import dev.weir.Outcome;
-import dev.weir.PoolType;
-import dev.weir.Diagnosis.Saturation;
-import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.snapshot.SaturationValues;
-import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.WorkerContext;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -114,11 +97,15 @@ final class Victims {
             GroupKey group = TaskSamples.groupOf(task);
             ahead.add(
                     holders != null
-                            ? holders.stream().map(byWorker::get).filter(Objects::nonNull).toList()
+                            ? holders.stream()
+                                    .map(byWorker::get)
+                                    .filter(Objects::nonNull)
+                                    .toList()
                             : isEveryThreadTaken()
                                     ? runs
                                     : runs.stream()
-                                            .filter(run -> TaskSamples.groupOf(run.task()).equals(group))
+                                            .filter(run -> TaskSamples.groupOf(run.task())
+                                                    .equals(group))
                                             .toList());
         }
         Set<Run> blockers = new HashSet<>();
@@ -166,7 +153,8 @@ final class Victims {
      */
     static List<Run> awaited(List<Run> overdue, long now) {
         List<Run> awaited = overdue.stream()
-                .filter(run -> run.task() != null && (run.task().isAwaited() || (run.known() && run.task().hasDependents())))
+                .filter(run -> run.task() != null
+                        && (run.task().isAwaited() || (run.known() && run.task().hasDependents())))
                 .toList();
         return awaited.size() == 1 && now - awaited.get(0).startedAt() < Run.SHORTEST_IF_UNKNOWN ? List.of() : awaited;
     }

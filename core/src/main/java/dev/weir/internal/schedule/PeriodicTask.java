@@ -1,12 +1,12 @@
 package dev.weir.internal.schedule;
 
-import dev.weir.internal.time.Clock;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.future.Wrappers;
 import dev.weir.internal.kernel.DeferringDispatcher;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.LateWork;
 import java.util.concurrent.CancellationException;
@@ -203,7 +203,8 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         Run(Plan plan, long due) {
             super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
             this.due = due;
-            // It may wait as long again as it has to wait to be due. A run that is behind already does not get that time.
+            // It may wait as long again as it has to wait to be due. A run that is behind already does not get that
+            // time.
             long now = Clock.now();
             lateAt = Clock.after(Math.max(due, now), Math.max(LEAST_LATENESS, due - now));
         }

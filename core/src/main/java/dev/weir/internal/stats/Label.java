@@ -1,9 +1,9 @@
 package dev.weir.internal.stats;
 
 import dev.weir.Histogram;
-import java.util.List;
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A task's name, and the way to the statistics kept under it. Names past the cap share a entry but keep their text. */

@@ -102,7 +102,9 @@ public final class Statistics {
     /** How many runs of each name have succeeded, and how many have timed out or failed in a way that was not expected. */
     public void visitResults(ResultVisitor visitor) {
         allTotals.forEach((name, totals) -> visitor.visit(
-                name, totals.sum(Outcome.SUCCEEDED), totals.sum(Outcome.FAILED) + totals.sum(Outcome.TIMED_OUT) - totals.expectedFailures.sum()));
+                name,
+                totals.sum(Outcome.SUCCEEDED),
+                totals.sum(Outcome.FAILED) + totals.sum(Outcome.TIMED_OUT) - totals.expectedFailures.sum()));
     }
 
     /** See {@link #visitResults}. */

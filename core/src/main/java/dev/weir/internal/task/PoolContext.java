@@ -1,6 +1,5 @@
 package dev.weir.internal.task;
 
-import java.util.function.Predicate;
 import dev.weir.Outcome;
 import dev.weir.TaskListener;
 import dev.weir.internal.context.Context;

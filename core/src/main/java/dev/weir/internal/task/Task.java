@@ -1,11 +1,11 @@
 package dev.weir.internal.task;
 
-import dev.weir.internal.worker.Awaitable;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
+import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
 import java.util.concurrent.Future;

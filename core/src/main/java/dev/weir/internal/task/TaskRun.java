@@ -133,7 +133,10 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             failure = Failures.unwrap(e);
             // A task that we interrupted is expected to throw.
             result = thrown(
-                    e, task.wasInterruptedByPool() ? Outcome.CANCELLED : pool.judge(task.label(), task.context(), e, task.future() != null));
+                    e,
+                    task.wasInterruptedByPool()
+                            ? Outcome.CANCELLED
+                            : pool.judge(task.label(), task.context(), e, task.future() != null));
         }
         pool.afterTask(task.label(), failure);
         return result;

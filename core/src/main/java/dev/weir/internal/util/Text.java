@@ -1,7 +1,7 @@
 package dev.weir.internal.util;
 
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Makes users' text fit for logs and labels. */
 public final class Text {

@@ -1,60 +1,33 @@
 package dev.weir.internal.monitor;
 
-import static dev.weir.internal.simulation.Downstream.HANG;
 import static dev.weir.internal.simulation.Events.MS;
 import static dev.weir.internal.simulation.Events.SECOND;
-import static dev.weir.testing.Pools.atRest;
-import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Finding;
 import dev.weir.Finding.Kind;
 import dev.weir.FindingListener;
-import dev.weir.Growth;
 import dev.weir.ManagedExecutor;
+import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
 import dev.weir.PoolType;
-import dev.weir.RejectionPolicy;
-import dev.weir.internal.Internals;
-import dev.weir.internal.kernel.SimulatedWorkers;
-import dev.weir.internal.simulation.Downstream;
 import dev.weir.internal.simulation.Draw;
-import dev.weir.internal.simulation.Periodic;
-import dev.weir.internal.simulation.Request;
-import dev.weir.internal.simulation.Request.Result;
-import dev.weir.internal.simulation.Simulation;
-import dev.weir.internal.simulation.Source;
-import dev.weir.internal.simulation.Work;
 import dev.weir.internal.time.Clock;
-import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import dev.weir.ManagedScheduledExecutor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.slf4j.MDC;
 
 /** A sample of the classifier's workloads on real threads and real time, all at once. {@code .ci/findings} runs it. */
 class FindingsOnThreads {
@@ -99,7 +72,8 @@ class FindingsOnThreads {
     }
 
     private static void sleep(long nanos) {
-        for (long until = Clock.now() + nanos; Clock.now() < until && !Thread.currentThread().isInterrupted(); ) {
+        for (long until = Clock.now() + nanos;
+                Clock.now() < until && !Thread.currentThread().isInterrupted(); ) {
             LockSupport.parkNanos(until - Clock.now());
         }
     }
@@ -156,7 +130,8 @@ class FindingsOnThreads {
         every(50 * MS, () -> groups.group("hung").execute(this::hangWhileSick));
         every(200 * MS, () -> groups.named("other").group("quiet").execute(() -> {}));
 
-        ManagedExecutor capped = pool("cap", Kind.STUCK, builder -> builder.maxSize(8).taskMaxActive(Sick.CULPRIT, 2));
+        ManagedExecutor capped =
+                pool("cap", Kind.STUCK, builder -> builder.maxSize(8).taskMaxActive(Sick.CULPRIT, 2));
         every(50 * MS, () -> capped.execute(this::hangWhileSick));
 
         ManagedExecutor keyed = pool("key", Kind.STUCK, builder -> builder.maxSize(8));
@@ -165,15 +140,20 @@ class FindingsOnThreads {
         ManagedExecutor large = pool("large", Kind.STUCK, builder -> builder.maxSize(500));
         every(100 * MS, () -> large.execute(this::hangWhileSick));
 
-        ManagedExecutor expiry = pool("expiry", Kind.SATURATED, builder -> builder.maxSize(2).queueTimeout(Duration.ofSeconds(1)));
+        ManagedExecutor expiry =
+                pool("expiry", Kind.SATURATED, builder -> builder.maxSize(2).queueTimeout(Duration.ofSeconds(1)));
         every(50 * MS, () -> expiry.execute(() -> sleep(isSick() ? 300 * MS : MS)));
 
         ManagedExecutor failing = pool("failing", Kind.FAILING, builder -> builder.maxSize(2));
         every(100 * MS, () -> failing.execute(() -> Integer.parseInt(isSick() ? "x" : "1")));
 
-        var jobs = (ManagedScheduledExecutor) pool("jobs", Kind.BACKLOG, builder -> builder.type(PoolType.SCHEDULED).maxSize(1));
+        var jobs = (ManagedScheduledExecutor) pool(
+                "jobs",
+                Kind.BACKLOG,
+                builder -> builder.type(PoolType.SCHEDULED).maxSize(1));
         jobs.named("poll").scheduleAtFixedRate(() -> {}, 0, 200, TimeUnit.MILLISECONDS);
-        jobs.scheduleWithFixedDelay(() -> sleep(isSick() ? Math.min(4 * SECOND, STOP - now()) : 0), START, SECOND, TimeUnit.NANOSECONDS);
+        jobs.scheduleWithFixedDelay(
+                () -> sleep(isSick() ? Math.min(4 * SECOND, STOP - now()) : 0), START, SECOND, TimeUnit.NANOSECONDS);
     }
 
     @Test
@@ -187,17 +167,25 @@ class FindingsOnThreads {
             users.shutdownNow();
         }
 
-        cases.forEach(each -> System.out.println(each.name + ": " + each.news.stream()
-                .map(news -> "%s %s at %.1f s".formatted(news.finding.kind(), news.raised ? "raised" : "cleared", (news.time - (news.raised ? START : STOP)) / 1e9))
-                .toList()));
+        cases.forEach(each -> System.out.println(each.name + ": "
+                + each.news.stream()
+                        .map(news -> "%s %s at %.1f s"
+                                .formatted(
+                                        news.finding.kind(),
+                                        news.raised ? "raised" : "cleared",
+                                        (news.time - (news.raised ? START : STOP)) / 1e9))
+                        .toList()));
         assertThat(cases).allSatisfy(each -> {
             if (each.expected == null) {
                 assertThat(each.news).isEmpty();
                 return;
             }
-            List<News> news = each.news.stream().filter(one -> one.finding.kind() == each.expected).toList();
+            List<News> news = each.news.stream()
+                    .filter(one -> one.finding.kind() == each.expected)
+                    .toList();
             assertThat(news).extracting(News::raised).containsExactly(true, false);
-            assertThat(DrawnFindingsTest.names(news.get(0).finding, Sick.CULPRIT)).isTrue();
+            assertThat(DrawnFindingsTest.names(news.get(0).finding, Sick.CULPRIT))
+                    .isTrue();
             assertThat(news.get(0).time).isBetween(START, START + 10 * SECOND);
             assertThat(news.get(1).time).isBetween(STOP, STOP + 15 * SECOND);
         });

@@ -1,18 +1,14 @@
 package dev.weir.internal.monitor;
 
-import dev.weir.RejectionPolicy;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.SynchronousQueue;
 import static dev.weir.testing.Pools.atRest;
 import static dev.weir.testing.Pools.eventually;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Finding;
 import dev.weir.ManagedExecutor;
+import dev.weir.RejectionPolicy;
 import dev.weir.internal.Internals;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.time.Clock;
@@ -23,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.LongStream;
@@ -64,7 +62,10 @@ class IncidentTest {
     }
 
     private static Detector stuck(ManagedExecutor pool) {
-        return detector(pool, (view, samples) -> new StuckDetector(view, samples, new Victims(view, visitor -> {}), (StallDetector) stall(pool)));
+        return detector(
+                pool,
+                (view, samples) -> new StuckDetector(
+                        view, samples, new Victims(view, visitor -> {}), (StallDetector) stall(pool)));
     }
 
     @Test
@@ -88,7 +89,12 @@ class IncidentTest {
         started.acquireUninterruptibly();
 
         assertThat(stall.check(in(7), 0, finding)).isNotNull();
-        assertThat(Internals.viewOf(pool).pool().statistics().label("stock").successfulRunTime().count())
+        assertThat(Internals.viewOf(pool)
+                        .pool()
+                        .statistics()
+                        .label("stock")
+                        .successfulRunTime()
+                        .count())
                 .as("a cancelled run is not a usual one")
                 .isEqualTo(20);
     }
@@ -107,8 +113,12 @@ class IncidentTest {
         eventually(() -> stuck(pool).check(in(6), 0, null) != null);
         Finding finding = stuck(pool).check(in(6), 0, null);
         assertThat(finding.evidence()).contains("2 of them in 'stock'", "Callers wait");
-        assertThat(finding.running()).hasSize(2).allMatch(task -> task.id() != null && !task.stack().isEmpty());
-        assertThat(stuck(pool).check(in(60), in(59), null)).as("after a pause of the process").isNull();
+        assertThat(finding.running())
+                .hasSize(2)
+                .allMatch(task -> task.id() != null && !task.stack().isEmpty());
+        assertThat(stuck(pool).check(in(60), in(59), null))
+                .as("after a pause of the process")
+                .isNull();
     }
 
     @Test
@@ -127,7 +137,8 @@ class IncidentTest {
 
     @Test
     void aTaskThatItsCallerRunsIsNoVictim() {
-        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).queueCapacity(0).rejectionPolicy(RejectionPolicy.CALLER_RUNS));
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.maxSize(1).queueCapacity(0).rejectionPolicy(RejectionPolicy.CALLER_RUNS));
         Gate gate = pools.occupy(pool, 1);
         pool.execute(() -> {});
         gate.open();
@@ -143,20 +154,25 @@ class IncidentTest {
         pools.occupy(pool.group("acme").serial(8), 1);
         pools.occupy(pool, 1);
 
-        assertThat(pool.runningTasks(10, false)).extracting(Finding.RunningTask::serialKey).containsExactlyInAnyOrder("order 7", "8", null);
+        assertThat(pool.runningTasks(10, false))
+                .extracting(Finding.RunningTask::serialKey)
+                .containsExactlyInAnyOrder("order 7", "8", null);
     }
 
     @Test
     void aMessageNeverHasMoreQueuedThanTheCapacity() {
-        assertThat(new PoolView.Reading(4, 4, 4, 103, 100)).hasToString("threads 4 of 4, active 4, queued 100 of 100 and 3 in spare slots");
+        assertThat(new PoolView.Reading(4, 4, 4, 103, 100))
+                .hasToString("threads 4 of 4, active 4, queued 100 of 100 and 3 in spare slots");
     }
 
     @Test
     void anExpectedExceptionFailsItsTaskQuietly() {
         ManagedExecutor pool = pools.pool(builder -> builder.expectedExceptions(IllegalArgumentException.class));
         for (int i = 0; i < 30; i++) {
-            assertThat(pool.named("parse").supplyAsync(() -> Integer.parseInt("x"))).failsWithin(Duration.ofSeconds(20));
-            assertThat(CompletableFuture.supplyAsync(() -> Integer.parseInt("x"), pool)).failsWithin(Duration.ofSeconds(20));
+            assertThat(pool.named("parse").supplyAsync(() -> Integer.parseInt("x")))
+                    .failsWithin(Duration.ofSeconds(20));
+            assertThat(CompletableFuture.supplyAsync(() -> Integer.parseInt("x"), pool))
+                    .failsWithin(Duration.ofSeconds(20));
         }
         var failing = new FailingDetector(Internals.viewOf(pool));
         failing.read(in(0));
@@ -184,7 +200,9 @@ class IncidentTest {
     private static long longestBacklog(DoubleUnaryOperator waitAt) {
         var trend = new WaitTrend();
         return NANOSECONDS.toSeconds(LongStream.range(1, 300)
-                .map(tick -> trend.update(tick * 200_000_000, new WaitTrend.Reading((long) (waitAt.applyAsDouble(tick / 5.0) * 1e9), 100, tick, tick, 0)))
+                .map(tick -> trend.update(
+                        tick * 200_000_000,
+                        new WaitTrend.Reading((long) (waitAt.applyAsDouble(tick / 5.0) * 1e9), 100, tick, tick, 0)))
                 .max()
                 .orElseThrow());
     }
@@ -248,5 +266,4 @@ class IncidentTest {
         assertThat(finding(pool, Finding.Kind.SLOW_TASK).orElseThrow().evidence())
                 .startsWith("Task 'export' has run for");
     }
-
 }

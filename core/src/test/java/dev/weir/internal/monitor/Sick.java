@@ -2,55 +2,19 @@ package dev.weir.internal.monitor;
 
 import static dev.weir.internal.simulation.Events.MS;
 import static dev.weir.internal.simulation.Events.SECOND;
-import static dev.weir.testing.Pools.atRest;
-import static dev.weir.testing.Pools.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.Finding;
 import dev.weir.Finding.Kind;
-import dev.weir.FindingListener;
-import dev.weir.Growth;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolBuilder;
 import dev.weir.PoolType;
-import dev.weir.RejectionPolicy;
-import dev.weir.internal.Internals;
-import dev.weir.internal.kernel.SimulatedWorkers;
 import dev.weir.internal.simulation.Downstream;
 import dev.weir.internal.simulation.Draw;
 import dev.weir.internal.simulation.Periodic;
-import dev.weir.internal.simulation.Request;
-import dev.weir.internal.simulation.Request.Result;
 import dev.weir.internal.simulation.Simulation;
 import dev.weir.internal.simulation.Source;
 import dev.weir.internal.simulation.Work;
-import dev.weir.internal.time.Clock;
-import dev.weir.testing.Gate;
-import dev.weir.testing.Pools;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.slf4j.MDC;
 
 /** Workloads in which tasks named {@value #CULPRIT} go wrong from {@link #START} until {@link #STOP}. */
 enum Sick {
@@ -138,7 +102,8 @@ enum Sick {
             case LATE_JOB -> {
                 Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
                 double takes = draw.between(3000, 4500);
-                var job = Periodic.every(draw.count(500, 2500) * MS, START, Work.on(named, downstream.takes(any -> takes)));
+                var job = Periodic.every(
+                        draw.count(500, 2500) * MS, START, Work.on(named, downstream.takes(any -> takes)));
                 simulation.events.at(STOP - (long) (takes * MS), () -> job.cancel(false));
             }
         }

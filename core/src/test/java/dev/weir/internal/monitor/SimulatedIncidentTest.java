@@ -3,69 +3,43 @@ package dev.weir.internal.monitor;
 import static dev.weir.internal.simulation.Downstream.HANG;
 import static dev.weir.internal.simulation.Events.MS;
 import static dev.weir.internal.simulation.Events.SECOND;
-import static dev.weir.testing.Pools.atRest;
-import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.Finding;
 import dev.weir.Finding.Kind;
-import dev.weir.FindingListener;
-import dev.weir.Growth;
-import dev.weir.ManagedExecutor;
 import dev.weir.PoolBuilder;
 import dev.weir.PoolType;
-import dev.weir.RejectionPolicy;
-import dev.weir.internal.Internals;
-import dev.weir.internal.kernel.SimulatedWorkers;
 import dev.weir.internal.simulation.Downstream;
-import dev.weir.internal.simulation.Draw;
 import dev.weir.internal.simulation.Periodic;
-import dev.weir.internal.simulation.Request;
 import dev.weir.internal.simulation.Request.Result;
 import dev.weir.internal.simulation.Simulation;
 import dev.weir.internal.simulation.Source;
 import dev.weir.internal.simulation.Work;
-import dev.weir.internal.time.Clock;
-import dev.weir.testing.Gate;
-import dev.weir.testing.Pools;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.slf4j.MDC;
 
 /** Single incidents, on simulated time. */
 class SimulatedIncidentTest {
 
     private static Source source(Simulation simulation, String name, double millis) {
-        return simulation.source(Work.on(simulation.pool.named(name), simulation.downstream(0).takes(any -> millis)));
+        return simulation.source(
+                Work.on(simulation.pool.named(name), simulation.downstream(0).takes(any -> millis)));
     }
 
     @Test
     void aFirstRunHasThirtySecondsAndAKnownOneFive() {
-        Function<Integer, Long> stalledAfter = earlierRuns -> Watch.of(0, builder -> builder.maxSize(2), 60 * SECOND, simulation -> {
-                            source(simulation, "partition", 10).burst(earlierRuns, 0);
-                            source(simulation, "partition", HANG).burst(4, SECOND);
-                        }).only(Kind.STALLED).raisedAt - SECOND;
+        Function<Integer, Long> stalledAfter =
+                earlierRuns -> Watch.of(0, builder -> builder.maxSize(2), 60 * SECOND, simulation -> {
+                                    source(simulation, "partition", 10).burst(earlierRuns, 0);
+                                    source(simulation, "partition", HANG).burst(4, SECOND);
+                                })
+                                .only(Kind.STALLED)
+                                .raisedAt
+                        - SECOND;
 
         assertThat(stalledAfter.apply(0)).isBetween(30 * SECOND, 31 * SECOND);
         assertThat(stalledAfter.apply(20)).isBetween(5 * SECOND, 6 * SECOND);
@@ -133,7 +107,12 @@ class SimulatedIncidentTest {
     void aJobThatKeepsStartingLateIsNamedWithTheOneInItsWay() {
         Watch watch = Watch.of(0, builder -> builder.type(PoolType.SCHEDULED).maxSize(1), 600 * SECOND, simulation -> {
             Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
-            Periodic.every(60 * SECOND, 0, Work.on(simulation.pool.named("report"), simulation.downstream(0).takes(any -> 4000)));
+            Periodic.every(
+                    60 * SECOND,
+                    0,
+                    Work.on(
+                            simulation.pool.named("report"),
+                            simulation.downstream(0).takes(any -> 4000)));
         });
 
         assertThat(watch.episodes).hasSize(1);
@@ -160,7 +139,10 @@ class SimulatedIncidentTest {
 
     @Test
     void aHolderIsMeasuredAgainstTheWholePool() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(10).queueCapacity(5).taskMaxActive("export", 5), 5 * SECOND,
+        Watch watch = Watch.of(
+                0,
+                builder -> builder.maxSize(10).queueCapacity(5).taskMaxActive("export", 5),
+                5 * SECOND,
                 simulation -> source(simulation, "export", 1000).open(50, 0, 5 * SECOND));
 
         assertThat(watch.only(Kind.SATURATED).last.evidence()).endsWith("Task 'export' holds 5 of 10 threads.");
@@ -168,21 +150,31 @@ class SimulatedIncidentTest {
 
     @Test
     void aTenantIsNamedOnlyIfItsKeyIsReported() {
-        Function<List<String>, String> evidence = keys -> Watch.of(0, builder -> builder.maxSize(8).queueCapacity(20).fairBy("mdc:tenant"), 5 * SECOND,
-                simulation -> {
-                    simulation.pool.reportMdcKeys(keys);
-                    MDC.put("tenant", "acme");
-                    source(simulation, "order", 500).open(100, 0, 5 * SECOND);
-                }).only(Kind.SATURATED).last.evidence();
+        Function<List<String>, String> evidence = keys -> Watch.of(
+                        0,
+                        builder -> builder.maxSize(8).queueCapacity(20).fairBy("mdc:tenant"),
+                        5 * SECOND,
+                        simulation -> {
+                            simulation.pool.reportMdcKeys(keys);
+                            MDC.put("tenant", "acme");
+                            source(simulation, "order", 500).open(100, 0, 5 * SECOND);
+                        })
+                .only(Kind.SATURATED)
+                .last
+                .evidence();
 
         assertThat(evidence.apply(List.of("tenant"))).contains("are of tenant 'acme'.");
-        assertThat(evidence.apply(List.of("order"))).contains("are of one group.").doesNotContain("acme");
+        assertThat(evidence.apply(List.of("order")))
+                .contains("are of one group.")
+                .doesNotContain("acme");
     }
 
     @Test
     void theOldestAgeCountsAWaitForAKey() {
         Duration age = Simulation.of(0, builder -> builder.maxSize(4), simulation -> {
-            simulation.source(Work.on(simulation.pool.serial("key"), simulation.downstream(HANG))).burst(3, SECOND);
+            simulation
+                    .source(Work.on(simulation.pool.serial("key"), simulation.downstream(HANG)))
+                    .burst(3, SECOND);
             simulation.runUntil(8 * SECOND);
             return simulation.pool.snapshot().queue().oldestAge();
         });
