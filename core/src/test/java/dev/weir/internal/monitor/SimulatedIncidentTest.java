@@ -97,7 +97,7 @@ class SimulatedIncidentTest {
     void aCauseThatReturnsEveryMinuteEndsUpAsOneFinding() {
         Watch watch = Watch.of(0, builder -> builder.maxSize(2).queueCapacity(2), 1500 * SECOND, simulation -> {
             Source source = source(simulation, "mail", 10);
-            IntStream.range(0, 20).forEach(minute -> source.burst(10, minute * 60 * SECOND));
+            IntStream.range(0, 20).forEach(minute -> source.burst(10, minute * SECOND * 60));
         });
 
         assertThat(watch.of(Kind.SATURATED)).hasSize(3).allMatch(episode -> episode.clearedAt < 1300 * SECOND);
