@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Diagnosis;
 import dev.weir.ManagedExecutor;
-import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,8 +30,12 @@ class ExpectedExceptionsTest {
         withWeir((properties + ";pools.a.max-size=1").split(";")).run(context -> {
             ManagedExecutor pool = pool(context, "a");
             pool.execute(() -> Integer.parseInt("x"));
-            pool.execute(() -> Optional.empty().orElseThrow(SoldOut::new));
-            pool.execute(() -> Optional.empty().orElseThrow(IllegalStateException::new));
+            pool.execute(() -> {
+                throw new SoldOut();
+            });
+            pool.execute(() -> {
+                throw new IllegalStateException();
+            });
 
             assertThat(tasksAtRest(pool).failed()).isEqualTo(3);
             assertThat(pool.diagnose().failures())
