@@ -119,6 +119,11 @@ final class TrackedTask extends Entry implements Dispatcher {
     }
 
     @Override
+    public @Nullable Object serialKey() {
+        return inner.serialKey();
+    }
+
+    @Override
     public boolean isDirect() {
         return inner.isDirect();
     }

@@ -72,7 +72,7 @@ final class TaskSamples {
                 Task.nameOf(item, view.pool()),
                 worker.thread().getName(),
                 Duration.ofNanos(Math.max(0, age)),
-                item instanceof Task task ? Text.ofKey(task.dispatcher().serialKey()) : null,
+                item instanceof Task task ? Text.ofKey(task.serialKey()) : null,
                 view.pool()
                         .log()
                         .mdcKeys()
@@ -143,7 +143,7 @@ final class TaskSamples {
 
     static GroupKey groupOf(@Nullable Object item) {
         return Objects.requireNonNullElse(
-                item instanceof Task task ? task.dispatcher().share().group() : null, GroupKey.NONE);
+                item instanceof Task task ? task.group() : null, GroupKey.NONE);
     }
 
     List<NameCount> queuedNames() {

@@ -93,7 +93,7 @@ final class Victims {
             ahead.add(runs);
         }
         for (Task task : waitingSince(losing ? now : now - LONG_WAIT)) {
-            List<WorkerContext> holders = holdersOfKeyOrCap(task);
+            List<WorkerContext> holders = task.waitsBehind();
             GroupKey group = TaskSamples.groupOf(task);
             ahead.add(
                     holders != null
@@ -137,14 +137,6 @@ final class Victims {
             return task.since() == 0;
         });
         return queued;
-    }
-
-    private static @Nullable List<WorkerContext> holdersOfKeyOrCap(Task task) {
-        if (!task.isDeferred()) {
-            return task.dispatcher().heldBackBy();
-        }
-        Task head = task.dispatcher().blocker();
-        return Stream.ofNullable(head == null ? null : head.worker()).toList();
     }
 
     /**

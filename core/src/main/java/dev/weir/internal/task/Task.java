@@ -1,5 +1,9 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
+import java.util.stream.Stream;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
@@ -276,6 +280,23 @@ public abstract class Task extends TaskState {
 
     public final Dispatcher dispatcher() {
         return dispatcher;
+    }
+
+    public final @Nullable Object serialKey() {
+        return dispatcher.serialKey();
+    }
+
+    public final @Nullable GroupKey group() {
+        return dispatcher.share().group();
+    }
+
+    /** The workers that hold the key or the cap for which it waits; null if it waits for neither. */
+    public final @Nullable List<WorkerContext> waitsBehind() {
+        if (!isDeferred()) {
+            return dispatcher.heldBackBy();
+        }
+        Task head = dispatcher.blocker();
+        return Stream.ofNullable(head == null ? null : head.worker()).toList();
     }
 
     public final PoolContext pool() {
