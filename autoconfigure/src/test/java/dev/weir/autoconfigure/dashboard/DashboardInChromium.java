@@ -130,7 +130,7 @@ class DashboardInChromium extends InBrowser {
             awaitQuiet(orders);
             browser.open(app.url(PAGE));
 
-            try (var unused = new Blockage(orders.named(MARKUP), 2, 3)) {
+            try (var unused = Blockage.unusual(orders.named(MARKUP), 2, 3)) {
                 assertThatThrownBy(() -> orders.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
                 browser.sees("#pools", "stalled", "z" + MARKUP);
                 browser.click(".finding.bad > details > summary");
@@ -172,7 +172,7 @@ class DashboardInChromium extends InBrowser {
     void whileDetailsAreOffWhatPointsToStacksNamesTheSetting() {
         try (var app = start()) {
             fail(app.pool("orders"), "pack");
-            try (var unused = new Blockage(app.pool("orders"), 2, 1)) {
+            try (var unused = Blockage.unusual(app.pool("orders").named("ship"), 2, 1)) {
                 browser.open(app.url(PAGE));
 
                 browser.sees("#findings", "Stalled", "weir.endpoint.show-details=true");

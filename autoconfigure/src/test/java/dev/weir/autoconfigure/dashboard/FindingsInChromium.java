@@ -1,5 +1,6 @@
 package dev.weir.autoconfigure.dashboard;
 
+import java.util.concurrent.locks.LockSupport;
 import static dev.weir.autoconfigure.testing.WebApp.WRITABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -42,12 +43,16 @@ class FindingsInChromium extends InBrowser {
     @Test
     void stuckWorkersLeadToTheRunningTasks() throws IOException {
         try (var app = start(WRITABLE, "weir.pools.lookups.max-size=8");
-                var unused = new Blockage(app.pool("lookups").named("Stock.find"), 7, 0)) {
+                var unused = Blockage.unusual(app.pool("lookups").named("Stock.find"), 7, 0)) {
             ManagedExecutor prices = app.pool("lookups").named("Price.find");
             browser.resize(1280, 720);
             browser.open(app.url(PAGE + "#lookups"));
 
-            repeatUntilTheCardSays("stuck", () -> prices.execute(() -> {}));
+            for (int task = 0; task < 100; task++) {
+                prices.execute(() -> LockSupport.parkNanos(100_000_000)); // The last thread cannot keep up.
+            }
+
+            browser.sees("#pools", "stuck");
 
             browser.sees(".finding.bad[data-key=stuck]", "Stuck", "Stock.find");
             browser.screenshot("stuck");

@@ -117,11 +117,8 @@ class TroubledPoolTest {
         mail.named("render").runAsync(() -> {
             throw new IllegalStateException("card 4111");
         });
-        for (int run = 0; run < 10; run++) {
-            mail.named("send").runAsync(() -> {}).join(); // So that the pool knows how long it takes.
-        }
         awaitQuiet(mail);
-        var blockage = new Blockage(mail.named("send"), 1, 2);
+        var blockage = Blockage.unusual(mail.named("send"), 1, 2);
         assertThatThrownBy(() -> mail.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
         return blockage;
     }

@@ -23,6 +23,15 @@ public final class Blockage implements AutoCloseable {
         submit(queued);
     }
 
+    /** The pool first learns that these tasks are quick, so they are overdue after five seconds and not thirty. */
+    public static Blockage unusual(ManagedExecutor named, int running, int queued) {
+        for (int run = 0; run < 10; run++) {
+            named.runAsync(() -> {}).join();
+        }
+        awaitQuiet(named);
+        return new Blockage(named, running, queued);
+    }
+
     public static void awaitQuiet(ManagedExecutor pool) {
         await().pollInterval(Duration.ofMillis(2)).until(pool::isQuiet);
     }

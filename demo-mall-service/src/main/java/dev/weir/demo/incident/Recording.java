@@ -26,6 +26,7 @@ final class Recording {
     private final List<Double> times = new ArrayList<>();
     private final Map<Plan.Line, List<@Nullable Number>> values = new HashMap<>();
     private final Map<String, Note> findings = new LinkedHashMap<>();
+    private List<Finding> lastFindings;
     private List<Note> decisions = List.of();
     private double elapsed;
     private State state = State.RUNNING;
@@ -34,6 +35,7 @@ final class Recording {
         this.incident = incident;
         this.plan = plan;
         this.timeScale = timeScale;
+        this.lastFindings = incident.pool().snapshot().findings();
     }
 
     synchronized Tally tally(Plan.Step step, Clients clients) {
@@ -49,10 +51,15 @@ final class Recording {
         for (Plan.Chart chart : plan.charts()) {
             chart.lines().forEach(line -> valuesOf(line).add(line.reading().get()));
         }
-        for (Finding finding : incident.pool().snapshot().findings()) {
+        // A finding stays unchanged for some seconds after its cause, which may have been in an earlier step or run.
+        List<Finding> findingsBefore = lastFindings;
+        lastFindings = incident.pool().snapshot().findings();
+        for (Finding finding : lastFindings) {
             String kind = finding.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
             String label = "Step " + (plan.steps().indexOf(step) + 1) + ", " + kind;
-            findings.put(label, new Note(label, finding.evidence()));
+            if (!findingsBefore.contains(finding)) {
+                findings.put(label, new Note(label, finding.evidence()));
+            }
         }
         decisions = incident.pool().diagnose().decisions().stream()
                 .filter(decision -> decision.time().isAfter(started))
