@@ -1,6 +1,5 @@
 package dev.weir.autoconfigure.dashboard;
 
-import java.util.concurrent.locks.LockSupport;
 import static dev.weir.autoconfigure.testing.WebApp.WRITABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.slf4j.MDC;

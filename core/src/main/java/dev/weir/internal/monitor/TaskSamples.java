@@ -142,8 +142,7 @@ final class TaskSamples {
     }
 
     static GroupKey groupOf(@Nullable Object item) {
-        return Objects.requireNonNullElse(
-                item instanceof Task task ? task.group() : null, GroupKey.NONE);
+        return Objects.requireNonNullElse(item instanceof Task task ? task.group() : null, GroupKey.NONE);
     }
 
     List<NameCount> queuedNames() {

@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Who suffers from what a pool does: the tasks that it loses or keeps waiting, and the callers that wait for its runs. */
 final class Victims {

@@ -1,20 +1,20 @@
 package dev.weir.internal.task;
 
-import dev.weir.internal.worker.GroupKey;
-import dev.weir.internal.worker.WorkerContext;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
