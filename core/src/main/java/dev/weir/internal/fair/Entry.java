@@ -59,7 +59,7 @@ abstract class Entry {
     /** The thread that runs it; null while it is just starting or ending. */
     abstract @Nullable WorkerContext worker();
 
-    final @Nullable GroupKey group() {
+    public final @Nullable GroupKey group() {
         return given.group() != null ? given.group() : inherited.group();
     }
 

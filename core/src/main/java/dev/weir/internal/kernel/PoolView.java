@@ -268,7 +268,7 @@ public final class PoolView {
     public Reading read() {
         PoolSettings settings = limits.settings();
         int size = workerCount();
-        long active = isPaused() ? busyWorkers() : Math.min(size, runnable());
+        long active = isPaused() ? busyWorkers() : Math.min(size, Math.max(0, runnable() - heldBack()));
         return new Reading(size, settings.maxSize(), active, queued(size), settings.queueCapacity());
     }
 

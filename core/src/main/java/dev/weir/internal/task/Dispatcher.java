@@ -1,5 +1,6 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
@@ -29,6 +30,10 @@ public interface Dispatcher {
      * @return that task, for the caller to run or queue; always null unless it can take over
      */
     default @Nullable Task next(Task finished, boolean canTakeOver) {
+        return null;
+    }
+
+    default @Nullable GroupKey group() {
         return null;
     }
 

@@ -287,7 +287,7 @@ public abstract class Task extends TaskState {
     }
 
     public final @Nullable GroupKey group() {
-        return dispatcher.share().group();
+        return dispatcher.group();
     }
 
     /** The workers that hold the key or the cap for which it waits; null if it waits for neither. */

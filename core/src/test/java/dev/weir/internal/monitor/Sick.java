@@ -45,7 +45,9 @@ enum Sick {
 
     Course watch(long seed) {
         var draw = new Draw(seed);
-        int threads = this == HANG_IN_A_LARGE_POOL ? 2000 : draw.count(kind == Kind.STUCK ? 8 : 2, 24);
+        // Failing takes about a dozen runs, which a smaller pool does not have in ten seconds.
+        int threads =
+                this == HANG_IN_A_LARGE_POOL ? 2000 : draw.count(kind == Kind.STUCK || this == FAILURES ? 8 : 2, 24);
         double millis = draw.between(100, 300);
         Consumer<PoolBuilder> settings = builder -> {
             builder.maxSize(threads).queueCapacity(this == BURSTS_OVERFLOW ? threads : 100_000);
