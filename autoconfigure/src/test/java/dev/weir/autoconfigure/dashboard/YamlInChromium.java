@@ -37,7 +37,7 @@ class YamlInChromium extends InBrowser {
         Map<String, String> changes = Map.of(
                 "orders", "{'coreSize': 2, 'maxSize': 12}",
                 "only-core", "{'coreSize': 1, 'maxSize': 4}",
-                "off", "{'queueTimeout': '1.5s', 'fairBy': 'mdc:tenant'}",
+                "off", "{'queueTimeout': '1.5s', 'fairBy': 'mdc:tenant', 'maxActivePerGroup': 1}",
                 "shared", "{'tasks': 'Report.export: low, max-active 8; Audit$Log#write: max-active 1'}",
                 "tomcat", "{'coreSize': 3, 'maxSize': 50}");
         Map<String, Object> ran = new HashMap<>();

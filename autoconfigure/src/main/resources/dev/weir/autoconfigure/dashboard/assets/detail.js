@@ -1,7 +1,7 @@
 // The selected pool's findings, tasks by name, groups, failures and sizing.
 
 import {byId, el, show} from './dom.js';
-import {count, duration, mdcText, time, words} from './format.js';
+import {count, duration, taskValues, time, words} from './format.js';
 import {failed, refused} from './history.js';
 import {isWeirs, toneOf} from './overview.js';
 import {detailsHidden, note, section, table, taskName, withStack} from './parts.js';
@@ -42,7 +42,7 @@ function finding(found) {
       found.running.map(task => withStack(task.id ?? `${task.thread} ${task.name}`, task.stack,
         el('code', task.name),
         el('span.note', ` on ${task.thread} for ${duration(task.ageMs)}`),
-        mdcText(task.mdc) && el('span.note', ` · ${mdcText(task.mdc)}`)))));
+        taskValues(task) && el('span.note', ` · ${taskValues(task)}`)))));
 }
 
 function taskTable(pool, taskNames) {
@@ -89,7 +89,7 @@ function failure(group) {
 
 function saturation({start, end, turnedAway, running, queued}) {
   return el('div.entry', {'data-key': start},
-    el('span.note.aside', `${count(turnedAway)} found no slot`),
+    el('span.note.aside', `${count(turnedAway)} turned away`),
     el('strong', time(start)),
     end ? ` for ${duration(new Date(end) - new Date(start))}` : ' until now',
     running.length > 0 && el('span.message', 'Running: ', tally(running)),

@@ -28,7 +28,11 @@ export const yamlKey = name => name.replace(/[A-Z]/g, letter => `-${letter.toLow
 
 export const words = name => yamlKey(name).replaceAll('-', ' ');
 
-export const mdcText = (mdc = {}) => Object.entries(mdc).map(([key, value]) => `${key}=${value}`).join(', ');
+/** What tells a running task from others of its name: its `serial` key and its MDC values. Empty if it has neither. */
+export const taskValues = ({serialKey, mdc = {}}) => [
+  ...(serialKey == null ? [] : [`serial key ${serialKey}`]),
+  ...Object.entries(mdc).map(([key, value]) => `${key}=${value}`),
+].join(', ');
 
 /** As in "max-size 12, keep-alive 2m". Task names stay as they are. */
 export const listed = settings => Object.entries(settings)

@@ -4,7 +4,7 @@
 import {act} from './actions.js';
 import * as api from './api.js';
 import {byId, el, onPress, show} from './dom.js';
-import {count, duration, mdcText} from './format.js';
+import {count, duration, taskValues} from './format.js';
 import {isWeirs} from './overview.js';
 import {detailsHidden, note, table, taskName, withStack} from './parts.js';
 import {ruleControls} from './ruleform.js';
@@ -34,12 +34,12 @@ function listing(pool, {error, total, tasks}) {
   return [
     table(['Task', 'Thread', 'Age', api.canWrite() && 'Action'].filter(Boolean), tasks.map(task => [row(pool, task), stackRow(task)])),
     total > tasks.length && note(`These are the oldest ${count(tasks.length)} of ${count(total)}.`),
-    tasks.every(task => task.stack == null) && detailsHidden('Stacks'),
+    tasks.every(task => task.stack == null) && detailsHidden('Stacks and serial keys'),
   ];
 }
 
-function row(pool, {id, name, thread, ageMs, mdc}) {
-  const values = mdcText(mdc);
+function row(pool, {id, name, thread, ageMs, serialKey, mdc}) {
+  const values = taskValues({serialKey, mdc});
   return el('tr', {'data-key': id},
     el('td',
       taskName(name),
