@@ -93,7 +93,8 @@ function findingsPanel(members, poolName) {
     const holders = new Set(findings.map(finding => finding.name));
     return h('article', {key: kind}, [
       h('h3', [badge(kind, 'bad'), `on ${holders.size} of ${instances(members.length)}`]),
-      ...findings.map(found => h('p', [instanceLink(found, poolName), ` since ${time(found.since)}: ${found.evidence}`])),
+      ...findings.map(found => h('p', {key: found.id},
+        [instanceLink(found, poolName), ` since ${time(found.since)}: ${found.evidence}`])),
       ...[...new Set(findings.map(finding => finding.advice))].map(note),
     ]);
   });

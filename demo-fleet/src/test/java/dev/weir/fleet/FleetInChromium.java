@@ -183,19 +183,20 @@ class FleetInChromium {
         shops.kill("second");
         browser.sees("#weir-instances", "Total (2 of 3)", second + "\tIt is down");
 
+        browser.type("maxActivePerGroup", "20");
         browser.type("keepAlive", "2m\n");
 
         browser.sees("#weir-results", "Applied on 2 of 3 instances", second + "\tnot confirmed\tIt is down");
         assertThat(setting(first, "keepAlive")).isEqualTo("2m");
         assertThat(setting(troubled, "keepAlive")).isEqualTo("2m");
+        assertThat(setting(first, "maxActivePerGroup")).isEqualTo(20);
         browser.screenshot("instance-down");
     }
 
     @Test
     @Order(8)
-    void aFindingLeadsToItsPoolOnItsInstanceWithTheRunningTasks() throws IOException {
-        browser.sees("#weir-findings a", troubled);
-        browser.click("#weir-findings a");
+    void anInstanceLeadsToThatPoolOnItsOwnDashboardWithTheRunningTasks() throws IOException {
+        browser.click("#weir-instances tbody a[href*='" + instanceOf("troubled").getId() + "']");
 
         browser.sees("#heading h1", "product-detail");
         browser.sees("#running", "Cancel");
@@ -216,7 +217,11 @@ class FleetInChromium {
     }
 
     private String addressOf(String shop) {
-        Instance instance = await().atMost(Duration.ofMinutes(2))
+        return URI.create(instanceOf(shop).getRegistration().getServiceUrl()).getAuthority();
+    }
+
+    private Instance instanceOf(String shop) {
+        return await().atMost(Duration.ofMinutes(2))
                 .until(
                         () -> registry.getInstances()
                                 .filter(any ->
@@ -224,7 +229,6 @@ class FleetInChromium {
                                 .filter(any -> any.getEndpoints().isPresent("executors"))
                                 .blockFirst(),
                         found -> found != null);
-        return URI.create(instance.getRegistration().getServiceUrl()).getAuthority();
     }
 
     private List<Object> settingOnEach(String key) {

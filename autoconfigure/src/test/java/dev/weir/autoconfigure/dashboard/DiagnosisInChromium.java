@@ -30,7 +30,8 @@ class DiagnosisInChromium extends InBrowser {
 
             browser.sees("#running", "pack", details ? "serial key ann" + MARKUP : "serial keys are shown only with");
             await().atMost(Duration.ofSeconds(20))
-                    .untilAsserted(() -> assertThat(browser.text("#heading")).containsPattern("Oldest queued\\s+[\\d.]+ s"));
+                    .untilAsserted(
+                            () -> assertThat(browser.text("#heading")).containsPattern("Oldest queued\\s+[\\d.]+ s"));
             assertThat(browser.text("body").contains("ann<")).isEqualTo(details);
             browser.resize(390, 2400);
             browser.screenshot("serial-phone-" + details);
@@ -86,7 +87,8 @@ class DiagnosisInChromium extends InBrowser {
                             pool.named(culprit).execute(turns::acquireUninterruptibly);
                         }
                         assertThat(browser.text("#saturations .entry")).contains("until now", "Running: 2 " + culprit);
-                        assertThat(browser.text(".finding[data-key=saturated] > p")).contains(culprit);
+                        assertThat(browser.text(".finding[data-key=saturated] > p"))
+                                .contains(culprit);
                     });
                 }
                 browser.screenshot("full");
@@ -106,7 +108,8 @@ class DiagnosisInChromium extends InBrowser {
                 for (int client = 0; client < 100; client++) {
                     query(app.pool("db"), connections, loaded);
                 }
-                await().atMost(Duration.ofSeconds(60)).until(() -> browser.text("#decisions").contains("→"));
+                await().atMost(Duration.ofSeconds(60))
+                        .until(() -> browser.text("#decisions").contains("→"));
                 String first = browser.text("#decisions .entry:last-child");
 
                 await().during(Duration.ofSeconds(20))
