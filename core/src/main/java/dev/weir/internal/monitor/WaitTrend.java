@@ -20,14 +20,19 @@ final class WaitTrend {
     /** A queue below this share of its first length is draining. */
     private static final double DRAINED = 0.8;
 
-    private Reading last = new Reading(0, 0, 0, 0, 0);
+    /** If fewer of the new tasks than this share join the wait, they are only those that happen to be on their way. */
+    private static final double JOINING = 0.1;
+
+    private static final Reading NONE = new Reading(0, 0, 0, 0, 0);
+
+    private Reading last = NONE;
     private long lookedAt;
     private long arrivedAt;
     private long joinedAt;
     private long mostJoined;
     private long since = Clock.NEVER;
     private long peakWait;
-    private long firstLength;
+    private Reading first = NONE;
 
     /**
      * The last three count from when the pool was built.
@@ -35,12 +40,17 @@ final class WaitTrend {
      * @param arrivals the tasks offered, without follow-ups
      * @param lateStarts the tasks that started after a long wait
      */
-    record Reading(long oldestWait, long waiting, long arrivals, long lateStarts, long lost) {}
+    record Reading(long oldestWait, long waiting, long arrivals, long lateStarts, long lost) {
+
+        /** A task that is served at once, beside another group's batch, does not add to this. */
+        long joined() {
+            return waiting + lateStarts + lost;
+        }
+    }
 
     long update(long now, Reading reading) {
         boolean isLong = reading.oldestWait >= Victims.LONG_WAIT && now - lookedAt <= ARRIVAL_GAP;
-        // A task that is served at once, beside another group's batch, does not add to this.
-        long joined = reading.waiting + reading.lateStarts + reading.lost;
+        long joined = reading.joined();
         if (joined > mostJoined || !isLong) {
             mostJoined = joined;
             joinedAt = now;
@@ -48,14 +58,15 @@ final class WaitTrend {
         arrivedAt = reading.arrivals > last.arrivals ? now : arrivedAt;
         if (!isLong
                 || reading.oldestWait < FALLEN * peakWait
-                || reading.waiting < DRAINED * firstLength
+                || reading.waiting < DRAINED * first.waiting
+                || (now - since >= LASTS && joined - first.joined() < JOINING * (reading.arrivals - first.arrivals))
                 || now - Math.min(arrivedAt, joinedAt) > ARRIVAL_GAP) {
             since = Clock.NEVER;
             peakWait = 0;
-            firstLength = 0;
+            first = NONE;
         } else if (since == Clock.NEVER && reading.lateStarts > last.lateStarts) {
             since = now;
-            firstLength = reading.waiting;
+            first = reading;
         }
         peakWait = Math.max(peakWait, reading.oldestWait);
         last = reading;

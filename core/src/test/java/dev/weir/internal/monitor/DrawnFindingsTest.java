@@ -40,7 +40,7 @@ class DrawnFindingsTest {
         Draw.seeds(3).forEach(seed -> {
             Sick.Course course = workload.watch(seed);
             List<Watch.Episode> episodes = course.watch().episodes;
-            Optional<Watch.Episode> right = course.watch().of(workload.kind).stream()
+            Optional<Watch.Episode> right = course.watch().of(course.kind()).stream()
                     .filter(episode -> names(episode.first, Sick.CULPRIT) && episode.raisedAt >= Sick.START)
                     .findFirst();
             long raised = right.map(episode -> episode.raisedAt - Sick.START).orElse(Clock.NEVER);

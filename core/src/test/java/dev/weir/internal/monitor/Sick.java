@@ -34,14 +34,14 @@ enum Sick {
     static final long START = 20 * SECOND;
     static final long STOP = 55 * SECOND;
 
-    final Kind kind;
+    private final Kind kind;
 
     Sick(Kind kind) {
         this.kind = kind;
     }
 
     /** @param end when the cause had stopped, and the tasks that it held up had ended */
-    record Course(Watch watch, long end) {}
+    record Course(Watch watch, Kind kind, long end) {}
 
     Course watch(long seed) {
         var draw = new Draw(seed);
@@ -62,12 +62,19 @@ enum Sick {
         return Simulation.of(seed, settings, simulation -> {
             var watch = new Watch(simulation);
             Source source = begin(simulation, draw, threads * 1000 / millis, millis);
+            simulation.runUntil(START + 3 * SECOND);
+            // A group of quick tasks that is alone in a small pool may have every thread when it hangs.
+            boolean tookAll = this == HANG_IN_A_GROUP
+                    && simulation.pool.runningTasks(threads, false).stream()
+                                    .filter(task -> task.name().equals(CULPRIT))
+                                    .count()
+                            == threads;
             simulation.runUntil(STOP + 80 * SECOND);
             long end = source.requests()
                     .filter(request -> request.ended - request.sent > SECOND)
                     .mapToLong(request -> request.ended)
                     .reduce(STOP, Math::max);
-            return new Course(watch, end);
+            return new Course(watch, tookAll ? Kind.STALLED : kind, end);
         });
     }
 
