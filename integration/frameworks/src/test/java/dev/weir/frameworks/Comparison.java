@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Logger;
+import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,13 +68,14 @@ public final class Comparison {
                 "weir.pools." + name + ".type=" + executor.poolType, "weir.pools." + name + ".max-size=" + threads);
     }
 
-    /** Fails if the two runs differ, and returns that on Weir. */
+    /** Fails if the two runs differ or a pool raises a finding, and returns that on Weir. */
     public Observed assertSame(Scenario scenario) throws Exception {
         Observed before = run(false, scenario);
         Observed after = onWeir(scenario);
         assertThat(after.results()).as("results").isNotEmpty().isEqualTo(before.results());
         assertThat(after.threads()).as("threads").isEqualTo(before.threads());
         assertThat(after.warnings()).as("warnings").isEqualTo(before.warnings());
+        assertThat(after.findings()).as("findings").isEmpty();
         assertThat(after.timeToClose())
                 .as("time to close")
                 .isLessThan(before.timeToClose().plus(CLOSE_MARGIN));
@@ -91,6 +93,8 @@ public final class Comparison {
         probe.start();
         log.addAppender(probe);
         try (ConfigurableApplicationContext context = start(weir, probe)) {
+            context.getBeanProvider(ExecutorRegistry.class)
+                    .ifAvailable(pools -> pools.onPool(pool -> pool.addFindingListener(probe::noteFinding)));
             scenario.run(context, probe);
             long closing = System.nanoTime();
             context.close();

@@ -21,9 +21,11 @@ import org.springframework.kafka.annotation.EnableKafka;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.annotation.RetryableTopic;
 import org.springframework.kafka.config.ConcurrentKafkaListenerContainerFactory;
+import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaProducerFactory;
 import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.kafka.test.EmbeddedKafkaKraftBroker;
 
 /** On an embedded broker. */
@@ -98,6 +100,23 @@ class KafkaTest {
 
         assertThat(seen.results()).containsExactly("first", "second");
         assertThat(seen.threads()).containsOnly("kafka");
+    }
+
+    /** The restarts teach the pool that its tasks are short. No latch can tell that no finding is still to come. */
+    @Test
+    void consumerLoopsThatWereRestartedAreNotStuck() throws Exception {
+        Observed seen = new Comparison(Orders.class, Clients.class)
+                .move("kafka", TASK_EXECUTOR, 2)
+                .onWeir((context, probe) -> {
+                    var containers = context.getBean(KafkaListenerEndpointRegistry.class);
+                    for (int restart = 0; restart < 6; restart++) {
+                        containers.getListenerContainers().forEach(MessageListenerContainer::stop);
+                        containers.getListenerContainers().forEach(MessageListenerContainer::start);
+                    }
+                    Thread.sleep(8000);
+                });
+
+        assertThat(seen.findings()).isEmpty();
     }
 
     static class Payments {

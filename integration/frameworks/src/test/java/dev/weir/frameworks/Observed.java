@@ -10,5 +10,11 @@ import java.util.Set;
  * @param results sorted
  * @param threads those on which the results were noted, without their numbers
  * @param warnings the lines at WARN and ERROR
+ * @param findings those that any pool raised
  */
-public record Observed(List<String> results, Set<String> threads, List<String> warnings, Duration timeToClose) {}
+public record Observed(
+        List<String> results,
+        Set<String> threads,
+        List<String> warnings,
+        List<String> findings,
+        Duration timeToClose) {}

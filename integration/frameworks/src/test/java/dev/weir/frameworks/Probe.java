@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import dev.weir.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -19,6 +20,7 @@ public final class Probe extends AppenderBase<ILoggingEvent> {
     private final Queue<String> results = new ConcurrentLinkedQueue<>();
     private final Queue<String> threads = new ConcurrentLinkedQueue<>();
     private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+    private final Queue<String> findings = new ConcurrentLinkedQueue<>();
     private final Semaphore noted = new Semaphore(0);
 
     /** Notes a result, and the thread that has it. */
@@ -36,6 +38,10 @@ public final class Probe extends AppenderBase<ILoggingEvent> {
                 .isTrue();
     }
 
+    void noteFinding(Finding finding) {
+        findings.add(finding.kind() + " " + finding.evidence());
+    }
+
     @Override
     protected void append(ILoggingEvent event) {
         if (event.getLevel().isGreaterOrEqual(Level.WARN)) {
@@ -45,6 +51,10 @@ public final class Probe extends AppenderBase<ILoggingEvent> {
 
     Observed observed(Duration timeToClose) {
         return new Observed(
-                results.stream().sorted().toList(), Set.copyOf(threads), List.copyOf(warnings), timeToClose);
+                results.stream().sorted().toList(),
+                Set.copyOf(threads),
+                List.copyOf(warnings),
+                List.copyOf(findings),
+                timeToClose);
     }
 }
