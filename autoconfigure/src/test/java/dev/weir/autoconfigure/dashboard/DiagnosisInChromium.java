@@ -8,6 +8,8 @@ import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.testing.Blockage;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -26,6 +28,7 @@ class DiagnosisInChromium extends InBrowser {
     void tasksBehindAKeyHaveAnAgeAndTheKeyShowsOnlyWithDetails(boolean details) throws IOException {
         try (var app = start("weir.endpoint.show-details=" + details);
                 var unused = new Blockage(app.pool("orders").named("pack").serial("ann" + MARKUP), 1, 2)) {
+            browser.resize(390, 740);
             browser.open(app.url(PAGE + "?running#orders"));
 
             browser.sees("#running", "pack", details ? "serial key ann" + MARKUP : "serial keys are shown only with");
@@ -33,7 +36,7 @@ class DiagnosisInChromium extends InBrowser {
                     .untilAsserted(
                             () -> assertThat(browser.text("#heading")).containsPattern("Oldest queued\\s+[\\d.]+ s"));
             assertThat(browser.text("body").contains("ann<")).isEqualTo(details);
-            browser.resize(390, 2400);
+            assertThat(browser.isInView("#running tbody tr")).isTrue();
             browser.screenshot("serial-phone-" + details);
         }
     }
@@ -80,7 +83,8 @@ class DiagnosisInChromium extends InBrowser {
             ManagedExecutor pool = app.pool("orders");
             browser.open(app.url(PAGE));
             try {
-                for (String culprit : new String[] {"Report.export", "Mail.send"}) {
+                var headings = new ArrayList<String>();
+                for (String culprit : List.of("Report.export", "Mail.send")) {
                     await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
                         turns.release();
                         for (int i = 0; i < 10; i++) {
@@ -89,7 +93,11 @@ class DiagnosisInChromium extends InBrowser {
                         assertThat(browser.text("#saturations .entry")).contains("until now", "Running: 2 " + culprit);
                         assertThat(browser.text(".finding[data-key=saturated] > p"))
                                 .contains(culprit);
+                        assertThat(browser.text(".finding[data-key=saturated] h2"))
+                                .contains("since")
+                                .isNotIn(headings);
                     });
+                    headings.add(browser.text(".finding[data-key=saturated] h2"));
                 }
                 browser.screenshot("full");
             } finally {

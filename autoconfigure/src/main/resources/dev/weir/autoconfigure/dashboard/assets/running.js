@@ -12,8 +12,9 @@ import {ruleControls} from './ruleform.js';
 const details = byId('running').querySelector('details');
 const [summary, content] = details.children;
 
-// The fleet view links here with this parameter.
-details.open = new URLSearchParams(location.search).has('running');
+/** Whether the address asks for this section, as the fleet view's links do, and it has yet to be brought into view. */
+let linkedTo = new URLSearchParams(location.search).has('running');
+details.open = linkedTo;
 
 export const wantsRunning = () => details.open;
 
@@ -26,6 +27,8 @@ export function showRunning(pool) {
   byId('running').hidden = !isWeirs(pool);
   show(summary, el('h2', 'Running now'), el('span.note', count(pool.running?.total ?? pool.threads.active)));
   show(content, pool.running ? listing(pool, pool.running) : note('Reading…'));
+  if (linkedTo) requestAnimationFrame(() => details.scrollIntoView({block: 'nearest'}));
+  linkedTo = false;
 }
 
 function listing(pool, {error, total, tasks}) {
