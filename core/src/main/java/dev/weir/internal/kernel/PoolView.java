@@ -279,9 +279,8 @@ public final class PoolView {
         public String toString() {
             // Follow-ups have slots of their own, and a task may wait in that of a thread which the pool has not
             // started.
-            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued "
-                    + Math.min(queued, capacity) + " of " + capacity
-                    + (queued > capacity ? " and " + (queued - capacity) + " in spare slots" : "");
+            String room = queued > capacity ? " with " + (queued - capacity) + " in spare slots" : " of " + capacity;
+            return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + queued + room;
         }
     }
 }

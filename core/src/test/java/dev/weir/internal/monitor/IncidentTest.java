@@ -160,9 +160,9 @@ class IncidentTest {
     }
 
     @Test
-    void aMessageNeverHasMoreQueuedThanTheCapacity() {
+    void aMessageExplainsAQueueAboveItsCapacity() {
         assertThat(new PoolView.Reading(4, 4, 4, 103, 100))
-                .hasToString("threads 4 of 4, active 4, queued 100 of 100 and 3 in spare slots");
+                .hasToString("threads 4 of 4, active 4, queued 103 with 3 in spare slots");
     }
 
     @Test
