@@ -38,7 +38,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, name: orders}
             exp_annotations:
               summary: Pool orders on a refuses 1.5% of its tasks
-              description: If run time has risen, a dependency is slow. Otherwise the endpoint's sizing advice applies.
+              description: If run time has risen, a dependency is slow. Otherwise raise max-size, and let adaptive find how many threads help.
 
   - name: failures and timeouts count against the tasks that ran
     interval: 1m
@@ -169,7 +169,7 @@ tests:
           - exp_labels: {severity: warning, instance: a, name: orders, kind: backlog}
             exp_annotations:
               summary: Pool orders on a gets more work than it does
-              description: See the endpoint's sizing advice before you raise max-size.
+              description: More threads help only if the downstream can take more calls. An adaptive pool finds that out.
 
   - name: slow-task is reported once it has lasted
     interval: 1m

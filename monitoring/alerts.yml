@@ -20,7 +20,7 @@ groups:
           severity: warning
         annotations:
           summary: "Pool {{ $labels.name }} on {{ $labels.instance }} refuses {{ $value | humanizePercentage }} of its tasks"
-          description: If run time has risen, a dependency is slow. Otherwise the endpoint's sizing advice applies.
+          description: If run time has risen, a dependency is slow. Otherwise raise max-size, and let adaptive find how many threads help.
 
       - alert: WeirTasksFail
         expr: |
@@ -90,7 +90,7 @@ groups:
           severity: warning
         annotations:
           summary: "Pool {{ $labels.name }} on {{ $labels.instance }} gets more work than it does"
-          description: See the endpoint's sizing advice before you raise max-size.
+          description: More threads help only if the downstream can take more calls. An adaptive pool finds that out.
 
       - alert: WeirSlowTask
         expr: weir_findings{kind="slow-task"} == 1

@@ -25,14 +25,14 @@ public interface Diagnosis {
     /** {@return the last few times that the pool was full, latest first} */
     List<Saturation> saturations();
 
-    /** {@return how large the pool should be, or null on too little data or if it is adaptive} */
+    /** {@return how many threads the recent load would keep busy, or null on too little data} */
     @Nullable
     Sizing sizing();
 
     /** {@return the groups that hold the most tasks now, most first; empty unless the pool uses groups or priorities} */
     List<Group> groups();
 
-    /** {@return the last few changes of the thread limit, latest first; empty unless the pool is adaptive} */
+    /** {@return the last few lasting changes of the thread limit, latest first; empty unless the pool is adaptive} */
     List<Decision> decisions();
 
     /** One change that an adaptive pool made to its thread limit. */
@@ -143,11 +143,14 @@ public interface Diagnosis {
         List<Finding.NameCount> queued();
     }
 
-    /** A size worked out from the recent load. */
+    /**
+     * The recent load, in threads. It is no advice on the size: more threads help only if run time stays the same, which takes an
+     * experiment to know. An {@linkplain PoolSettings#adaptive adaptive} pool makes those.
+     */
     interface Sizing {
 
-        /** {@return the advised {@code max-size}} */
-        int threads();
+        /** {@return how many threads all the arrivals would keep busy, at the present run time} */
+        double busyThreads();
 
         /** {@return the rate of submissions, with the follow-ups that refused tasks would have brought} */
         double arrivalsPerSecond();
@@ -155,13 +158,10 @@ public interface Diagnosis {
         /** {@return the mean run time} */
         double meanRunSeconds();
 
-        /** {@return the part of the run time spent on a processor, from 0 to 1} */
-        double cpuShare();
-
-        /** {@return how {@link #threads} follows from the other numbers} */
+        /** {@return how {@link #busyThreads} follows from the other two numbers} */
         String arithmetic();
 
-        /** {@return where the threads wait, outside the JDK, if the limit is downstream; else null} */
+        /** {@return the line outside the JDK at which most of a few threads were found, if all are busy; else null} */
         @Nullable
         StackTraceElement waitsAt();
     }

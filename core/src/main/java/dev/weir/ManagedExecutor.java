@@ -132,7 +132,7 @@ public interface ManagedExecutor extends ExecutorService {
     /** {@return the pool's numbers} Reading them blocks no task and resets nothing. */
     PoolSnapshot snapshot();
 
-    /** {@return statistics by task name, recent failures and saturations, and sizing advice} */
+    /** {@return statistics by task name, recent failures and saturations, and the recent load} */
     Diagnosis diagnose();
 
     /**

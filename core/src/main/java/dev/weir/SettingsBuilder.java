@@ -196,7 +196,7 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
     /**
      * Sets whether the pool finds its own thread limit: the fewest threads that give full throughput. Default: no.
      *
-     * @param adaptive true to move the limit between 1 and the maximum size
+     * @param adaptive true to use fewer threads than the maximum size when those finish as much
      * @return this builder
      */
     public B adaptive(boolean adaptive) {

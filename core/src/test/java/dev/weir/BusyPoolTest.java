@@ -25,7 +25,7 @@ class BusyPoolTest {
 
     private final List<Finding> findings = new CopyOnWriteArrayList<>();
 
-    /** Keeps every worker busy and the queue occupied, until the pool has seen enough to give advice. */
+    /** Keeps every worker busy and the queue occupied, until the pool has seen enough to describe its load. */
     private Diagnosis.Sizing keepBusy(ManagedExecutor pool, Runnable task) {
         pool.addFindingListener(findings::add);
         assertThat(pool.diagnose().sizing()).isNull();
@@ -49,40 +49,40 @@ class BusyPoolTest {
     }
 
     @Test
-    void blockingTasksRaiseNothingAndAreAdvisedByTheirRate() {
+    void blockingTasksRaiseNothingAndKeepAllThreadsBusy() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8).downAfterStall(Duration.ofSeconds(2)));
 
         Diagnosis.Sizing sizing = keepBusy(pool, () -> LockSupport.parkNanos(MILLISECONDS.toNanos(20)));
 
         assertThat(findings).isEmpty();
-        assertThat(sizing.cpuShare()).isLessThan(0.1);
-        assertThat(sizing.threads()).as(sizing.arithmetic()).isBetween(8, 12);
+        assertThat(sizing.busyThreads()).as(sizing.arithmetic()).isBetween(6.0, 10.0);
     }
 
     @Test
-    void computingTasksRaiseNothingAndAreAdvisedByTheProcessors() {
+    void computingTasksRaiseNothing() {
         ManagedExecutor pool =
                 pools.pool(builder -> builder.maxSize(4 * PROCESSORS).downAfterStall(Duration.ofSeconds(2)));
 
-        Diagnosis.Sizing sizing = keepBusy(
+        keepBusy(
                 pool,
                 () -> assertThat(BigInteger.valueOf(7).pow(40_000).signum()).isOne());
 
         assertThat(findings).isEmpty();
-        assertThat(sizing.threads()).as(sizing.arithmetic()).isBetween(PROCESSORS, 2 * PROCESSORS);
     }
 
     @Test
     void aPoolBehindAConnectionPoolIsToldWhereItsThreadsWait() {
-        var connections = new Semaphore(10, true);
+        var connections = new Semaphore(2, true);
         Diagnosis.Sizing sizing = keepBusy(pools.pool(builder -> builder.maxSize(19)), () -> {
-            connections.acquireUninterruptibly();
+            borrow(connections);
             LockSupport.parkNanos(MILLISECONDS.toNanos(20));
             connections.release();
         });
 
-        assertThat(sizing.threads()).as(sizing.arithmetic()).isBetween(10, 15);
-        assertThat(sizing.arithmetic()).contains("the limit is downstream");
-        assertThat(sizing.waitsAt().getClassName()).isEqualTo(BusyPoolTest.class.getName());
+        assertThat(sizing.waitsAt().getMethodName()).isEqualTo("borrow");
+    }
+
+    private static void borrow(Semaphore connections) {
+        connections.acquireUninterruptibly();
     }
 }

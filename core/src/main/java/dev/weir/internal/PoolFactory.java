@@ -99,7 +99,7 @@ public final class PoolFactory {
         var scheduler = new Scheduler(kernel, admission);
         var deadlocks = new DeadlockDetector(view, kernel.compensationThreads(), monitor::noteDeadlock);
 
-        var adaptiveLimit = new AdaptiveLimit(view, kernel::setThreadLimit);
+        var adaptiveLimit = new AdaptiveLimit(view, kernel::setThreadLimit, kernel::setShownRate);
         WaitHandler.OF_POOL.set(view.pool().id(), deadlocks);
         queue.attach(view, kernel::wakeWorkers, kernel::asTask);
         kernel.onLimitsChanged(queue::applyLimits);

@@ -30,16 +30,15 @@ record DiagnosisView(
                 diagnosis.decisions().stream().map(Decision::of).toList());
     }
 
-    record Sizing(int threads, double arrivalsPerSecond, double meanRunSeconds, double cpuShare, String arithmetic) {
+    record Sizing(double busyThreads, double arrivalsPerSecond, double meanRunSeconds, String arithmetic) {
 
         static @Nullable Sizing of(Diagnosis.@Nullable Sizing sizing, Privacy privacy) {
             return sizing == null
                     ? null
                     : new Sizing(
-                            sizing.threads(),
+                            sizing.busyThreads(),
                             sizing.arrivalsPerSecond(),
                             sizing.meanRunSeconds(),
-                            sizing.cpuShare(),
                             sizing.arithmetic() + privacy.place(sizing.waitsAt()));
         }
     }

@@ -22,14 +22,14 @@ record Privacy(boolean showDetails, List<String> mdcKeys) {
         return showDetails ? frames.stream().map(Privacy::frame).toList() : null;
     }
 
-    /** A sentence to follow sizing advice, if that knows where the threads wait. */
+    /** A sentence to follow the arithmetic of the load, if it is known where the threads wait. */
     String place(@Nullable StackTraceElement waitsAt) {
         if (waitsAt == null) {
             return "";
         }
         return showDetails
-                ? " They wait at " + frame(waitsAt) + "."
-                : " The line at which they wait is shown only with weir.endpoint.show-details=true.";
+                ? " Most threads are at " + frame(waitsAt) + "."
+                : " Where the threads wait is shown only with weir.endpoint.show-details=true.";
     }
 
     /** Advice that points to stacks also says how to get them, while they are left out. */

@@ -63,7 +63,7 @@ public record WeirProperties(
      * @param fairBy Where a task's group comes from when the code names none: none, task-name or mdc: and a key.
      * @param maxActivePerGroup Most tasks that one group runs at once: a number, or a CPU formula such as 2N.
      * @param tasks A priority and a max-active for each task name.
-     * @param adaptive Whether the pool finds its own thread limit, from 1 to max-size.
+     * @param adaptive Whether the pool finds its own thread limit, at or below max-size.
      * @param paused Whether tasks are queued but not started.
      * @param slowTaskAfter Run time after which a task raises a finding.
      * @param rejectionHandler Name of a RejectionHandler bean that decides in place of the policy.

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ class AdaptiveInChromium extends InBrowser {
     private static final String DB = PAGE + "/db";
 
     private final AtomicBoolean loaded = new AtomicBoolean(true);
+    private final Semaphore connections = new Semaphore(5, true);
 
     @Test
     void theFormTurnsAdaptiveOnAndTheLimitIsDrawnOnlyFromThen() {
@@ -51,6 +53,7 @@ class AdaptiveInChromium extends InBrowser {
                 IntStream.range(0, 100).forEach(i -> keepOneTaskIn(app.pool("db")));
                 await().atMost(Duration.ofSeconds(60))
                         .until(() -> (int) app.get(DB).at("diagnosis.decisions.length()") >= 3);
+                browser.sees("#sizing", "This load would keep", "busy threads.");
             } finally {
                 loaded.set(false);
             }
@@ -67,10 +70,12 @@ class AdaptiveInChromium extends InBrowser {
         }
     }
 
-    /** Each task only waits, so more threads finish more of them. */
+    /** Only five tasks get anywhere at once, so the limit comes down. */
     private void keepOneTaskIn(ManagedExecutor pool) {
         pool.named("Orders.find").execute(() -> {
+            connections.acquireUninterruptibly();
             LockSupport.parkNanos(20_000_000);
+            connections.release();
             if (loaded.get()) {
                 keepOneTaskIn(pool);
             }

@@ -314,7 +314,7 @@ class ExecutorsEndpointTest {
 
     @Test
     void sizingIsShownWithItsArithmeticOnlyWhenThePoolHasSome() {
-        var sizing = new SizingValues(5, 200, 0.02, 0.1, "200/s x 20 ms, and headroom", null);
+        var sizing = new SizingValues(200, 0.02, null);
         var pool = new ForwardingExecutor(ManagedExecutor.builder("sized").build()) {
             @Override
             public Diagnosis diagnose() {
@@ -325,8 +325,9 @@ class ExecutorsEndpointTest {
 
         assertThat(app.get("/actuator/executors/sized").at("diagnosis.sizing"))
                 .asInstanceOf(MAP)
-                .containsEntry("threads", 5)
-                .containsEntry("arithmetic", sizing.arithmetic());
+                .doesNotContainKey("threads")
+                .containsEntry("busyThreads", 4.0)
+                .containsEntry("arithmetic", "200.0 tasks/s x 20.00 ms = 4.0 busy threads.");
         assertThat(app.get(ORDERS).at("diagnosis")).asInstanceOf(MAP).doesNotContainKey("sizing");
     }
 

@@ -8,8 +8,9 @@ import java.util.stream.Stream;
  * One row of the results.
  *
  * @param knee the fewest threads that give full throughput, in all the pools together; where it moves, its mean
+ * @param fixedSizes the sizes to compare with; none if {@code possible} is known
+ * @param possible the best throughput, or 0 to take that of the best fixed size
  * @param perSecond the rate at which tasks arrive, or 0 if there is always a backlog
- * @param usesCpu whether trials would disturb each other, and so run one after another
  */
 record Case(
         String name,
@@ -17,30 +18,25 @@ record Case(
         double knee,
         int max,
         List<Integer> fixedSizes,
+        double possible,
         int settleSeconds,
         int seconds,
         int pools,
-        double perSecond,
-        boolean usesCpu) {
+        double perSecond) {
 
     /** Measured from the tenth second. */
     static Case steady(String name, int knee, Callable<Downstream> downstream) {
-        List<Integer> sizes = Stream.of(knee * 0.5, knee * 1.0, knee * 1.25, knee * 2.0, knee * 20.0)
+        List<Integer> sizes = Stream.of(knee * 1.0, knee * 1.25, knee * 2.0)
                 .map(size -> (int) Math.ceil(size))
-                .distinct()
                 .toList();
-        return new Case(name, downstream, knee, 20 * knee, sizes, 10, 12, 1, 0, false);
+        return new Case(name, downstream, knee, 20 * knee, sizes, 0, 10, 12, 1, 0);
     }
 
     Case measured(int after, int lasting) {
-        return new Case(name, downstream, knee, max, fixedSizes, after, lasting, pools, perSecond, usesCpu);
+        return new Case(name, downstream, knee, max, fixedSizes, possible, after, lasting, pools, perSecond);
     }
 
     Case offered(double rate) {
-        return new Case(name, downstream, knee, max, fixedSizes, settleSeconds, seconds, pools, rate, usesCpu);
-    }
-
-    Case oneAtATime() {
-        return new Case(name, downstream, knee, max, fixedSizes, settleSeconds, seconds, pools, perSecond, true);
+        return new Case(name, downstream, knee, max, fixedSizes, possible, settleSeconds, seconds, pools, rate);
     }
 }

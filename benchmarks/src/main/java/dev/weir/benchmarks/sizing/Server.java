@@ -28,7 +28,8 @@ final class Server implements Downstream {
             for (boolean behindOthers = lock.hasWaiters(room);
                     behindOthers || serving >= capacity.getAsInt();
                     behindOthers = false) {
-                room.await(1, SECONDS); // Nothing signals the end of an outage.
+                // Nothing signals the end of an outage. Otherwise a waiter keeps its place.
+                room.await(capacity.getAsInt() == 0 ? 1 : Integer.MAX_VALUE, SECONDS);
             }
             serving++;
             if (serving < capacity.getAsInt()) {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -19,6 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.openjdk.jmh.infra.Blackhole;
 import org.slf4j.LoggerFactory;
@@ -29,80 +29,90 @@ public final class Sizing {
 
     private static final String PICTURED = "moving knee, queues";
 
+    /** So that one trial's new threads do not hold up the start of another. */
+    private static final int BETWEEN_STARTS_MILLIS = 100;
+
     private Sizing() {}
 
     public static void main(String[] arguments) throws Exception {
         ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
                 .setLevel(Level.OFF); // Trials end by abandoning their backlog.
-        System.out.println(
-                "Throughput as a share of the best fixed size's, and the mean limit as a multiple of the knee.");
-        System.out.println("| case | knee | best fixed size | weir | gradient2 | vegas |");
-        for (Case test : cases()) {
-            if (arguments.length == 0 || Stream.of(arguments).anyMatch(test.name()::contains)) {
-                report(test, run(test));
-            }
+        System.out.println("Throughput as a share of the best, and the mean limit as a multiple of the knee.");
+        System.out.println("| case | knee | best | weir | gradient2 | vegas |");
+        Predicate<Case> chosen =
+                test -> arguments.length == 0 || Stream.of(arguments).anyMatch(test.name()::contains);
+        for (List<Case> together : casesThatSleep()) {
+            runTogether(together.stream().filter(chosen).toList());
+        }
+        for (Case test : casesThatUseProcessors().stream().filter(chosen).toList()) {
+            runAlone(test);
         }
     }
 
-    private static List<Case> cases() {
+    private static List<Case> casesThatUseProcessors() {
         int processors = Runtime.getRuntime().availableProcessors();
+        return Stream.of(
+                        Case.steady("computing", processors, () -> () -> Blackhole.consumeCPU(1_000_000)),
+                        Case.steady("HikariCP", 10, Postgres::new),
+                        Case.steady("HTTP", 16, () -> new HttpService(new Overloadable(() -> 16, 25))))
+                .map(test -> test.measured(6, 6))
+                .toList();
+    }
+
+    /** In sets that are about as long, and light enough to run side by side. */
+    private static List<List<Case>> casesThatSleep() {
         return List.of(
-                Case.steady("computing", processors, () -> () -> Blackhole.consumeCPU(1_000_000))
-                        .oneAtATime(),
-                Case.steady("a lock", 4, Sizing::lockForAQuarter),
-                Case.steady("HikariCP", 10, Postgres::new).oneAtATime(),
-                Case.steady("HTTP", 16, () -> new HttpService(new Overloadable(() -> 16, 25)))
-                        .oneAtATime(),
-                Case.steady("pure waiting", 20, () -> () -> Downstream.sleep(Downstream.around(50)))
-                        .offered(400),
-                moving(PICTURED, knee -> new Server(knee, () -> Downstream.around(20))),
-                moving("moving knee, slows down", knee -> new Overloadable(knee, 20)),
-                new Case(
-                        "ten pools",
-                        () -> new Server(() -> 20, () -> Downstream.around(20)),
-                        20,
-                        200,
-                        List.of(2, 3),
-                        15,
-                        24,
-                        10,
-                        0,
-                        false),
-                Case.steady(
-                                "heavy tail",
-                                20,
-                                () -> new Server(
-                                        () -> 20,
-                                        () -> 7
-                                                * Math.pow(
-                                                        1
-                                                                - ThreadLocalRandom.current()
-                                                                        .nextDouble(),
-                                                        -1 / 1.5)))
-                        .measured(10, 30),
-                Case.steady(
-                                "1 ms and 1 s",
-                                20,
-                                () -> new Server(
-                                        () -> 20,
-                                        () -> ThreadLocalRandom.current().nextInt(10) == 0 ? 1000 : 1))
-                        .measured(10, 30),
-                Case.steady("after a hang", 20, Sizing::hangs).measured(45, 8),
-                Case.steady("after fast failures", 20, Sizing::failsFast).measured(45, 8),
-                Case.steady("a rate limit", 12, Sizing::rateLimited),
-                Case.steady("two resources in turn", 15, Sizing::twoResources));
+                List.of(
+                        Case.steady("a lock", 4, Sizing::lockForAQuarter),
+                        Case.steady("pure waiting", 20, () -> () -> Downstream.sleep(Downstream.around(50)))
+                                .offered(400),
+                        Case.steady("a rate limit", 12, Sizing::rateLimited),
+                        Case.steady("two resources in turn", 15, Sizing::twoResources)),
+                List.of(
+                        moving(PICTURED, 5, 50, 20, 500, knee -> new Server(knee, () -> Downstream.around(20))),
+                        moving("moving knee, slows down", 5, 50, 20, 500, knee -> new Overloadable(knee, 20)),
+                        moving(
+                                "moving knee, contends",
+                                70,
+                                7,
+                                35,
+                                300,
+                                knee -> new Overloadable(knee, 35, load -> load * (0.75 + load / 4)))),
+                List.of(
+                        new Case("ten pools", Sizing::twentyAtOnce, 20, 200, List.of(3), 0, 15, 24, 10, 0),
+                        Case.steady("heavy tail", 20, () -> new Server(() -> 20, Sizing::heavyTail))
+                                .measured(10, 30),
+                        Case.steady("1 ms and 1 s", 20, () -> new Server(() -> 20, Sizing::mostlyQuick))
+                                .measured(10, 30),
+                        Case.steady("after a hang", 20, Sizing::hangs).measured(45, 8),
+                        Case.steady("after fast failures", 20, Sizing::failsFast)
+                                .measured(45, 8)));
     }
 
-    private static int movingKnee(int second) {
-        return second / 20 % 2 == 0 ? 5 : 50;
+    private static int movingKnee(int first, int second, int time) {
+        return time / 20 % 2 == 0 ? first : second;
     }
 
-    private static Case moving(String name, Function<IntSupplier, Downstream> make) {
+    private static Case moving(
+            String name, int first, int second, double millis, int max, Function<IntSupplier, Downstream> make) {
         Callable<Downstream> downstream = () -> {
-            IntSupplier second = stopwatch();
-            return make.apply(() -> movingKnee(second.getAsInt()));
+            IntSupplier time = stopwatch();
+            return make.apply(() -> movingKnee(first, second, time.getAsInt()));
         };
-        return new Case(name, downstream, 27.5, 500, List.of(5, 15, 50), 0, 80, 1, 0, false);
+        double knee = (first + second) / 2.0;
+        return new Case(name, downstream, knee, max, List.of(), knee * 1000 / millis, 0, 80, 1, 0);
+    }
+
+    private static Downstream twentyAtOnce() {
+        return new Server(() -> 20, () -> Downstream.around(20));
+    }
+
+    private static double heavyTail() {
+        return 7 * Math.pow(1 - ThreadLocalRandom.current().nextDouble(), -1 / 1.5);
+    }
+
+    private static double mostlyQuick() {
+        return ThreadLocalRandom.current().nextInt(10) == 0 ? 1000 : 1;
     }
 
     private static IntSupplier stopwatch() {
@@ -121,7 +131,7 @@ public final class Sizing {
 
     private static Downstream failsFast() {
         IntSupplier second = stopwatch();
-        var healthy = new Server(() -> 20, () -> Downstream.around(20));
+        Downstream healthy = twentyAtOnce();
         return () -> {
             if (inOutage(second)) {
                 Downstream.sleep(5);
@@ -158,48 +168,65 @@ public final class Sizing {
         };
     }
 
-    private static List<Trial> run(Case test) throws Exception {
-        ExecutorService trials = test.usesCpu() ? Executors.newSingleThreadExecutor() : Executors.newCachedThreadPool();
+    private static void runTogether(List<Case> tests) throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
         try {
-            List<Callable<Trial>> all = Stream.concat(
-                            test.fixedSizes().stream().map(Contender::fixed), Contender.adaptive(test.max()).stream())
-                    .<Callable<Trial>>map(contender -> () -> Trial.run(test, contender))
-                    .toList();
-            List<Trial> done = new ArrayList<>();
-            for (Future<Trial> trial : trials.invokeAll(all)) {
-                done.add(trial.get());
+            List<List<Future<Trial>>> started = new ArrayList<>();
+            for (Case test : tests) {
+                List<Future<Trial>> trials = new ArrayList<>();
+                for (Contender contender : contenders(test)) {
+                    trials.add(threads.submit(() -> Trial.run(test, contender)));
+                    Downstream.sleep(BETWEEN_STARTS_MILLIS);
+                }
+                started.add(trials);
             }
-            return done;
+            for (int i = 0; i < tests.size(); i++) {
+                List<Trial> done = new ArrayList<>();
+                for (Future<Trial> trial : started.get(i)) {
+                    done.add(trial.get());
+                }
+                report(tests.get(i), done);
+            }
         } finally {
-            trials.shutdown();
+            threads.shutdown();
         }
     }
 
+    /** A fixed size needs little time to settle. */
+    private static void runAlone(Case test) throws Exception {
+        List<Trial> done = new ArrayList<>();
+        for (Contender contender : contenders(test)) {
+            done.add(Trial.run(contender.adapts() ? test : test.measured(1, 2), contender));
+        }
+        report(test, done);
+    }
+
+    private static List<Contender> contenders(Case test) {
+        return Stream.concat(test.fixedSizes().stream().map(Contender::fixed), Contender.adaptive(test.max()).stream())
+                .toList();
+    }
+
     private static void report(Case test, List<Trial> trials) throws IOException {
-        Trial best = trials.stream()
+        double best = trials.stream()
                 .filter(trial -> !trial.contender().adapts())
-                .max(Comparator.comparingDouble(Trial::throughput))
-                .orElseThrow();
+                .mapToDouble(Trial::throughput)
+                .max()
+                .orElse(test.possible());
         List<Trial> adaptive =
                 trials.stream().filter(trial -> trial.contender().adapts()).toList();
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %.0f | %.0f/s with %.0f |",
-                test.name(),
-                test.knee(),
-                best.throughput(),
-                best.meanLimit());
+        System.out.printf(Locale.ROOT, "| %s | %.0f | %.0f/s |", test.name(), test.knee(), best);
         for (Trial trial : adaptive) {
             System.out.printf(
                     Locale.ROOT,
                     " %.0f%% at %.2f%s |",
-                    100 * trial.throughput() / best.throughput(),
+                    100 * trial.throughput() / best,
                     trial.meanLimit() / test.knee(),
                     test.pools() > 1 ? String.format(Locale.ROOT, ", least share %.2f", trial.leastShare()) : "");
         }
         System.out.println();
         if (test.name().equals(PICTURED)) {
-            Files.writeString(Path.of("sizing.svg"), Picture.of(adaptive.get(0).limits(), Sizing::movingKnee));
+            Files.writeString(
+                    Path.of("sizing.svg"), Picture.of(adaptive.get(0).limits(), time -> movingKnee(5, 50, time)));
         }
     }
 }

@@ -22,9 +22,8 @@ record Trial(Contender contender, List<Double> perSecond, List<Integer> limits, 
     private static final int BETWEEN_STARTS_MILLIS = 300;
 
     static Trial run(Case test, Contender contender) throws Exception {
-        boolean brief = test.usesCpu() && !contender.adapts();
-        int settle = READINGS_PER_SECOND * (brief ? 1 : test.settleSeconds());
-        int measured = READINGS_PER_SECOND * (brief ? 3 : test.seconds());
+        int settle = READINGS_PER_SECOND * test.settleSeconds();
+        int measured = READINGS_PER_SECOND * test.seconds();
         try (Downstream downstream = test.downstream().call()) {
             List<Feeder> pools = new ArrayList<>();
             for (int i = 0; i < test.pools(); i++) {

@@ -266,6 +266,11 @@ public final class Kernel implements Dispatcher {
         applyLimits();
     }
 
+    /** How many tasks an adaptive pool has shown that it ends in a nanosecond; infinite if it knows of no bound. */
+    public void setShownRate(double rate) {
+        view.shownRate = rate;
+    }
+
     /** Brings workers, blocked submitters and the timer in line with the limits. */
     public void applyLimits() {
         Limits limits = view.limits();

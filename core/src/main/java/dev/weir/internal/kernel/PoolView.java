@@ -38,6 +38,10 @@ public final class PoolView {
 
     final Sampler sampler = new Sampler();
     final Counter followUps = new Counter();
+
+    /** See {@link Kernel#setShownRate}. */
+    volatile double shownRate = Double.POSITIVE_INFINITY;
+
     private volatile Limits limits;
     private volatile long pausedAt;
     private volatile long resumedAt;
@@ -228,6 +232,16 @@ public final class PoolView {
                 ? current.threads()
                 : Math.max(1, current.settings().coreSize());
         return Math.min(current.threads(), Math.max(eager, workerCount()));
+    }
+
+    /**
+     * How many workers a forecast may count on, for tasks of this run time. An adaptive limit may be a trial, or about to rise
+     * because tasks have become slower. So this is as many as it takes to end tasks at the rate that the pool has shown.
+     */
+    public double expectedWorkers(double runNanos) {
+        PoolSettings settings = limits.settings();
+        double shown = settings.adaptive() ? Math.min(settings.maxSize(), shownRate * Math.max(1, runNanos)) : 0;
+        return Math.max(availableWorkers(), shown);
     }
 
     /** Whether there are workers, and none of them is idle. */

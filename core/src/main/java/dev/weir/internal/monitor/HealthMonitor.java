@@ -222,7 +222,7 @@ public final class HealthMonitor implements TimerTask {
                 pool.statistics().byName(),
                 pool.log().groups(),
                 saturations.recent(),
-                load.advice(Clock.now()),
+                load.describe(Clock.now()),
                 groups,
                 decisions);
     }

@@ -1,4 +1,4 @@
-/** Snapshots, findings and advice. It reads the pool, and changes nothing. */
+/** Snapshots and findings. It reads the pool, and changes nothing. */
 @NullMarked
 package dev.weir.internal.monitor;
 

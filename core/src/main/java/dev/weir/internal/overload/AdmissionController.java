@@ -81,6 +81,7 @@ public final class AdmissionController implements AdmissionPolicy {
         if (share == null) {
             share = new Share(runnable, threads, 0, null);
         }
+        share = share.withThreadsTimes(view.expectedWorkers(workload.nanosPerTask()) / threads);
         return share.runnable() < share.threads() || tryReserve(share, threads, limits) || tryGrow(threads, limits);
     }
 

@@ -17,6 +17,10 @@ public record Share(
         double runNanos,
         @Nullable Forecast forecast) {
 
+    Share withThreadsTimes(double factor) {
+        return factor == 1 ? this : new Share(runnable, threads * factor, runNanos, forecast);
+    }
+
     /** Knows the shares of a pool whose queue is not first in, first out. */
     public interface Source {
 

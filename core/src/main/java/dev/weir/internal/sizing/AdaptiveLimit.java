@@ -9,6 +9,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,35 +31,47 @@ public final class AdaptiveLimit implements TimerTask {
     private final PoolView view;
     private final Statistics statistics;
     private final IntConsumer setLimit;
+    private final DoubleConsumer setShownRate;
     private volatile List<Diagnosis.Decision> decisions = List.of();
 
-    /** Null while the pool is not adaptive, and while it is idle at {@code max-size}. */
+    /** Null while the pool is not adaptive. */
     private @Nullable LimitController controller;
 
     private int notedLimit;
+
+    /** Whether sampling has stopped, as it does while the pool is idle at {@code max-size}. */
+    private boolean asleep;
 
     // At the last sample.
     private long sampledAt;
     private Runs runs = Runs.NONE;
 
-    public AdaptiveLimit(PoolView view, IntConsumer setLimit) {
+    public AdaptiveLimit(PoolView view, IntConsumer setLimit, DoubleConsumer setShownRate) {
         this.view = view;
         this.statistics = view.pool().statistics();
         this.setLimit = setLimit;
+        this.setShownRate = setShownRate;
     }
 
     @Override
     public long run(long now) {
         Limits limits = view.limits();
-        boolean idle = view.isPaused() ? view.busyWorkers() == 0 : !view.isWorking();
-        if (!limits.settings().adaptive() || (idle && !limits.isBelowMax())) {
+        if (!limits.settings().adaptive()) {
             controller = null;
+            return Clock.NEVER;
+        }
+        if (!limits.isBelowMax() && (view.isPaused() || !view.isWorking())) {
+            asleep = true;
             return Clock.NEVER; // Each submission wakes the timer.
         }
         if (controller == null) {
             notedLimit = limits.settings().maxSize();
             controller = new LimitController(limits.threads(), notedLimit, this::note);
-            sampledAt = now - Limits.ADAPTIVE_TICK;
+            asleep = true;
+        }
+        if (asleep) {
+            asleep = false;
+            sampledAt = Math.max(sampledAt, now - Limits.ADAPTIVE_TICK);
             runs = Runs.of(statistics);
         }
         if (now - sampledAt >= Limits.ADAPTIVE_TICK) {
@@ -72,6 +85,7 @@ public final class AdaptiveLimit implements TimerTask {
         int joining = statistics.joining().get();
         active.setMax(max);
         active.update(sample(now, limits, joining));
+        setShownRate.accept(active.shownRate());
         int threads = (int) Math.min(max, (long) active.limit() + joining);
         if (threads != limits.threads()) {
             setLimit.accept(threads);

@@ -27,6 +27,12 @@ final class LimitController {
 
     private static final int MEASUREMENTS_BETWEEN_CUTS = 8;
 
+    /** Among fewer threads no cut is small, so it would delay tasks by too much, and for too little. */
+    private static final int LEAST_BUSY_WITHOUT_BACKLOG = 8;
+
+    /** In terms of {@link Runs#variation}. */
+    private static final double LONG_TAIL = 2;
+
     private final Meter meter = new Meter();
     private final BiConsumer<Integer, String> decisions;
     private int max;
@@ -40,7 +46,7 @@ final class LimitController {
     /** The last measurement outside a trial, or of a trial that won. */
     private Period shown = Period.NONE;
 
-    /** Whether the throughput has changed by itself since the last trial. */
+    /** Whether the throughput has changed by itself, under a backlog, since the last trial. */
     private boolean changed;
 
     // The time is the sum of the periods. Of two trials that are due, the earlier goes first.
@@ -61,9 +67,9 @@ final class LimitController {
         return trial != null ? trial.to() : settled;
     }
 
-    /** How many tasks have been shown to end in a nanosecond; infinite if nothing has been shown. */
+    /** How many tasks have been shown to end in a nanosecond; infinite unless that is why the limit is low. */
     double shownRate() {
-        return shown.nanos() == 0
+        return settled == max || shown.nanos() == 0
                 ? Double.POSITIVE_INFINITY
                 : (double) shown.runs().count() / shown.nanos();
     }
@@ -90,8 +96,16 @@ final class LimitController {
             hold(latest);
         }
         if (limit() < max && meter.isOverdue()) {
+            giveUpMeasuring();
+        }
+    }
+
+    private void giveUpMeasuring() {
+        if (trial != null && trial.isCut()) {
+            undoCut();
+        } else {
             settle((int) Math.min(max, 2L * limit()), "Too few tasks succeeded to measure");
-            noteChange(true);
+            noteChange(false);
         }
     }
 
@@ -100,42 +114,50 @@ final class LimitController {
     private void hold(Period latest) {
         Period soFar = meter.peek();
         if (!changed && soFar != null && soFar.differsFrom(shown)) {
-            noteChange(soFar.throughput() < shown.throughput());
+            // If it fell, the downstream may be in trouble. But with a long tail of run times, a cut takes long to
+            // judge.
+            noteChange(soFar.throughput() < shown.throughput() && soFar.runs().variation() < LONG_TAIL);
             meter.discard();
+            shown = changed ? shown : soFar;
             return;
         }
         Period measured = meter.take(Trial.precisionFor(firstStep()));
-        if (measured != null) {
+        if (measured != null && settled < max && !Trial.canJudgeCut(measured)) {
+            giveUpMeasuring();
+        } else if (measured != null) {
+            boolean steady = (measured.hadBacklog() ? measured : measured.plus(shown)).isSteady();
             shown = measured;
-            startTrialIfDue(latest);
+            startTrialIfDue(steady, latest);
         }
     }
 
-    /** If the throughput fell, the downstream may be in trouble, so it gets fewer threads before it gets more. */
-    private void noteChange(boolean fell) {
-        changed = true;
-        nextCut = fell ? 0 : 1;
-        nextRaise = fell ? 1 : 0;
+    /** While no task waits, a cut delays tasks that a fixed pool would start at once, so those cuts stay small and rare. */
+    private void noteChange(boolean cutFirst) {
+        changed = lastBacklog == now;
+        if (changed) {
+            nextCut = cutFirst ? 0 : 1;
+            nextRaise = cutFirst ? 1 : 0;
+        } else {
+            nextCut = Math.min(nextCut, now + BETWEEN_CUTS);
+        }
     }
 
-    /** Tasks that would not wait on a fixed pool get only the smallest cut. */
     private double firstStep() {
-        if (coldStart != null) {
-            return Trial.LARGEST_STEP;
-        }
-        return changed && lastBacklog == now ? Trial.LARGE_STEP : Trial.SMALL_STEP;
+        return coldStart != null ? Trial.LARGEST_STEP : changed ? Trial.LARGE_STEP : Trial.SMALL_STEP;
     }
 
-    private void startTrialIfDue(Period latest) {
+    private void startTrialIfDue(boolean steady, Period latest) {
         // A burst is over before a cut could help, and its last tasks would only wait longer.
-        boolean lasts = shown.isSteady() || (shown.hadBacklog() && latest.held() > Math.max(max, shown.held()));
+        boolean lasts = steady || (shown.hadBacklog() && latest.held() > Math.max(max, shown.held()));
         boolean raiseIsDue = now >= nextRaise && settled < max;
         boolean cutIsDue = now >= nextCut && lasts && Trial.canJudgeCut(shown);
+        double step = Math.max(firstStep(), Trial.smallestStepFor(shown));
         if (raiseIsDue && !(cutIsDue && nextCut < nextRaise)) {
-            start(Trial.raise(shown, settled, firstStep(), max));
-        } else if (cutIsDue) {
-            int inUse = shown.hadBacklog() ? settled : (int) Math.max(1, Math.min(settled, Math.round(shown.busy())));
-            start(Trial.cut(shown, inUse, firstStep()));
+            start(Trial.raise(shown, settled, step, max));
+        } else if (cutIsDue && shown.hadBacklog()) {
+            start(Trial.cut(shown, settled, step));
+        } else if (cutIsDue && shown.busy() >= LEAST_BUSY_WITHOUT_BACKLOG) {
+            start(Trial.cut(shown, (int) Math.min(settled, Math.round(shown.busy())), Trial.SMALL_STEP));
         }
         changed &= trial != null;
     }
@@ -155,8 +177,8 @@ final class LimitController {
     }
 
     private void watch(Trial running, Period latest) {
-        if (running.isCut() && (running.doesHarm(meter.unmeasured(), latest) || meter.isOverdue())) {
-            settle(settled, "A cut was undone");
+        if (running.isCut() && running.doesHarm(meter.unmeasured(), latest)) {
+            undoCut();
             return;
         }
         Period measured = meter.take(Trial.precisionFor(running.step()));
@@ -179,6 +201,10 @@ final class LimitController {
             nextRaise = 0; // A large step has only bracketed the knee.
             nextCut = 1;
         }
+    }
+
+    private void undoCut() {
+        settle(settled, "A cut was undone");
     }
 
     private void settle(int threads, String reason) {

@@ -1,70 +1,76 @@
 package dev.weir.internal.sizing;
 
 import dev.weir.Diagnosis.Sizing;
-import dev.weir.Outcome;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.SizingValues;
-import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.worker.WorkerContext;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a pool's load about once a second, and turns it into advice when somebody asks. */
+/** Keeps the last half minute of a pool's {@link Load}, and describes it when somebody asks. One thread reads; any may ask. */
 public final class LoadMeter {
 
-    private final PoolView view;
-    private final WorkerSampler workers;
-    private final LoadHistory history = new LoadHistory();
+    private static final long KEPT = TimeUnit.SECONDS.toNanos(30);
+    private static final long LEAST_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final int LEAST_RUNS = 50;
 
-    // The reading thread's own.
-    private WorkerStates states = WorkerStates.NONE;
-    private long refused;
-    private int readings;
-    private int backlogs;
+    /** Each stack trace briefly stops its thread. */
+    private static final int MAX_STACKS = 7;
+
+    private final PoolView view;
+
+    /** Newest first. */
+    private final Deque<Load> readings = new ConcurrentLinkedDeque<>();
 
     public LoadMeter(PoolView view) {
         this.view = view;
-        this.workers = new WorkerSampler(view);
     }
 
-    /** One thread calls this. */
+    /** Call about once a second while the pool is in use. */
     public void read(long now) {
-        Statistics statistics = view.pool().statistics();
-        long refusedNow = statistics.count(Outcome.REJECTED) + statistics.count(Outcome.DISCARDED);
-        boolean backlog = (view.isAllBusy() && !view.isQueueEmpty()) || refusedNow > refused;
-        refused = refusedNow;
-        readings++;
-        backlogs += backlog ? 1 : 0;
-        states = states.plus(workers.sample());
-        history.add(
-                new Load(
-                        now,
-                        view.submitted(),
-                        view.followUps(),
-                        view.admitted(),
-                        Runs.of(statistics),
-                        states,
-                        readings,
-                        backlogs),
-                view.limits().threads());
+        readings.addFirst(new Load(
+                now,
+                view.submitted(),
+                view.followUps(),
+                view.admitted(),
+                Runs.of(view.pool().statistics())));
+        while (now - readings.getLast().nanos() > KEPT) {
+            readings.removeLast();
+        }
     }
 
-    /** Null on too little data, and for a pool that sizes itself. */
-    public @Nullable Sizing advice(long now) {
-        return view.limits().settings().adaptive()
-                ? null
-                : history.recent(now).map(span -> advise(span, now)).orElse(null);
+    /** Uses the shortest span that says enough, so that an overload is not diluted by the calm before it. Null if none does. */
+    public @Nullable Sizing describe(long now) {
+        Load latest = readings.peekFirst();
+        if (latest == null || now - latest.nanos() > KEPT) {
+            return null;
+        }
+        return readings.stream()
+                .map(latest::since)
+                .filter(span -> span.nanos() >= LEAST_NANOS && span.runs().count() >= LEAST_RUNS)
+                .findFirst()
+                .map(span -> new SizingValues(span.arrivalsPerSecond(), span.meanRunSeconds(), whereThreadsWait()))
+                .orElse(null);
     }
 
-    private Sizing advise(Load span, long now) {
-        double quickestRun =
-                (double) view.pool().statistics().runTime().percentile(0).toNanos();
-        Advisor.Advice advice = history.advise(
-                span, now, view.limits().threads(), Runtime.getRuntime().availableProcessors(), quickestRun);
-        return new SizingValues(
-                advice.threads(),
-                span.demand(),
-                span.meanRunNanos() / 1e9,
-                span.cpuShare(),
-                advice.text(),
-                advice.isDownstream() ? workers.whereTheyWait() : null);
+    /** The commonest frame outside the JDK among a few of the workers, while none is idle. */
+    private @Nullable StackTraceElement whereThreadsWait() {
+        if (!view.isAllBusy()) {
+            return null;
+        }
+        Map<StackTraceElement, Long> threadsAt = view.workers().stream()
+                .filter(worker -> worker.item() != null)
+                .limit(MAX_STACKS)
+                .map(WorkerContext::userFrames)
+                .flatMap(frames -> frames.stream().limit(1))
+                .collect(Collectors.groupingBy(frame -> frame, Collectors.counting()));
+        return threadsAt.keySet().stream()
+                .max(Comparator.comparing(threadsAt::get))
+                .orElse(null);
     }
 }

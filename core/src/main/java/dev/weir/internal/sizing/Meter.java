@@ -30,10 +30,12 @@ final class Meter {
         return unmeasured;
     }
 
-    /** After a cut, the tasks beyond the new limit have to end. After a raise, those that ran among fewer. */
+    /** Tasks go on ending at the old rate for a while: for one run time after a raise, and for at least half of one after a cut. */
     void restart(int oldLimit, int newLimit) {
         long running = Math.min(oldLimit, Math.round(window.nanos() > 0 ? window.busy() : busy));
-        runsToSkip = Math.max(1, newLimit > oldLimit ? running : running - newLimit);
+        if (newLimit != oldLimit) {
+            runsToSkip = newLimit > oldLimit ? running : Math.max(running - newLimit, running / 2);
+        }
         window = unmeasured = Period.NONE;
     }
 
@@ -82,6 +84,7 @@ final class Meter {
 
     boolean isOverdue() {
         double runNanos = window.runs().nanos() / Math.max(1, window.runs().count());
-        return unmeasured.nanos() > Math.max(OVERDUE, TIMES_OVERDUE * Math.max(expectedNanos, runNanos));
+        return peek() == null
+                && unmeasured.nanos() > Math.max(OVERDUE, TIMES_OVERDUE * Math.max(expectedNanos, runNanos));
     }
 }

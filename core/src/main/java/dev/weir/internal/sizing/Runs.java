@@ -39,8 +39,8 @@ record Runs(long count, long succeeded, double nanos, double squares) {
         return nanos > 0 ? Math.max(0, squares * count / (nanos * nanos) - 1) : 0;
     }
 
-    /** The run time of the task that a thread is found in. It is how long a change takes to reach all threads. */
-    double turnover() {
+    /** The run time of the task that a thread is found in. Long tasks weigh more in it than in the mean. */
+    double weightedMean() {
         return nanos > 0 ? squares / nanos : 0;
     }
 

@@ -13,6 +13,9 @@ record Trial(Period before, int from, int to, double step) {
     static final double LARGE_STEP = 2;
     static final double LARGEST_STEP = 4;
 
+    /** From a single thread, too few tasks end to notice soon that more would help. */
+    private static final int LEAST_LIMIT = 2;
+
     /** A step is measured to within this share of its size. */
     private static final double RESOLUTION = 0.18;
 
@@ -20,7 +23,11 @@ record Trial(Period before, int from, int to, double step) {
     private static final double HEADROOM = 1.2;
 
     static Trial cut(Period before, int from, double step) {
-        return new Trial(before, from, (int) Math.max(1, Math.min(from - 1, Math.round(from / step))), step);
+        return new Trial(
+                before,
+                from,
+                (int) Math.min(from, Math.max(LEAST_LIMIT, Math.min(from - 1, Math.round(from / step)))),
+                step);
     }
 
     static Trial raise(Period before, int from, double step, int max) {
@@ -30,6 +37,11 @@ record Trial(Period before, int from, int to, double step) {
     /** The largest error of a measurement that can judge this step. */
     static double precisionFor(double step) {
         return RESOLUTION * Math.log(step);
+    }
+
+    /** The step that this measurement can judge, short of a large one. */
+    static double smallestStepFor(Period before) {
+        return Math.min(1.6, Math.exp(before.error() / RESOLUTION));
     }
 
     static boolean canJudgeCut(Period before) {
@@ -98,6 +110,6 @@ record Trial(Period before, int from, int to, double step) {
      * take most of the threads' time, their rate stands for the throughput.
      */
     private static double slowRate(Period period) {
-        return Math.min(period.throughput(), 2.5 * period.busy() / period.runs().turnover());
+        return Math.min(period.throughput(), 2.5 * period.busy() / period.runs().weightedMean());
     }
 }

@@ -1,4 +1,4 @@
-/** How many threads a pool should have: the limit of an adaptive pool, and the advice for a fixed one. */
+/** The limit of an adaptive pool, and the recent load of any pool. */
 @NullMarked
 package dev.weir.internal.sizing;
 

@@ -1,14 +1,27 @@
 package dev.weir.internal.snapshot;
 
 import dev.weir.Diagnosis;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a {@link Diagnosis.Sizing}. */
 public record SizingValues(
-        int threads,
         double arrivalsPerSecond,
         double meanRunSeconds,
-        double cpuShare,
-        String arithmetic,
-        @Nullable StackTraceElement waitsAt)
-        implements Diagnosis.Sizing {}
+        @Nullable StackTraceElement waitsAt) implements Diagnosis.Sizing {
+
+    @Override
+    public double busyThreads() {
+        return arrivalsPerSecond * meanRunSeconds;
+    }
+
+    @Override
+    public String arithmetic() {
+        return String.format(
+                Locale.ROOT,
+                "%.1f tasks/s x %.2f ms = %.1f busy threads.",
+                arrivalsPerSecond,
+                1000 * meanRunSeconds,
+                busyThreads());
+    }
+}

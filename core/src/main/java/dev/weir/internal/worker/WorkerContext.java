@@ -281,10 +281,6 @@ public final class WorkerContext {
 
     /** The same without the frames of the JDK and of Weir at the top, so that it begins in the user's code. */
     public List<StackTraceElement> userFrames() {
-        return userFramesOf(thread);
-    }
-
-    public static List<StackTraceElement> userFramesOf(Thread thread) {
         return Arrays.stream(thread.getStackTrace())
                 .dropWhile(frame -> "java.base".equals(frame.getModuleName())
                         || frame.getClassName().startsWith("dev.weir.internal."))

@@ -75,7 +75,7 @@ class SizingCasesTest {
                 new Case("after a hang", 20, 400, 45, 53, 0.92, it -> outage(it, down -> down.knee(0))),
                 new Case("after failures", 20, 400, 45, 53, 0.92, it -> outage(it, down -> down.fails(1))),
                 new Case("a moving knee", 50, 500, 0, 80, 0.88, it -> moving(it, Excess.QUEUES)),
-                new Case("a moving knee that slows", 50, 500, 0, 80, 0.8, it -> moving(it, Excess.SLOWS)));
+                new Case("a moving knee that slows", 50, 500, 0, 80, 0.91, it -> moving(it, Excess.SLOWS)));
     }
 
     private static Downstream outage(Simulation simulation, Consumer<Downstream> begin) {

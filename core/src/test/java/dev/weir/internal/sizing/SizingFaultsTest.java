@@ -138,15 +138,28 @@ class SizingFaultsTest {
     }
 
     @Test
+    void aTrialRefusesNothingUnderAQueueTimeout() {
+        simulate(Duration.ofMillis(500), simulation -> {
+            Source source = simulation
+                    .source(Work.on(simulation.pool, simulation.downstream(1000)))
+                    .closed(100, 0, 30 * SECOND);
+
+            assertThat(simulation.meanLimitUntil(32 * SECOND)).isLessThan(MAX_SIZE);
+            assertThat(source.count(Result.REFUSED) + source.count(Result.EXPIRED))
+                    .isZero();
+        });
+    }
+
+    @Test
     void findsTheKneeUnderAQueueTimeoutFromAColdStart() {
         simulate(ONE_SECOND, simulation -> {
             Source source = simulation
                     .source(Work.on(simulation.pool, simulation.downstream(260).knee(10)))
-                    .open(70, 0, 90 * SECOND);
-            simulation.runUntil(45 * SECOND);
+                    .open(70, 0, 105 * SECOND);
+            simulation.runUntil(60 * SECOND);
 
-            assertThat(simulation.meanLimitUntil(90 * SECOND)).isBetween(10.0, 16.0);
-            assertThat(source.succeededBetween(45 * SECOND, 90 * SECOND)).isGreaterThan((long) (0.9 * 45 * 10 / 0.26));
+            assertThat(simulation.meanLimitUntil(105 * SECOND)).isBetween(10.0, 16.0);
+            assertThat(source.succeededBetween(60 * SECOND, 105 * SECOND)).isGreaterThan((long) (0.9 * 45 * 10 / 0.26));
         });
     }
 

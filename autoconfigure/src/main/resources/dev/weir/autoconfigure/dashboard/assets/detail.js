@@ -13,7 +13,7 @@ export function showDetail(pool) {
   show(byId('diagnosis'), isWeirs(pool)
     ? [pool.diagnosis && diagnosis(pool), pool.refusal && section('refusal', 'No detail for this pool', note(pool.refusal))]
     : section('other', 'Not one of Weir’s pools', note('It reports no outcomes, times or task names.')));
-  show(byId('sizing'), pool.diagnosis && advice(pool));
+  show(byId('sizing'), pool.diagnosis && load(pool));
 }
 
 function diagnosis(pool) {
@@ -105,11 +105,15 @@ function decisions({settings, diagnosis: {decisions: made = []}}) {
     made.length > 0 ? el('div.scrolls', made.map(decision)) : note('None so far.'));
 }
 
-function advice({settings, diagnosis: {sizing}}) {
-  return section('advice', 'Sizing', sizing
-    ? [el('p.advice', `About ${count(sizing.threads)} ${sizing.threads === 1 ? 'thread' : 'threads'} for this load`),
-      note(sizing.arithmetic)]
-    : note(settings.adaptive ? 'This pool finds its own size.' : 'Too little load to tell.'));
+function load({settings, diagnosis: {sizing}}) {
+  const threads = Math.ceil(sizing?.busyThreads);
+  return section('advice', 'Sizing', [
+    sizing
+      ? [el('p.advice', `This load would keep ${count(threads)} ${threads === 1 ? 'thread' : 'threads'} busy`), note(sizing.arithmetic)]
+      : note('Too little load to tell.'),
+    note(settings.adaptive
+      ? 'This pool finds its own size.'
+      : 'More threads help only if run time stays the same. With adaptive: true, the pool finds that out.')]);
 }
 
 const tally = names => names.map(({name, count: tasks}, i) => [i > 0 && ', ', `${count(tasks)} `, el('code', name)]);
