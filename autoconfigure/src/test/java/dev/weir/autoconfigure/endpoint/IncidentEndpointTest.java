@@ -2,6 +2,7 @@ package dev.weir.autoconfigure.endpoint;
 
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.testing.Blockage;
@@ -112,7 +113,9 @@ class IncidentEndpointTest {
             app.post(ORDERS, "{\"paused\": true, \"adaptive\": true}");
             held = app.pool("orders").submit(() -> "done");
             assertThat(app.get(ORDERS).at("queue.size")).isEqualTo(1);
-            assertThat(app.get(ORDERS).at("threads.limit")).isEqualTo(4);
+            // Nothing has shown that fewer threads finish as much.
+            await().untilAsserted(() ->
+                    assertThat(app.get(ORDERS).at("threads.limit")).isEqualTo(32));
         }
         assertThat(held).succeedsWithin(Duration.ZERO).isEqualTo("done");
     }

@@ -22,13 +22,20 @@ class MissingPartsTest {
     @EnableAutoConfiguration
     static class Application {}
 
-    private final WebApplicationContextRunner web =
-            new WebApplicationContextRunner().withUserConfiguration(Application.class);
+    /** A runner reads no configuration file, and these registries would publish to their default addresses. */
+    private static final String[] NO_EXPORT = {
+        "management.otlp.metrics.export.enabled=false", "management.statsd.metrics.export.enabled=false"
+    };
+
+    private final WebApplicationContextRunner web = new WebApplicationContextRunner()
+            .withUserConfiguration(Application.class)
+            .withPropertyValues(NO_EXPORT);
 
     @Test
     void withNoWebServerThereAreMetricsAndHealthAndNoEndpoint() {
         new ApplicationContextRunner()
                 .withUserConfiguration(Application.class)
+                .withPropertyValues(NO_EXPORT)
                 .withPropertyValues(EXPOSED)
                 .withBean(
                         ManagedExecutor.class,
