@@ -21,6 +21,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.logging.log4j.LogManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.slf4j.MDC;
@@ -69,6 +70,11 @@ class JvmTest {
     }
 
     @Test
+    void log4jWithoutAProviderIsNotStarted() throws Exception {
+        assertThat(ChildJvm.run(Log4jApiAlone.class)).contains("the task ran").doesNotContainIgnoringCase("log4j");
+    }
+
+    @Test
     void aWebApplicationThatBringsWeirCanBeUnloaded() throws Exception {
         assertThat(ChildJvm.run(Redeploy.class, "-XX:SoftRefLRUPolicyMSPerMB=0"))
                 .contains("unloaded");
@@ -93,8 +99,8 @@ class JvmTest {
         }
     }
 
-    private static URL[] weirAndSlf4j() {
-        return Stream.of(ManagedExecutor.class, MDC.class)
+    private static URL[] weirAndSlf4j(Class<?>... others) {
+        return Stream.concat(Stream.of(ManagedExecutor.class, MDC.class), Stream.of(others))
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
     }
@@ -126,6 +132,17 @@ class JvmTest {
             MDC.clear();
             pool.execute(() -> MDC.put("tenant", "other"));
             pool.execute(() -> System.out.println("left behind: " + MDC.get("tenant")));
+            pool.shutdown();
+        }
+    }
+
+    static final class Log4jApiAlone {
+
+        public static void main(String[] arguments) throws Exception {
+            var loader = new URLClassLoader(weirAndSlf4j(LogManager.class), ClassLoader.getPlatformClassLoader());
+            Thread.currentThread().setContextClassLoader(loader);
+            ExecutorService pool = poolIn(loader);
+            System.out.println(pool.submit(() -> "the task ran").get());
             pool.shutdown();
         }
     }

@@ -6,10 +6,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** Log4j's {@code ThreadContext}, which is reached by name. Without Log4j, it is always empty. */
+/** Log4j's {@code ThreadContext}, which is reached by name. Without Log4j and a provider for it, it is always empty. */
 final class Log4jContext {
 
     private static final @Nullable Class<?> TYPE = find();
@@ -78,9 +79,13 @@ final class Log4jContext {
         }
     }
 
+    /** Many libraries bring Log4j's API alone. It prints an error if it is started with no provider. */
     private static @Nullable Class<?> find() {
         try {
-            return Class.forName("org.apache.logging.log4j.ThreadContext");
+            Class<?> type =
+                    Class.forName("org.apache.logging.log4j.ThreadContext", false, Log4jContext.class.getClassLoader());
+            ClassLoader loader = Objects.requireNonNullElse(type.getClassLoader(), ClassLoader.getSystemClassLoader());
+            return loader.getResource("META-INF/services/org.apache.logging.log4j.spi.Provider") == null ? null : type;
         } catch (ClassNotFoundException absent) {
             return null;
         }
