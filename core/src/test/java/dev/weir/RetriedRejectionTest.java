@@ -1,6 +1,7 @@
 package dev.weir;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.MDC;
 
 /** A rejection fails a future only if nobody on its way can catch it. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -107,11 +110,70 @@ class RetriedRejectionTest {
             }
         };
 
-        for (UnaryOperator<Executor> timer : timers()) {
-            for (Executor target : List.of(pool, task -> pool.named("late").execute(task), translating)) {
-                assertThatThrownBy(way.submit(pool, timer.apply(target))::join)
-                        .hasCauseInstanceOf(RejectedExecutionException.class);
+        assertFailsFromEachTimer(way, pool, pool);
+        assertFailsFromEachTimer(way, pool, task -> pool.named("late").execute(task));
+        assertFailsFromEachTimer(way, pool, translating);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void tryWithResourcesIsNoCatch(Way way) {
+        ManagedExecutor pool = smallPool();
+        pools.occupy(pool, 1);
+
+        assertFailsFromEachTimer(way, pool, task -> {
+            try (MDC.MDCCloseable ignored = MDC.putCloseable("step", "retry")) {
+                pool.execute(task);
             }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void norIsACatchAroundAnotherCall(Way way) {
+        ManagedExecutor pool = smallPool();
+        pools.occupy(pool, 1);
+        var permits = new Semaphore(100);
+
+        assertFailsFromEachTimer(way, pool, task -> {
+            try {
+                permits.acquire();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            pool.execute(task);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLoopThatThrowsOnlyAfterItsLastAttemptKeepsTheFuture(Way way) {
+        ManagedExecutor pool = smallPool();
+        Gate busy = pools.occupy(pool, 1);
+        Executor looping = task -> {
+            for (long attempt = 0; ; attempt++) {
+                try {
+                    pool.execute(task);
+                    return;
+                } catch (RejectedExecutionException e) {
+                    if (attempt > 0) {
+                        throw e;
+                    }
+                    busy.open();
+                    Pools.eventually(pool::isQuiet);
+                }
+            }
+        };
+
+        assertThat(way.submit(pool, CompletableFuture.delayedExecutor(1, MILLISECONDS, looping))
+                        .join())
+                .isOne();
+    }
+
+    private void assertFailsFromEachTimer(Way way, ManagedExecutor pool, Executor target) {
+        for (UnaryOperator<Executor> timer : timers()) {
+            assertThatThrownBy(() -> way.submit(pool, timer.apply(target)).get(10, SECONDS))
+                    .hasCauseInstanceOf(RejectedExecutionException.class);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.internal.bytecode;
 
+import dev.weir.internal.bytecode.MethodCode.CatchClause;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -10,9 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.IntUnaryOperator;
 
 /** Reads the methods of a class file, as in chapter 4 of the JVM's specification. */
 public final class ClassFile {
@@ -86,16 +86,21 @@ public final class ClassFile {
         ByteBuffer bytes = take(in, in.getInt());
         NavigableMap<Integer, Instruction> code = Decoder.decode(bytes, constants, lambdaBodies);
         List<Integer> offsets = List.copyOf(code.keySet());
-        Set<Integer> joins = offsets.stream()
-                .map(at -> Collections.binarySearch(offsets, Decoder.targetAt(bytes, at)))
-                .filter(index -> index >= 0)
-                .collect(Collectors.toSet());
-        List<Integer> catchClauses = new ArrayList<>();
+        IntUnaryOperator place =
+                offset -> offset == bytes.limit() ? offsets.size() : Collections.binarySearch(offsets, offset);
+        Map<Integer, Integer> jumps = new HashMap<>();
+        for (int i = 0; i < offsets.size(); i++) {
+            int target = Decoder.targetAt(bytes, offsets.get(i));
+            if (target >= 0) {
+                jumps.put(i, place.applyAsInt(target));
+            }
+        }
+        List<CatchClause> catchClauses = new ArrayList<>();
         for (int left = in.getChar(); left > 0; left--) {
-            skip(in, 4); // The range that it covers.
-            int handler = in.getChar();
+            var clause = new CatchClause(
+                    place.applyAsInt(in.getChar()), place.applyAsInt(in.getChar()), place.applyAsInt(in.getChar()));
             if (in.getChar() != 0) {
-                catchClauses.add(Collections.binarySearch(offsets, handler));
+                catchClauses.add(clause);
             }
         }
         NavigableMap<Integer, Integer> lineStarts = new TreeMap<>(Map.of(0, 0));
@@ -106,7 +111,7 @@ public final class ClassFile {
         List<Integer> lines = offsets.stream()
                 .map(offset -> lineStarts.floorEntry(offset).getValue())
                 .toList();
-        return new MethodCode(member.name, member.descriptor, List.copyOf(code.values()), lines, joins, catchClauses);
+        return new MethodCode(member.name, member.descriptor, List.copyOf(code.values()), lines, jumps, catchClauses);
     }
 
     private static ByteBuffer take(ByteBuffer in, int length) {

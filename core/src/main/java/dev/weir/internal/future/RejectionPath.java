@@ -4,17 +4,20 @@ import dev.weir.internal.bytecode.ClassFile;
 import dev.weir.internal.bytecode.Instruction;
 import dev.weir.internal.bytecode.Instruction.Simple;
 import dev.weir.internal.bytecode.MethodCode;
+import dev.weir.internal.bytecode.MethodCode.CatchClause;
 import dev.weir.internal.util.PerClass;
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * Where a rejection goes once it is thrown. Code that catches it may retry the task or run it elsewhere, so the future has
@@ -27,14 +30,9 @@ final class RejectionPath {
     private static final StackWalker STACK =
             StackWalker.getInstance(Set.of(Option.SHOW_HIDDEN_FRAMES, Option.RETAIN_CLASS_REFERENCE));
 
-    /** Whether a method of this name may catch an exception and go on. */
-    private static final PerClass<Predicate<String>> RECOVERS = new PerClass<>(type -> ClassFile.methodsOf(type)
-            .map(methods -> methods.stream()
-                    .filter(RejectionPath::recovers)
-                    .map(MethodCode::name)
-                    .collect(Collectors.toSet()))
-            .<Predicate<String>>map(names -> names::contains)
-            .orElse(name -> true));
+    /** Whether a frame of this class may catch an exception and go on. */
+    private static final PerClass<Predicate<StackFrame>> RECOVERS = new PerClass<>(
+            type -> ClassFile.methodsOf(type).map(RejectionPath::recoveryIn).orElse(frame -> true));
 
     private RejectionPath() {}
 
@@ -79,19 +77,46 @@ final class RejectionPath {
     /** A hidden class, such as a lambda's, only passes calls on. */
     private static boolean mayRecover(StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
-        return !type.isHidden() && RECOVERS.get(type).test(frame.getMethodName());
+        return !type.isHidden() && RECOVERS.get(type).test(frame);
     }
 
-    /** A clause that goes straight to a {@code throw} only translates the exception, as Spring's executors do. */
-    private static boolean recovers(MethodCode method) {
-        return method.catchClauses().stream().anyMatch(start -> endOfBlock(method, start) != Simple.THROW);
+    /** Goes by lines, since an agent that rewrites a method keeps those, but not the offsets of its instructions. */
+    private static Predicate<StackFrame> recoveryIn(List<MethodCode> methods) {
+        Map<String, Set<Integer>> coveredLines = new HashMap<>();
+        for (MethodCode method : methods) {
+            for (CatchClause clause : method.catchClauses()) {
+                if (!alwaysThrows(method, clause)) {
+                    coveredLines
+                            .computeIfAbsent(method.name(), name -> new HashSet<>())
+                            .addAll(method.lines().subList(clause.start(), clause.end()));
+                }
+            }
+        }
+        return frame -> {
+            Set<Integer> lines = coveredLines.get(frame.getMethodName());
+            return lines != null && (frame.getLineNumber() < 0 || lines.contains(frame.getLineNumber()));
+        };
     }
 
-    private static Instruction endOfBlock(MethodCode method, int start) {
-        return method.instructions().stream()
-                .skip(start)
-                .filter(each -> each == Simple.THROW || each == Simple.BRANCH)
-                .findFirst()
-                .orElse(Simple.BRANCH);
+    /**
+     * Such a clause only translates the exception, as Spring's executors do, or closes a resource. One that returns, loops
+     * or switches may do more.
+     */
+    private static boolean alwaysThrows(MethodCode method, CatchClause clause) {
+        int furthestTarget = clause.handler();
+        for (int i = clause.handler(); i < method.instructions().size(); i++) {
+            Instruction instruction = method.instructions().get(i);
+            if (instruction == Simple.THROW && i >= furthestTarget) {
+                return true;
+            }
+            if (instruction == Simple.BRANCH) {
+                int target = method.jumps().getOrDefault(i, -1);
+                if (target <= i) {
+                    return false;
+                }
+                furthestTarget = Math.max(furthestTarget, target);
+            }
+        }
+        return false;
     }
 }

@@ -44,7 +44,7 @@ record LambdaSite(String descriptor, String body, String method, Set<Integer> pa
         boolean onStack = true;
         int variable = -1;
         for (int i = site + 1;
-                i < method.instructions().size() && !method.joins().contains(i);
+                i < method.instructions().size() && !method.jumps().containsValue(i);
                 i++) {
             Instruction instruction = method.instructions().get(i);
             if (instruction instanceof Instruction.Load load) {
