@@ -20,6 +20,9 @@ final class ForeignNames {
 
     private static final List<String> HEADINGS = List.of("pools", "defaults", "endpoint", "shutdown");
 
+    /** The folded end of a name that has only lost its heading. */
+    private static final Pattern NESTED_KEY = Pattern.compile("showdetails|mdckeys\\d*|.*tasks.+(priority|maxactive)");
+
     private ForeignNames() {}
 
     static boolean isServiceVariable(PropertySource<?> source, String name) {
@@ -34,6 +37,7 @@ final class ForeignNames {
                 property.isVariable() || property.source().getName().equals(SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
         String typed = String.join("-", words);
         return shared
+                && !NESTED_KEY.matcher(Spelling.fold(typed)).matches()
                 && PropertyPath.ROOT_KEYS.stream().noneMatch(key -> Spelling.resembles(typed, key))
                 && (words.isEmpty() || !isHeading(property, words.get(0)));
     }

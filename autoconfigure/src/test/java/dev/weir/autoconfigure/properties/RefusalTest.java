@@ -126,6 +126,10 @@ class RefusalTest {
                 "weir.enable=false",
                 "weir.shutdown=5s",
                 "weir.endpoint.details=true",
+                "weir.show-details=true",
+                "weir.mdc-keys[0]=tenant",
+                "weir.orders.tasks.export.max-active=2",
+                "weir.tasks.export.priority=high",
                 "weir.max-size=many"
             })
     void refusesSystemPropertiesThatAre(String assignment) {
