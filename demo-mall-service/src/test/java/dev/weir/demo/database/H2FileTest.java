@@ -1,5 +1,6 @@
 package dev.weir.demo.database;
 
+import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,9 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +119,47 @@ class H2FileTest {
             try (Database database = new Database()) {
                 assertThat(database.rows()).as("after kill %d", kill).isEqualTo(committed);
             }
+        }
+    }
+
+    /** The next commit may take such a chunk's space, and be killed while the header still says "clean". */
+    @Test
+    void anOverwrittenDeadChunkLosesNothingAfterAnOrderlyStop() throws IOException {
+        int overwritten = 0;
+        for (int inserts = 1; inserts <= 8; inserts++) {
+            Files.deleteIfExists(file());
+            List<String> committed;
+            try (Database database = new Database()) {
+                // These rows never change, so there is an old commit that H2 could fall back to.
+                database.jdbc.execute(
+                        "create table product as select repeat('p', 100) name from system_range(1, 2000)");
+                committed = database.insert(inserts);
+            }
+            byte[] bytes = Files.readAllBytes(file());
+            for (int block : newestDeadChunk().stream().toList()) {
+                Arrays.fill(bytes, block * BLOCK, (block + 1) * BLOCK, (byte) 0);
+                overwritten++;
+            }
+            Files.write(file(), bytes);
+
+            H2Recovery.recover(file());
+
+            try (Database database = new Database()) {
+                assertThat(database.rows()).as("%d inserts", inserts).isEqualTo(committed);
+            }
+        }
+        assertThat(overwritten).isPositive();
+    }
+
+    /** Its first block, if the last commit lists a chunk that has no live pages. */
+    private Optional<Integer> newestDeadChunk() {
+        try (MVStore store =
+                new MVStore.Builder().fileName(file().toString()).readOnly().open()) {
+            return store.getLayoutMap().values().stream()
+                    .filter(entry -> entry.contains(",livePages:0,"))
+                    .map(DataUtils::parseMap)
+                    .max(comparingInt(chunk -> Integer.parseInt(chunk.get("version"), 16)))
+                    .map(chunk -> Integer.parseInt(chunk.get("block"), 16));
         }
     }
 
