@@ -1,5 +1,8 @@
 package dev.weir.benchmarks.sharing;
 
+import java.util.concurrent.RejectedExecutionException;
+import io.github.resilience4j.bulkhead.BulkheadConfig;
+import io.github.resilience4j.bulkhead.Bulkhead;
 import dev.weir.ManagedExecutor;
 import dev.weir.Priority;
 import java.util.List;
@@ -21,7 +24,8 @@ enum Contender {
     WEIR_PLAIN,
     JDK_SHARED,
     JDK_POOL_EACH,
-    JDK_PRIORITY;
+    JDK_PRIORITY,
+    BULKHEAD_EACH;
 
     static final int QUEUE = 1000;
 
@@ -56,6 +60,14 @@ enum Contender {
                         .toList();
                 yield new Setup(pools::get, pools);
             }
+            case BULKHEAD_EACH -> {
+                ExecutorService pool = fixed(threads, new LinkedBlockingQueue<>(QUEUE));
+                var halfThePool = BulkheadConfig.custom().maxConcurrentCalls(threads / 2).build();
+                var guarded = IntStream.range(0, groups)
+                        .mapToObj(group -> behind(Bulkhead.of("group " + group, halfThePool), pool))
+                        .toList();
+                yield new Setup(guarded::get, List.of(pool));
+            }
             case JDK_PRIORITY -> {
                 ExecutorService pool = fixed(threads, new PriorityBlockingQueue<>());
                 var order = new AtomicLong();
@@ -64,6 +76,19 @@ enum Contender {
                                 pool.execute(new Ranked(priorityOf.apply(group), order.getAndIncrement(), task)),
                         List.of(pool));
             }
+        };
+    }
+
+    /** A task holds its permit from submission until it ends. */
+    private static Executor behind(Bulkhead bulkhead, Executor pool) {
+        return task -> {
+            if (!bulkhead.tryAcquirePermission()) {
+                throw new RejectedExecutionException();
+            }
+            pool.execute(() -> {
+                task.run();
+                bulkhead.onComplete();
+            });
         };
     }
 

@@ -9,14 +9,15 @@ final class Picture {
             Contender.WEIR, "Weir, with groups",
             Contender.JDK_SHARED, "One ThreadPoolExecutor",
             Contender.JDK_POOL_EACH, "One for each group",
-            Contender.JDK_PRIORITY, "Over a priority queue");
+            Contender.JDK_PRIORITY, "Over a priority queue",
+            Contender.BULKHEAD_EACH, "A bulkhead for each");
 
     private Picture() {}
 
     static String of(Map<Contender, Trial> trials, int quietGroups) {
         var svg = new StringBuilder("""
-                <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 190" font-family="sans-serif" font-size="14">
-                <rect width="860" height="190" fill="white"/>
+                <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 226" font-family="sans-serif" font-size="14">
+                <rect width="860" height="226" fill="white"/>
                 <text x="190" y="24" font-weight="bold">Quiet groups' tasks that succeed</text>
                 <text x="580" y="24" font-weight="bold">Threads busy</text>
                 """);

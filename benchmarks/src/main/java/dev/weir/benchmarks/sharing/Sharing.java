@@ -1,5 +1,7 @@
 package dev.weir.benchmarks.sharing;
 
+import static dev.weir.benchmarks.sharing.Contender.BULKHEAD_EACH;
+import java.util.SplittableRandom;
 import static dev.weir.Priority.HIGH;
 import static dev.weir.Priority.LOW;
 import static dev.weir.Priority.NORMAL;
@@ -30,7 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** Prints a line for each contender in each case. The arguments choose among: flood, priority, mixes, first, tiny. */
+/** Prints a line for each contender in each case. The arguments choose among: flood, priority, mixes, drawn, first, tiny. */
 @SuppressWarnings("SystemOut")
 public final class Sharing {
 
@@ -54,13 +56,17 @@ public final class Sharing {
         }
         if (chosen.contains("mixes")) {
             twoFloods(24, NORMAL, 10, NORMAL, 500);
-            throughput("one group alone", List.of(WEIR, WEIR_PLAIN), () -> List.of(steady(NORMAL, 64, 20)));
+            throughput("one group alone", List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH), () -> List.of(steady(NORMAL, 64, 20)));
+            throughput("one group alone, in tasks of 1 s", List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH), () -> List.of(steady(NORMAL, 64, 1000)));
             throughput(
                     "8 groups in turn",
-                    List.of(WEIR, JDK_POOL_EACH),
+                    List.of(WEIR, JDK_POOL_EACH, BULKHEAD_EACH),
                     () -> IntStream.range(0, 8)
                             .mapToObj(group -> new Source(NORMAL, 32, 20, time -> time / 1_000_000_000 % 8 == group))
                             .toList());
+        }
+        if (chosen.contains("drawn")) {
+            drawn(Long.getLong("seed", 0));
         }
         if (chosen.contains("first")) {
             firstTask();
@@ -88,7 +94,7 @@ public final class Sharing {
         IntUnaryOperator split = group -> group < QUIET_GROUPS ? each : threads - QUIET_GROUPS * each;
         var calm = inThread(() -> new Trial(threads, quietGroups.get().toList()).run(WEIR, split));
         var trials = together(
-                List.of(WEIR, JDK_SHARED, JDK_POOL_EACH, JDK_PRIORITY),
+                List.of(WEIR, JDK_SHARED, JDK_POOL_EACH, JDK_PRIORITY, BULKHEAD_EACH),
                 split,
                 () -> new Trial(
                         threads,
@@ -108,13 +114,45 @@ public final class Sharing {
         return trials;
     }
 
+    /** A sample of what the simulation draws, five pools at a time: quiet groups beside one that floods or hangs. */
+    private static void drawn(long seed) {
+        var random = new SplittableRandom(seed);
+        for (int batch = 0; batch < 4; batch++) {
+            Stream.generate(() -> startDrawn(random)).limit(5).toList().forEach(line -> System.out.println(line.join()));
+        }
+    }
+
+    private static CompletableFuture<String> startDrawn(SplittableRandom random) {
+        int threads = (int) (8 * Math.pow(8, random.nextDouble()));
+        boolean quietFirst = random.nextBoolean();
+        double load = threads * random.nextDouble(0.25, 1) / (quietFirst ? 4 : 8);
+        boolean hangs = random.nextInt(3) == 0;
+        double millis = hangs ? 100_000 : 20 * Math.pow(400, random.nextDouble());
+        double offered = hangs ? millis * random.nextDouble(0.01, 0.2) : threads * random.nextDouble(1.2, 4);
+        long quietFrom = quietFirst ? 0 : 3_000_000_000L;
+        long badFrom = quietFirst ? 2_000_000_000L : 0;
+        List<Source> sources = new ArrayList<>();
+        for (int group = 0; group < QUIET_GROUPS; group++) {
+            sources.add(new Source(NORMAL, load / QUIET_GROUPS, random.nextDouble(10, 33), time -> time >= quietFrom));
+        }
+        sources.add(new Source(NORMAL, offered, millis, time -> time >= badFrom));
+        return inThread(() -> new Trial(threads, sources).run(WEIR, group -> 1))
+                .thenApply(trial -> "%2d threads; quiet groups use %4.1f and come %s; the other %s: %.1f%% within 300 ms"
+                        .formatted(
+                                threads,
+                                load,
+                                quietFirst ? "first" : "second",
+                                hangs ? "hangs" : "floods in tasks of %.0f ms".formatted(millis),
+                                trial.only(0, QUIET_GROUPS).percentWithin(300)));
+    }
+
     private static void twoFloods(
             int threads, Priority first, double firstMillis, Priority second, double secondMillis) {
         System.out.printf(
                 "%d threads; floods of %s at %.0f ms and %s at %.0f ms%n",
                 threads, first, firstMillis, second, secondMillis);
         together(
-                        List.of(WEIR, JDK_SHARED, JDK_PRIORITY),
+                        List.of(WEIR, JDK_SHARED, JDK_PRIORITY, BULKHEAD_EACH),
                         group -> threads / 2,
                         () -> new Trial(
                                 threads,
@@ -182,7 +220,7 @@ public final class Sharing {
     private static void tiny(int groups) throws InterruptedException {
         Map<Contender, List<Double>> rates = new EnumMap<>(Contender.class);
         for (int turn = 0; turn < 7; turn++) {
-            for (Contender contender : List.of(WEIR, JDK_PRIORITY)) {
+            for (Contender contender : List.of(WEIR, JDK_SHARED, JDK_PRIORITY)) {
                 var setup = contender.start(12, groups, group -> NORMAL, group -> 1);
                 long start = System.nanoTime();
                 int tasks = 0;

@@ -1,5 +1,6 @@
 package dev.weir.benchmarks.sharing;
 
+import java.util.stream.LongStream;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -38,6 +39,12 @@ record Trial(int threads, List<Source> sources) {
     double succeededPercent() {
         return 100.0
                 * latencies().length
+                / sources.stream().mapToLong(Source::offered).sum();
+    }
+
+    double percentWithin(double millis) {
+        return 100.0
+                * LongStream.of(latencies()).filter(nanos -> nanos <= millis * 1e6).count()
                 / sources.stream().mapToLong(Source::offered).sum();
     }
 
