@@ -140,7 +140,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
                 scheduler.remove(tracked, now);
             }
         } finally {
-            unlock(now);
+            unlock(now, hasRun);
         }
     }
 
@@ -157,12 +157,14 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         if (isEmpty() && untracked.isEmpty()) {
             return null;
         }
+        Entry next = null;
         long now = lock();
         try {
             catchUp(now);
-            return scheduler.poll(now) instanceof TrackedTask next ? next.task : null;
+            next = scheduler.poll(now);
+            return next == null ? null : taskOf(next);
         } finally {
-            unlock(now);
+            unlock(now, next != null);
         }
     }
 
@@ -313,8 +315,13 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     }
 
     private void unlock(long now) {
+        unlock(now, false);
+    }
+
+    /** Among tiny tasks another poll is moments away, so a worker leaves it to that one to find that nothing more is ready. */
+    private void unlock(long now, boolean byWorker) {
         boolean wasReady = ready;
-        boolean isReady = scheduler.hasReady(now);
+        boolean isReady = byWorker && wasReady && view.isHighRate() ? scheduler.queued.size() > 0 : scheduler.hasReady(now);
         int held = isReady ? 0 : scheduler.queued.size();
         if (isReady != wasReady) {
             ready = isReady;
