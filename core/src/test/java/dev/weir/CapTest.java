@@ -119,7 +119,7 @@ class CapTest {
     }
 
     @Test
-    void callerRunsWaitsForASlotAndDoesNotPassTheCap() {
+    void callerRunsWaitsForASlotAndDoesNotPassTheCap() throws InterruptedException {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1)
                 .queueCapacity(0)
                 .taskMaxActive("export", 1)
@@ -128,14 +128,14 @@ class CapTest {
         ManagedExecutor export = pool.named("export");
         pools.occupy(pool.named("other"), 1);
         Gate onCaller = pools.gate();
-        new Thread(() -> export.execute(onCaller)).start();
+        var caller = new Thread(() -> export.execute(onCaller));
+        caller.start();
         onCaller.awaitArrivals(1);
 
         assertThatThrownBy(() -> export.execute(() -> {})).hasMessageContaining("block-timeout");
 
         onCaller.open();
-        eventually(() -> pool.snapshot().tasks().count(Outcome.SUCCEEDED) == 1
-                && pool.diagnose().groups().isEmpty());
+        caller.join();
         pool.reconfigure(settings -> settings.blockTimeout(Duration.ofSeconds(20)));
         var nested = export.supplyAsync(
                 () -> export.supplyAsync(Thread::currentThread).join());

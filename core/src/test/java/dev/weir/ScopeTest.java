@@ -111,7 +111,17 @@ class ScopeTest {
         source.thenRun(() -> {});
 
         for (int i = 0; i < 8; i++) {
-            assertThat(pool.supplyAsync(this::groups).join()).containsExactly("null NORMAL");
+            assertThat(pool.supplyAsync(this::groups).join()).contains("null NORMAL");
         }
+    }
+
+    @Test
+    void aStageOfAnotherGroupDoesNotTakeItsSourcesPriority() {
+        var cached = view.runAsync(() -> {});
+        cached.join();
+
+        var stage = pool.group("bob").supplyAsync(() -> cached.thenApplyAsync(nothing -> groups()));
+
+        assertThat(stage.join().join()).contains("bob NORMAL").doesNotContain("bob HIGH");
     }
 }

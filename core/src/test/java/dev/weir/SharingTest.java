@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 /** Groups, priorities and caps on real pools. */
@@ -451,5 +454,65 @@ class SharingTest {
         tasks.forEach(task -> pool.group(task).execute(task));
 
         assertThat(pool.shutdownNow()).isEqualTo(tasks);
+    }
+
+    @Test
+    void callbacksThatHangCountAgainstTheirGroup() {
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.maxSize(8).maxActivePerGroup(2).paused(true));
+        Gate callbacks = pools.gate();
+        IntStream.range(0, 8).forEach(i -> pool.group("a").runAsync(() -> {}).thenRun(callbacks));
+
+        pool.reconfigure(settings -> settings.paused(false));
+        callbacks.awaitArrivals(2);
+
+        pool.group("b").runAsync(() -> {}).join();
+        eventually(() -> groups(pool).equals(List.of("a NORMAL 6")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void parentsGetTheTasksThatATimerSubmitsForThem(int depth) {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(16));
+        ManagedExecutor batch = pool.group("batch");
+        Executor delayed = CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, batch);
+        Runnable join = () -> CompletableFuture.runAsync(() -> {}, delayed).join();
+        Gate gate = pools.gate();
+        var parents = Stream.generate(() -> batch.runAsync(() -> {
+                    gate.run();
+                    (depth == 1
+                                    ? join
+                                    : (Runnable) () -> CompletableFuture.runAsync(join, pool)
+                                            .join())
+                            .run();
+                }))
+                .limit(depth == 1 ? 13 : 7)
+                .toList();
+        gate.awaitArrivals(depth == 1 ? 12 : 7);
+
+        gate.open();
+
+        eventually(() -> parents.stream().allMatch(CompletableFuture::isDone));
+    }
+
+    @Test
+    void aTaskThatSubmitsItsSuccessorAndBlocksLeavesTheLastEighth() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(16));
+        pool.group("crawler").execute(new Runnable() {
+            @Override
+            public void run() {
+                pool.execute(this);
+                try {
+                    Thread.currentThread().join(); // Like a read from a socket, this does not park.
+                } catch (InterruptedException stopped) {
+                    // The test is over.
+                }
+            }
+        });
+
+        eventually(() -> pool.diagnose().groups().get(0).threads() >= 12
+                && pool.snapshot().queue().oldestAge().toMillis() > 300);
+
+        assertThat(pool.diagnose().groups().get(0).threads()).isLessThanOrEqualTo(14);
     }
 }

@@ -101,7 +101,7 @@ public final class PoolFactory {
 
         var adaptiveLimit = new AdaptiveLimit(view, kernel::setThreadLimit, kernel::setShownRate);
         WaitHandler.OF_POOL.set(view.pool().id(), deadlocks);
-        queue.attach(view, kernel::wakeWorkers, kernel::asTask);
+        queue.attach(view, kernel::wakeWorkers, timer::wakeBy, kernel::asTask);
         kernel.onLimitsChanged(queue::applyLimits);
         kernel.addBacklog(keyed);
         if (scheduled) {

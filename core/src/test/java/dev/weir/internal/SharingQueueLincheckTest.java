@@ -87,7 +87,7 @@ class SharingQueueLincheckTest {
         volatile boolean woken;
 
         OneQueue(PoolView view) {
-            queue.attach(view, () -> woken = true, Task.class::cast);
+            queue.attach(view, () -> woken = true, time -> {}, Task.class::cast);
         }
 
         Task submit() {

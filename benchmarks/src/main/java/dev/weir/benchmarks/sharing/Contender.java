@@ -1,16 +1,16 @@
 package dev.weir.benchmarks.sharing;
 
-import java.util.concurrent.RejectedExecutionException;
-import io.github.resilience4j.bulkhead.BulkheadConfig;
-import io.github.resilience4j.bulkhead.Bulkhead;
 import dev.weir.ManagedExecutor;
 import dev.weir.Priority;
+import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadConfig;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -62,7 +62,8 @@ enum Contender {
             }
             case BULKHEAD_EACH -> {
                 ExecutorService pool = fixed(threads, new LinkedBlockingQueue<>(QUEUE));
-                var halfThePool = BulkheadConfig.custom().maxConcurrentCalls(threads / 2).build();
+                var halfThePool =
+                        BulkheadConfig.custom().maxConcurrentCalls(threads / 2).build();
                 var guarded = IntStream.range(0, groups)
                         .mapToObj(group -> behind(Bulkhead.of("group " + group, halfThePool), pool))
                         .toList();

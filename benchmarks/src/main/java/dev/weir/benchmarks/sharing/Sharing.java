@@ -1,10 +1,9 @@
 package dev.weir.benchmarks.sharing;
 
-import static dev.weir.benchmarks.sharing.Contender.BULKHEAD_EACH;
-import java.util.SplittableRandom;
 import static dev.weir.Priority.HIGH;
 import static dev.weir.Priority.LOW;
 import static dev.weir.Priority.NORMAL;
+import static dev.weir.benchmarks.sharing.Contender.BULKHEAD_EACH;
 import static dev.weir.benchmarks.sharing.Contender.JDK_POOL_EACH;
 import static dev.weir.benchmarks.sharing.Contender.JDK_PRIORITY;
 import static dev.weir.benchmarks.sharing.Contender.JDK_SHARED;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
@@ -56,8 +56,12 @@ public final class Sharing {
         }
         if (chosen.contains("mixes")) {
             twoFloods(24, NORMAL, 10, NORMAL, 500);
-            throughput("one group alone", List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH), () -> List.of(steady(NORMAL, 64, 20)));
-            throughput("one group alone, in tasks of 1 s", List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH), () -> List.of(steady(NORMAL, 64, 1000)));
+            throughput(
+                    "one group alone", List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH), () -> List.of(steady(NORMAL, 64, 20)));
+            throughput(
+                    "one group alone, in tasks of 1 s",
+                    List.of(WEIR, WEIR_PLAIN, BULKHEAD_EACH),
+                    () -> List.of(steady(NORMAL, 64, 1000)));
             throughput(
                     "8 groups in turn",
                     List.of(WEIR, JDK_POOL_EACH, BULKHEAD_EACH),
@@ -118,7 +122,10 @@ public final class Sharing {
     private static void drawn(long seed) {
         var random = new SplittableRandom(seed);
         for (int batch = 0; batch < 4; batch++) {
-            Stream.generate(() -> startDrawn(random)).limit(5).toList().forEach(line -> System.out.println(line.join()));
+            Stream.generate(() -> startDrawn(random))
+                    .limit(5)
+                    .toList()
+                    .forEach(line -> System.out.println(line.join()));
         }
     }
 
@@ -137,13 +144,14 @@ public final class Sharing {
         }
         sources.add(new Source(NORMAL, offered, millis, time -> time >= badFrom));
         return inThread(() -> new Trial(threads, sources).run(WEIR, group -> 1))
-                .thenApply(trial -> "%2d threads; quiet groups use %4.1f and come %s; the other %s: %.1f%% within 300 ms"
-                        .formatted(
-                                threads,
-                                load,
-                                quietFirst ? "first" : "second",
-                                hangs ? "hangs" : "floods in tasks of %.0f ms".formatted(millis),
-                                trial.only(0, QUIET_GROUPS).percentWithin(300)));
+                .thenApply(
+                        trial -> "%2d threads; quiet groups use %4.1f and come %s; the other %s: %.1f%% within 300 ms"
+                                .formatted(
+                                        threads,
+                                        load,
+                                        quietFirst ? "first" : "second",
+                                        hangs ? "hangs" : "floods in tasks of %.0f ms".formatted(millis),
+                                        trial.only(0, QUIET_GROUPS).percentWithin(300)));
     }
 
     private static void twoFloods(

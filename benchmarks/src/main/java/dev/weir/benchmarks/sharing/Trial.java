@@ -1,12 +1,12 @@
 package dev.weir.benchmarks.sharing;
 
-import java.util.stream.LongStream;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** One contender under one mix of groups: 5 seconds of warm-up, 8 measured, and 1 in which the last tasks can end. */
 record Trial(int threads, List<Source> sources) {
@@ -44,7 +44,9 @@ record Trial(int threads, List<Source> sources) {
 
     double percentWithin(double millis) {
         return 100.0
-                * LongStream.of(latencies()).filter(nanos -> nanos <= millis * 1e6).count()
+                * LongStream.of(latencies())
+                        .filter(nanos -> nanos <= millis * 1e6)
+                        .count()
                 / sources.stream().mapToLong(Source::offered).sum();
     }
 

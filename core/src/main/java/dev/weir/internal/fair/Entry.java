@@ -49,6 +49,12 @@ abstract class Entry {
     /** Whether it started in spite of the {@link Threshold}. */
     boolean exempt;
 
+    /** Whether it was made a child on a guess. */
+    boolean guessed;
+
+    /** Whether it has ended, and its thread runs its future's callbacks. That counts against its group, but not against its cap. */
+    boolean inCallbacks;
+
     Entry(String name, Scope given, Scope inherited) {
         this.name = name;
         this.given = given;

@@ -42,6 +42,12 @@ final class FairAdmission {
         return backlog >= flows.classOf(entry).weight * free;
     }
 
+    /** Whether a thread would be free for it, although the queue is full. */
+    boolean isShutOutOfFreeThread(Entry entry, long room) {
+        return scheduler.deferred + scheduler.queued.size() >= room
+                && scheduler.running.size() + flows.classOf(entry).newFlows() < threshold.threads;
+    }
+
     /** The part of the pool that the task will wait for. A flow starts from the pool's run time, which is 0 if unknown. */
     Share shareOf(Entry entry, double poolRunNanos, long now) {
         Flow flow = flows.flowOf(entry);
@@ -59,15 +65,18 @@ final class FairAdmission {
     /** How many threads tasks like this one will soon have, if they want them. */
     private double threadsFor(Entry entry, @Nullable Flow flow, Tasks own, boolean quick, long now) {
         PriorityClass ownClass = flows.classOf(entry);
-        int available = threshold.threads;
+        int available = threshold.threads + (flow == null ? 0 : flow.running);
         double others = 0;
         for (PriorityClass priorityClass : flows.classes) {
             int competing = priorityClass.waitingFlows;
+            available -= priorityClass.running;
             // Only a flow with a backlog of quick tasks will give way soon. Any other keeps the threads that it has.
-            for (Flow busy = priorityClass.busy.first(); busy != null; busy = busy.busyNode.following()) {
-                if (busy != flow && !(busy.queued > 0 && threshold.isQuick(busy, now))) {
-                    available -= busy.running;
-                    competing -= busy.queued > 0 ? 1 : 0;
+            for (Flow other = priorityClass.busyAndWaiting.first();
+                    other != null;
+                    other = other.waitingNode.following()) {
+                if (other != flow) {
+                    available += threshold.isQuick(other, now) ? other.running : 0;
+                    competing -= threshold.isQuick(other, now) ? 0 : 1;
                 }
             }
             others += priorityClass == ownClass
@@ -78,7 +87,7 @@ final class FairAdmission {
         int limit = Math.min(
                 cap.max - (cap.held - own.runnable() - own.deferred),
                 flows.rules().limitOf(flows.rules().groupOf(entry)));
-        return Math.max(own.running, Math.min(limit, threshold.share(available, others, quick)));
+        return Math.max(own.running, Math.min(limit, threshold.share(available, others, quick, now)));
     }
 
     /** The tasks of the newcomer's own backlog, oldest first at each depth. */
@@ -100,9 +109,9 @@ final class FairAdmission {
             int running = 0;
             for (FlowQueue queue : flow == null ? List.<FlowQueue>of() : flow.queues) {
                 if (queue.cap == cap) {
-                    held += queue.held;
+                    held += queue.held - queue.inCallbacks;
                     queued += queue.entries.size();
-                    running += queue.running;
+                    running += queue.running - queue.inCallbacks;
                 }
             }
             return new Tasks(held - queued - running, queued, running);

@@ -141,10 +141,29 @@ final class FairScheduler {
             }
         }
         FlowQueue allowed = inTurn != null && threshold.allows(inTurn.flow, now) ? inTurn : null;
+        if (allowed == null && least != null) {
+            allowed = findCrowdedOut(least, now);
+        }
         FlowQueue exempt =
                 queuedDescendants == 0 ? null : findExempt(inTurn == null ? null : inTurn.flow, allowed != null, now);
         choseExempt = exempt != null;
         return choseExempt ? exempt : allowed;
+    }
+
+    /**
+     * One flow's long tasks can hold the whole share of its class. They cannot be stopped, so the class's smaller flows get that share
+     * again, from the threads that would stay free.
+     */
+    private @Nullable FlowQueue findCrowdedOut(PriorityClass heldBack, long now) {
+        for (PriorityClass other : flows.classes) {
+            FlowQueue next = other == heldBack || other.queued == 0 ? null : other.next(now);
+            if (next != null
+                    && (other.runningUpTo(next.flow) + 1) * heldBack.weight <= heldBack.running * other.weight
+                    && threshold.allows(next.flow, now)) {
+                return next;
+            }
+        }
+        return null;
     }
 
     /**
@@ -153,7 +172,7 @@ final class FairScheduler {
      */
     private @Nullable FlowQueue findExempt(@Nullable Flow inTurn, boolean threadIsWanted, long now) {
         for (PriorityClass priorityClass : flows.classes) {
-            for (Flow flow = priorityClass.busy.first(); flow != null; flow = flow.busyNode.following()) {
+            for (Flow flow = priorityClass.busyAndWaiting.first(); flow != null; flow = flow.waitingNode.following()) {
                 if (!threadIsWanted || (flow != inTurn && now - flow.changedAt() > Flow.QUICK)) {
                     FlowQueue deepest = flow.deepestQueue();
                     if (deepest != null
@@ -175,7 +194,9 @@ final class FairScheduler {
             return List.of();
         }
         return running.stream()
-                .filter(other -> cap.isReached() ? other.queue.cap == cap : other.queue.flow.group.equals(group))
+                .filter(other -> cap.isReached()
+                        ? other.queue.cap == cap && !other.inCallbacks
+                        : other.queue.flow.group.equals(group))
                 .toList();
     }
 
@@ -193,6 +214,20 @@ final class FairScheduler {
     }
 
     // The way out.
+
+    /** Call when a running task has ended, but keeps its thread. */
+    void enterCallbacks(Entry entry) {
+        if (entry.state == State.RUNNING) {
+            entry.inCallbacks = true;
+            countInCallbacks(entry, 1);
+        }
+    }
+
+    private static void countInCallbacks(Entry entry, int change) {
+        entry.queue.inCallbacks += change;
+        entry.queue.cap.running -= change;
+        entry.queue.cap.held -= change;
+    }
 
     /** Call when a task has run. */
     void finish(Entry entry, long now) {
@@ -235,6 +270,7 @@ final class FairScheduler {
         priorityClass.countRunning(change, now - entry.since, virtualTime, threshold.threads, now);
         priorityClass.countRunning(entry, change, now);
         threshold.countRunning(entry.queue.flow, change, now);
+        countInCallbacks(entry, entry.inCallbacks ? change : 0);
     }
 
     private PriorityClass classOf(Entry entry) {

@@ -5,6 +5,7 @@ import dev.weir.internal.overload.Forecast;
 import dev.weir.internal.queue.IntrusiveList;
 import dev.weir.internal.worker.GroupKey;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +25,19 @@ final class Flow extends Usage {
     /** Of those two, and never 0. */
     final int hash;
 
-    /** Its place among the {@link PriorityClass#busy} flows. */
+    /** Its place among the {@link PriorityClass#busy} flows, and among those of them that wait. */
     final IntrusiveList.Node<Flow> busyNode = new IntrusiveList.Node<>(this);
+
+    final IntrusiveList.Node<Flow> waitingNode = new IntrusiveList.Node<>(this);
 
     /** Deepest first. Most flows have one. Loops go by index, since an iterator would need memory. */
     final List<FlowQueue> queues = new ArrayList<>(1);
 
     /** Deferred, queued or running. */
     int held;
+
+    /** As the timer last saw it. */
+    boolean hasParkedTask;
 
     int runsSeen;
     double meanRun;
@@ -103,6 +109,15 @@ final class Flow extends Usage {
             index++;
         }
         return index < queues.size() ? queues.get(index) : null;
+    }
+
+    /** Of those that no cap holds back. There has to be one. */
+    Entry newestEntry() {
+        return queues.stream()
+                .filter(FlowQueue::isOpen)
+                .map(queue -> queue.entries.last())
+                .max(Comparator.comparingLong(entry -> entry.sequence))
+                .orElseThrow();
     }
 
     /** The depth of its deepest running task that was exempt from the threshold; 0 if it has none. */

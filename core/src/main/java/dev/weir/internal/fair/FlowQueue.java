@@ -18,6 +18,7 @@ final class FlowQueue extends IndexedHeap.Element {
     int held;
 
     int running;
+    int inCallbacks;
 
     // Of the tasks that were exempt from the threshold.
     int exemptRunning;

@@ -21,10 +21,16 @@ final class PriorityClass extends Usage {
     /** After this many new flows in a row another goes, or a stream of new groups would starve the others. */
     private static final int MAX_NEW_IN_A_ROW = 8;
 
+    /** Greater depths are told apart only below exempt tasks. That keeps a flow's queues few under long chains of stages. */
+    private static final int MAX_PLAIN_DEPTH = 6;
+
     final Priority priority;
 
-    /** The flows that run tasks, or whose group was found at its limit. Their ranks change, but they are few enough to search. */
+    /** The flows that run tasks, or whose group was found at its limit. */
     final IntrusiveList<Flow> busy = new IntrusiveList<>();
+
+    /** Those of them that have queued tasks. Their ranks change all the time, so they are searched. */
+    final IntrusiveList<Flow> busyAndWaiting = new IntrusiveList<>();
 
     Map<GroupKey, Flow> flows = new HashMap<>();
 
@@ -67,8 +73,8 @@ final class PriorityClass extends Usage {
                 least = ranked != null && ranksBefore(ranked.flow, least, now) ? ranked.flow : least;
             }
         }
-        for (Flow flow = busy.first(); flow != null; flow = flow.busyNode.following()) {
-            if (flow.queued > 0 && ranksBefore(flow, least, now) && canHaveTurn(flow, now)) {
+        for (Flow flow = busyAndWaiting.first(); flow != null; flow = flow.waitingNode.following()) {
+            if (ranksBefore(flow, least, now) && canHaveTurn(flow, now)) {
                 least = flow;
             }
         }
@@ -100,6 +106,15 @@ final class PriorityClass extends Usage {
         }
     }
 
+    /** How many tasks run in the flows that have no more threads than this one would with another. */
+    int runningUpTo(Flow limit) {
+        int tasks = 0;
+        for (Flow flow = busy.first(); flow != null; flow = flow.busyNode.following()) {
+            tasks += flow.running <= limit.running + 1 ? flow.running : 0;
+        }
+        return tasks;
+    }
+
     /** How many flows wait to start their first task. */
     int newFlows() {
         return idle.stream().mapToInt(queues -> queues.ofNewFlows.size()).sum();
@@ -109,8 +124,8 @@ final class PriorityClass extends Usage {
     FlowQueue hold(GroupKey group, Cap cap, int depth) {
         Flow known = flows.get(group);
         Flow flow = known != null ? known : new Flow(group, priority);
-        // Depth matters only next to the running exempt tasks. Bounding it by theirs keeps a flow's queues few.
-        FlowQueue queue = flow.queueFor(idleOf(cap), Math.min(depth, flow.deepestExempt() + 1));
+        FlowQueue queue =
+                flow.queueFor(idleOf(cap), Math.min(depth, Math.max(MAX_PLAIN_DEPTH, flow.deepestExempt() + 1)));
         if (known == null) {
             flows.put(group, flow);
         }
@@ -151,6 +166,7 @@ final class PriorityClass extends Usage {
         if (queue.entries.size() == 1 && !queue.flow.busyNode.isLinked()) {
             queue.joinIdle();
         }
+        relist(queue.flow);
     }
 
     void dequeue(Entry entry, long now) {
@@ -160,6 +176,16 @@ final class PriorityClass extends Usage {
         queue.entries.remove(entry.flowNode);
         if (queue.entries.size() == 0) {
             queue.leaveIdle();
+        }
+        relist(queue.flow);
+    }
+
+    private void relist(Flow flow) {
+        boolean belongs = flow.queued > 0 && flow.busyNode.isLinked();
+        if (belongs && !flow.waitingNode.isLinked()) {
+            busyAndWaiting.addLast(flow.waitingNode);
+        } else if (!belongs && flow.waitingNode.isLinked()) {
+            busyAndWaiting.remove(flow.waitingNode);
         }
     }
 
@@ -190,6 +216,7 @@ final class PriorityClass extends Usage {
         } else {
             busy.remove(flow.busyNode);
         }
+        relist(flow);
         for (int i = 0; i < flow.queues.size(); i++) {
             FlowQueue queue = flow.queues.get(i);
             if (isBusy) {

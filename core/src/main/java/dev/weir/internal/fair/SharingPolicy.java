@@ -53,6 +53,8 @@ public final class SharingPolicy implements AdmissionPolicy {
         return queue.locked(now -> {
             boolean fits = !queue.admission.isOverShare(tracked, room, direct, now);
             if (fits) {
+                tracked.mayUseExtraSlots =
+                        direct && queue.admission.isShutOutOfFreeThread(tracked, limits.waitingRoom());
                 queue.scheduler.register(tracked, now);
             }
             return fits;

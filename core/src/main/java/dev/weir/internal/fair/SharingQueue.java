@@ -13,8 +13,10 @@ import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharingQueue implements TaskQueue, TimerTask {
 
+    /** By then a task that has just submitted a child is waiting for it, if it is going to. */
+    private static final long TIME_TO_PARK = TimeUnit.MILLISECONDS.toNanos(20);
+
     final FairScheduler scheduler = new FairScheduler();
     final FairAdmission admission = new FairAdmission(scheduler);
 
@@ -44,7 +49,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     private volatile boolean sharing;
     private volatile boolean ready;
     private volatile int heldBack;
-    private long nextTick;
+    private long lastLook;
 
     // Set once, while the pool is built.
     @SuppressWarnings("NullAway.Init")
@@ -54,6 +59,9 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     private Runnable wakeWorkers;
 
     @SuppressWarnings("NullAway.Init")
+    private LongConsumer wakeTimerBy;
+
+    @SuppressWarnings("NullAway.Init")
     private Function<Object, Task> asTask;
 
     public SharingQueue(TaskQueue fifo) {
@@ -61,9 +69,10 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     }
 
     /** The kernel needs its queue first, so this completes the construction. */
-    public void attach(PoolView view, Runnable wakeWorkers, Function<Object, Task> asTask) {
+    public void attach(PoolView view, Runnable wakeWorkers, LongConsumer wakeTimerBy, Function<Object, Task> asTask) {
         this.view = view;
         this.wakeWorkers = wakeWorkers;
+        this.wakeTimerBy = wakeTimerBy;
         this.asTask = asTask;
     }
 
@@ -144,6 +153,15 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         }
     }
 
+    void enterCallbacks(TrackedTask tracked) {
+        long now = lock();
+        try {
+            scheduler.enterCallbacks(tracked);
+        } finally {
+            unlock(now);
+        }
+    }
+
     @Override
     public void add(Object item) {
         fifo.add(item);
@@ -162,10 +180,13 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         try {
             catchUp(now);
             next = scheduler.poll(now);
-            return next == null ? null : taskOf(next);
         } finally {
             unlock(now, next != null);
         }
+        if (next == null && heldBack > 0) {
+            wakeTimerBy.accept(now + TIME_TO_PARK);
+        }
+        return next == null ? null : taskOf(next);
     }
 
     @Override
@@ -245,13 +266,14 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         return ((TrackedTask) queued).task;
     }
 
-    /** The threshold's mean moves with time alone, so each tick may let a task go. */
+    /** Tasks park, and the threshold's mean moves, with no call to the queue. So each tick may let a task go. */
     @Override
     public long run(long time) {
-        if (sharing && time >= nextTick) {
-            nextTick = time + Limits.TICK;
+        if (sharing && time >= lastLook + (heldBack > 0 ? TIME_TO_PARK : Limits.TICK)) {
+            lastLook = time;
             locked(now -> {
                 untracked.adopt(view, now);
+                Joins.lookFor(scheduler, now);
                 for (PriorityClass priorityClass : scheduler.flows.classes) {
                     priorityClass.shrink();
                 }
@@ -321,7 +343,8 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     /** Among tiny tasks another poll is moments away, so a worker leaves it to that one to find that nothing more is ready. */
     private void unlock(long now, boolean byWorker) {
         boolean wasReady = ready;
-        boolean isReady = byWorker && wasReady && view.isHighRate() ? scheduler.queued.size() > 0 : scheduler.hasReady(now);
+        boolean pollFollows = byWorker && wasReady && view.isHighRate();
+        boolean isReady = pollFollows ? scheduler.queued.size() > 0 : scheduler.hasReady(now);
         int held = isReady ? 0 : scheduler.queued.size();
         if (isReady != wasReady) {
             ready = isReady;

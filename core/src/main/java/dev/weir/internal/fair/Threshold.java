@@ -51,16 +51,25 @@ final class Threshold {
     }
 
     boolean allows(Flow flow, long now) {
-        if (!enabled || flow.running == 0) {
+        if (!applies(now) || flow.running == 0) {
             return true;
         }
         boolean quick = isQuick(flow, now);
-        double free = free(now);
         // The rule alone would let a second and a third flow that hang take the rest, and so would a flood that hangs
         // later.
         boolean mayTakeLastEighth = quick && (4 * flow.running <= threads || now >= sharedUntil);
         int alpha = now < sharedUntil && flow.isStalled(now) ? STALLED_ALPHA : alpha(quick);
-        return flow.running < alpha * free && (mayTakeLastEighth || free > lastEighth());
+        return flow.running < alpha * free(now) && (mayTakeLastEighth || canSpareThread(now));
+    }
+
+    /** A pool that has yet to grow would lose too much for a group that is alone. */
+    private boolean applies(long now) {
+        return enabled && (threads >= MIN_SIZE || now < sharedUntil);
+    }
+
+    /** Whether more than the last eighth is free. */
+    boolean canSpareThread(long now) {
+        return free(now) > lastEighth();
     }
 
     private int lastEighth() {
@@ -78,18 +87,21 @@ final class Threshold {
 
     /**
      * Whether a task that its parent may be waiting for can start regardless. Each depth gets one thread, so joins finish. It gets
-     * one more for each such task that has finished, up to half of what is free, so children that hang take hardly any.
+     * one more for each such task that has finished, up to half of what is free, so children that hang take hardly any. The last eighth is only for a flow that
+     * is seen to wait, since a task may also submit its successor and then go on working.
      *
      * @param inTurn whether no other flow is to be served before its own
      */
     boolean exempts(FlowQueue queue, boolean inTurn, long now) {
-        return queue.depth > queue.flow.deepestExempt()
-                || (inTurn && queue.depth > 0 && queue.exemptRunning < Math.min(queue.exemptFinished + 1.0, free(now)));
+        boolean deepest = queue.depth > queue.flow.deepestExempt();
+        boolean proved =
+                inTurn && queue.depth > 0 && queue.exemptRunning < Math.min(queue.exemptFinished + 1.0, free(now));
+        return (deepest || proved) && (queue.flow.hasParkedTask || canSpareThread(now));
     }
 
     /** How many of some threads a flow gets if it divides them evenly with this many others that have a backlog. */
-    double share(double available, double others, boolean quick) {
-        return enabled
+    double share(double available, double others, boolean quick, long now) {
+        return applies(now)
                 ? Math.min(available / (1 + others + 1.0 / alpha(quick)), available - (quick ? 0 : lastEighth()))
                 : available / (1 + others);
     }

@@ -20,6 +20,11 @@ final class TrackedTask extends Entry implements Dispatcher {
     /** Whether the scheduler counts it although it has no slot. */
     private boolean outside;
 
+    /** The thread that runs its future's callbacks. That thread alone writes this. */
+    private volatile @Nullable WorkerContext callbackWorker;
+
+    boolean mayUseExtraSlots;
+
     TrackedTask(SharingQueue sharing, Task task, ShareRules rules, Scope ofView) {
         super(
                 task.label().name(),
@@ -33,7 +38,8 @@ final class TrackedTask extends Entry implements Dispatcher {
     @Override
     @Nullable
     WorkerContext worker() {
-        return task.worker();
+        WorkerContext worker = callbackWorker;
+        return worker != null ? worker : task.worker();
     }
 
     @Override
@@ -49,8 +55,30 @@ final class TrackedTask extends Entry implements Dispatcher {
 
     @Override
     public void finished(Task own) {
-        sharing.leave(this, true);
+        if (callbackWorker == null) {
+            sharing.leave(this, true);
+        } else {
+            sharing.enterCallbacks(this);
+        }
         inner.finished(own);
+    }
+
+    @Override
+    public void enterCallbacks(WorkerContext worker) {
+        callbackWorker = worker;
+    }
+
+    @Override
+    public void leaveCallbacks() {
+        if (callbackWorker != null) {
+            sharing.leave(this, true);
+            callbackWorker = null;
+        }
+    }
+
+    @Override
+    public boolean mayUseExtraSlots() {
+        return mayUseExtraSlots;
     }
 
     /** A thread that holds the limit and runs the task itself is waiting for it. */
@@ -109,7 +137,7 @@ final class TrackedTask extends Entry implements Dispatcher {
 
     @Override
     public Scope scopeFrom(Scope captured) {
-        int depthOfChildren = exempt ? queue.depth + 1 : Math.max(1, depth);
+        int depthOfChildren = 1 + (state == State.OUTSIDE ? depth : queue.depth);
         return new Scope(group(), priority(sharing.rules().ruleOf(this)), depthOfChildren);
     }
 

@@ -76,6 +76,9 @@ public record Limits(
 
     /** How many tasks the pool may hold once this one is in. */
     long boundFor(Task task) {
-        return queueTimeout != Clock.NEVER && task.isFollowUp() ? bound + followUpSlots() : bound;
+        return queueTimeout != Clock.NEVER
+                        && (task.isFollowUp() || task.dispatcher().mayUseExtraSlots())
+                ? bound + followUpSlots()
+                : bound;
     }
 }

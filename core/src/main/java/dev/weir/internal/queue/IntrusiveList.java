@@ -24,6 +24,11 @@ public final class IntrusiveList<T> {
         return Objects.requireNonNull(first).element;
     }
 
+    /** The last of a list that is not empty. */
+    public T last() {
+        return Objects.requireNonNull(last).element;
+    }
+
     @SuppressWarnings("NullAway") // The stream ends before null.
     public Stream<T> stream() {
         return Stream.iterate(first, Objects::nonNull, node -> node.next).map(node -> node.element);

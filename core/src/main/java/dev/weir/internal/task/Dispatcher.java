@@ -61,6 +61,17 @@ public interface Dispatcher {
         return true;
     }
 
+    /** Call before {@link #finished} if the worker will go on to the future's callbacks. */
+    default void enterCallbacks(WorkerContext worker) {}
+
+    /** Call when the worker has left the task and any callbacks. */
+    default void leaveCallbacks() {}
+
+    /** Whether the task may use the slots that follow-ups have beyond the bound, because others' follow-ups have filled the rest. */
+    default boolean mayUseExtraSlots() {
+        return false;
+    }
+
     /** Call when a task that had no slot has run or is withdrawn. */
     default void endedOutside() {}
 

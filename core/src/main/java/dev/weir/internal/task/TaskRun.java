@@ -79,6 +79,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             return next;
         } finally {
             recordRunTime(task, worker, start);
+            task.dispatcher().leaveCallbacks();
             worker.leaveCallbacks();
             worker.setLateWork(null);
             outer.enter();
@@ -152,6 +153,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         }
         if (insideDecorators || (last == RUNNING && task.hasCallbacks())) {
             worker.enterCallbacks(); // Their time counts as the task's.
+            task.dispatcher().enterCallbacks(worker);
         } else {
             recordRunTime(task, worker, start);
         }

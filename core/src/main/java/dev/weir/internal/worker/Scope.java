@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group null where nobody has said
  * @param priority likewise
- * @param depth above 0 if a running task may be waiting for those tasks; a task that was exempt from its group's share adds 1
+ * @param depth how many tasks may be waiting, one for the next, for those that are submitted here
  */
 public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
 
@@ -43,10 +43,13 @@ public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int d
         return this == NONE;
     }
 
-    /** This one, with its gaps filled from the other. */
+    /** This one, with its gaps filled from the other, unless that is another group's. */
     public Scope or(Scope other) {
         if (isNone() || other.isNone()) {
             return isNone() ? other : this;
+        }
+        if (group != null && other.group != null && !group.equals(other.group)) {
+            return this;
         }
         return new Scope(
                 group != null ? group : other.group,

@@ -63,7 +63,9 @@ class FairSchedulerTest {
             }
             case 6, 7 -> poll(seed);
             case 8, 9 -> {
-                if (!running.isEmpty()) {
+                if (!running.isEmpty() && !running.get(0).inCallbacks && random.nextBoolean()) {
+                    scheduler.enterCallbacks(running.get(0));
+                } else if (!running.isEmpty()) {
                     scheduler.finish(running.remove(random.nextInt(running.size())), now);
                 }
             }
@@ -101,8 +103,9 @@ class FairSchedulerTest {
     }
 
     private boolean isBelowLimits(Entry entry) {
-        long ofName =
-                running.stream().filter(other -> other.name.equals(entry.name)).count();
+        long ofName = running.stream()
+                .filter(other -> other.name.equals(entry.name) && !other.inCallbacks)
+                .count();
         long ofGroup = running.stream()
                 .filter(other -> Objects.equals(other.group(), entry.group()))
                 .count();

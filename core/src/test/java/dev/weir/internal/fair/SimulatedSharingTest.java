@@ -245,4 +245,45 @@ class SimulatedSharingTest {
                     .hasSizeLessThan((int) flood.count(Result.REFUSED) / 50);
         });
     }
+
+    @Test
+    void longTasksThatHoldTheShareOfTheirPriorityDoNotStarveItsOtherGroups() {
+        simulate(builder -> builder.maxSize(32), simulation -> {
+            simulation.source(work(simulation, "exports", 60_000)).burst(6, 0);
+            simulation
+                    .source(Work.on(simulation.pool.group("flood").priority(Priority.HIGH), simulation.downstream(200)))
+                    .closed(100, 0, END);
+            Source quiet = quiet(simulation, SECOND);
+
+            simulation.runUntil(END);
+
+            assertInTime(quiet);
+        });
+    }
+
+    @Test
+    void underAQueueTimeoutOneGroupsChildrenDoNotShutOthersOut() {
+        simulate(builder -> builder.maxSize(16).queueCapacity(100).queueTimeout(Duration.ofMinutes(1)), simulation -> {
+            Work child = Work.on(simulation.pool, simulation.downstream(HANG));
+            simulation
+                    .source(work(simulation, "parent", 1).joining(500, child, Join.JDK_FUTURES))
+                    .burst(1, 0);
+            Source quiet = simulation.source(work(simulation, "quiet", 10)).closed(1, SECOND, 3 * SECOND);
+
+            simulation.runUntil(END);
+
+            assertInTime(quiet);
+        });
+    }
+
+    @Test
+    void aGroupAloneGetsBothCoreThreadsOfAQueueFirstPool() {
+        simulate(builder -> builder.coreSize(2).maxSize(10), simulation -> {
+            Source only = simulation.source(work(simulation, "only", 800)).closed(10, 0, END);
+
+            simulation.runUntil(END);
+
+            assertThat(only.threadsBetween(SECOND, END)).isGreaterThan(1.99);
+        });
+    }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -28,6 +29,7 @@ public final class Simulation {
 
     private Simulation(long seed, Consumer<PoolBuilder> settings) {
         seeds = new Random(seed);
+        LockSupport.setCurrentBlocker(this); // A simulated task only ever waits, so sharing sees each as parked.
         pool = addPool(settings).executor;
     }
 

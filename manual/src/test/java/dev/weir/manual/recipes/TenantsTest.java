@@ -33,16 +33,15 @@ class TenantsTest {
     }
 
     @Test
-    void theOtherTenantGetsTheNextThread() {
+    void theOtherTenantStartsAtOnce() {
         application.run(context -> {
-            assertThat(flood(context)).isEqualTo(692);
+            assertThat(flood(context)).isEqualTo(694);
             CompletableFuture<Integer> startedBefore = new CompletableFuture<>();
 
             assertThat(request(context, "quiet", () -> "" + startedBefore.complete(renderer.arrivals())))
                     .isTrue();
-            renderer.letOnePass();
 
-            assertThat(startedBefore.get(30, SECONDS)).isEqualTo(8);
+            assertThat(startedBefore.get(30, SECONDS)).isEqualTo(6);
             renderer.open();
         });
     }
@@ -57,9 +56,8 @@ class TenantsTest {
                 ((TenantsFixture) fixture).tenantId = "quiet";
                 ((TenantsFixture) fixture).report = () -> "after " + renderer.arrivals();
             });
-            renderer.letOnePass();
 
-            assertThat(report.get(30, SECONDS)).isEqualTo("after 8");
+            assertThat(report.get(30, SECONDS)).isEqualTo("after 6");
             renderer.open();
         });
     }
@@ -73,8 +71,8 @@ class TenantsTest {
                 return "done";
             });
             refused += accepted ? 0 : 1;
-            if (i == 8) {
-                renderer.awaitArrivals(8);
+            if (i == 6) {
+                renderer.awaitArrivals(6);
             }
         }
         return refused;
