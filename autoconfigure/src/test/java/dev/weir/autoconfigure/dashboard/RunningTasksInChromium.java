@@ -119,7 +119,7 @@ class RunningTasksInChromium extends InBrowser {
                     window.fetch = async (url, request) => {
                       const body = url.endsWith('/tasks') ? {total: 1, tasks} : await (await real(url, request)).json();
                       if (body.diagnosis) {
-                        body.diagnosis.sizing = {threads: 1, arithmetic: `They wait at ${frame}.`};
+                        body.diagnosis.sizing = {busyThreads: 1, arithmetic: `They wait at ${frame}.`};
                         body.findings = [{kind: 'stuck', since: 0, evidence: frame, advice: '', running: tasks, queued: []}];
                       }
                       return Response.json(body);
