@@ -47,14 +47,16 @@ class WorkStealingTest {
         ManagedExecutor pool = pool(3);
         Set<String> threads = ConcurrentHashMap.newKeySet();
 
-        assertThat(pool.submit(() -> new Leaves(12, threads).invoke()).get()).isEqualTo(4096);
         pool.submit(() -> IntStream.range(0, 10_000)
                         .parallel()
                         .forEach(i -> threads.add(Thread.currentThread().getName())))
                 .get();
 
-        assertThat(threads).allMatch(name -> name.startsWith("orders-"));
         assertThat(pool.snapshot().threads().largest()).isBetween(1, 3);
+        // Only now, since nested joins can block every thread for a moment, and a spare then starts.
+        assertThat(pool.submit(() -> new Leaves(12, threads).invoke()).get()).isEqualTo(4096);
+
+        assertThat(threads).allMatch(name -> name.startsWith("orders-"));
         assertThat(atRest(pool).submitted()).isEqualTo(2);
     }
 

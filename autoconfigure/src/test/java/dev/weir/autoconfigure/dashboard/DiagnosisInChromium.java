@@ -61,7 +61,7 @@ class DiagnosisInChromium extends InBrowser {
                         "weir.pools.shared.max-size=4",
                         "weir.pools.shared.tasks.pack.max-active=1");
                 var capped = new Blockage(app.pool("shared").group("acme").named("pack"), 1, 0);
-                var free = new Blockage(app.pool("shared").group("acme").named("ship")::execute, 1, 0)) {
+                var free = new Blockage(app.pool("shared").group("acme").named("ship"), 1, 0)) {
             browser.open(app.url(PAGE + "#shared"));
 
             browser.sees("#groups", "acme\tnormal\t2");
