@@ -151,12 +151,12 @@ final class FairScheduler {
     }
 
     /**
-     * One flow's long tasks can hold the whole share of its class. They cannot be stopped, so the class's smaller flows get that share
+     * One flow's long tasks can hold the whole share of a lower class. They cannot be stopped, so the class's smaller flows get that share
      * again, from the threads that would stay free.
      */
     private @Nullable FlowQueue findCrowdedOut(PriorityClass heldBack, long now) {
         for (PriorityClass other : flows.classes) {
-            FlowQueue next = other == heldBack || other.queued == 0 ? null : other.next(now);
+            FlowQueue next = other.weight >= heldBack.weight || other.queued == 0 ? null : other.next(now);
             if (next != null
                     && (other.runningUpTo(next.flow) + 1) * heldBack.weight <= heldBack.running * other.weight
                     && threshold.allows(next.flow, now)) {

@@ -229,14 +229,17 @@ public abstract class Task extends TaskState {
     /** Decorators would swallow the error. */
     private void abortOnceMemoryAllows(Context own, Throwable reason) {
         Scope outer = dispatcher.scopeFrom(own.scope()).enter();
-        for (int attempt = 1; ; attempt++) {
-            try {
-                abort(reason);
-                outer.enter();
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
+        try {
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    abort(reason);
+                    return;
+                } catch (OutOfMemoryError e) {
+                    Memory.await(attempt, e);
+                }
             }
+        } finally {
+            outer.enter();
         }
     }
 

@@ -55,7 +55,8 @@ class DrawnSharingTest {
     private static void assertHolds(double shareOfWorkloads, List<Figure> figures, Predicate<Double> target) {
         List<Figure> misses =
                 figures.stream().filter(figure -> !target.test(figure.value)).toList();
-        misses.forEach(miss -> System.out.println("  missed: " + miss));
+        System.out.printf("  %d miss the target%n", misses.size());
+        misses.forEach(miss -> System.out.println("    " + miss));
         assertThat(misses).hasSizeLessThanOrEqualTo((int) Math.round((1 - shareOfWorkloads) * figures.size()));
     }
 
@@ -64,10 +65,10 @@ class DrawnSharingTest {
         List<Figure> inTime = measure("Quiet tasks in time beside one", 60, seed -> quietInTime(seed, 1));
 
         assertHolds(0.95, inTime, share -> share >= 0.95);
-        // A quick group that is alone in a small pool gets every thread, and may hang on them before any other comes.
+        // A quick group that is alone in a small pool gets every thread, and may hang or deadlock on them before any other comes.
         assertThat(inTime)
                 .filteredOn(figure -> figure.workload.endsWith("stopped"))
-                .allMatch(figure -> figure.workload.matches(".*HANGS_LATER] on ([89]|1[01]) threads.*come second.*"));
+                .allMatch(figure -> figure.workload.matches(".*(HANGS_LATER|PARENTS)] on ([89]|1[01]) threads.*come second.*"));
     }
 
     @Test
