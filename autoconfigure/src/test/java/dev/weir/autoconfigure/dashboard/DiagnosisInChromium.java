@@ -61,7 +61,8 @@ class DiagnosisInChromium extends InBrowser {
                         "weir.pools.shared.max-size=4",
                         "weir.pools.shared.tasks.pack.max-active=1");
                 var capped = new Blockage(app.pool("shared").group("acme").named("pack"), 1, 0);
-                var free = new Blockage(app.pool("shared").group("acme").named("ship"), 1, 0)) {
+                var free = new Blockage(
+                        task -> app.pool("shared").group("acme").named("ship").execute(task), 1, 0)) {
             browser.open(app.url(PAGE + "#shared"));
 
             browser.sees("#groups", "acme\tnormal\t2");

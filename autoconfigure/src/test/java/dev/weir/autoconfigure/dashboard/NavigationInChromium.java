@@ -120,7 +120,7 @@ class NavigationInChromium extends InBrowser {
             browser.open(app.url(PAGE));
             browser.click("[href='#orders']");
 
-            try (var unused = new Blockage(app.pool("orders"), 2, 3)) {
+            try (var unused = Blockage.unusual(app.pool("orders").named("pack"), 2, 3)) {
                 browser.sees("#pools a", "orders");
                 assertThat(browser.focused().getDomAttribute("href")).isEqualTo("#orders");
             }
