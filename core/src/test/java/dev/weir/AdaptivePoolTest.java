@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.Internals;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Kind;
 import dev.weir.testing.Pools;
@@ -11,6 +12,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,26 @@ class AdaptivePoolTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void waitsThatOnlyTheLimitHoldsUpAreNoDeadlock(boolean rescue) {
+        joinAtTheFirstLimit(rescue, pool -> {});
+
+        assertThat(pools.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void waitsAreNoDeadlockWhileTheWorkersFollowARisingLimit(boolean rescue) {
+        for (int round = 0; round < 100; round++) {
+            long delay = 4000L * round;
+            joinAtTheFirstLimit(rescue, pool -> {
+                LockSupport.parkNanos(delay); // Moves the rise across the search for a deadlock.
+                Internals.kernelOf(pool).setThreadLimit(64);
+            });
+        }
+
+        assertThat(pools.warnings()).isEmpty();
+    }
+
+    private void joinAtTheFirstLimit(boolean rescue, Consumer<ManagedExecutor> meanwhile) {
         ManagedExecutor pool =
                 pools.pool(builder -> builder.maxSize(64).adaptive(true).deadlockRescue(rescue));
         Gate gate = pools.gate();
@@ -61,9 +84,10 @@ class AdaptivePoolTest {
                 .toList();
         gate.awaitArrivals(4);
         gate.open();
+        meanwhile.accept(pool);
 
         assertThat(parents.stream().mapToInt(CompletableFuture::join).sum()).isEqualTo(15);
-        assertThat(pools.warnings()).isEmpty();
+        pool.shutdown();
     }
 
     @ParameterizedTest

@@ -75,12 +75,18 @@ final class Compensator {
 
     /** A paused pool moves when it is resumed. An adaptive one that cannot be rescued moves when it raises its limit. */
     private boolean movesWithoutRescue() {
-        return view.isPaused() || (isBelowMax() && (!isEnabled() || running.get() == MAX_THREADS));
+        return view.isPaused() || (mayAddWorker() && (!isEnabled() || running.get() == MAX_THREADS));
     }
 
     /** If so, a fixed pool of the same size would not be stuck, so the application is not at fault. */
     private boolean isBelowMax() {
         return view.limits().isBelowMax();
+    }
+
+    /** Races with a rise of the limit, which the workers only follow: until then, all that there are may be blocked. */
+    private boolean mayAddWorker() {
+        PoolSettings settings = view.limits().settings();
+        return isBelowMax() || (settings.adaptive() && view.workerCount() < settings.maxSize());
     }
 
     /** Whether the pool's settings allow a rescue, or else a failed wait. */
@@ -91,11 +97,13 @@ final class Compensator {
     /**
      * Has the tasks run while they are wanted. Returns why not, or null if the pool is now sure to move.
      *
+     * @param heldBack whether a task waits for its cap or share, and not for just any thread
      * @param onFirst runs before the first task that is really rescued
      * @param afterwards runs on the compensation thread, once it has given its right back
      */
     @Nullable
-    String rescue(Iterator<Task> tasks, BooleanSupplier wanted, Runnable onFirst, Runnable afterwards) {
+    String rescue(
+            Iterator<Task> tasks, boolean heldBack, BooleanSupplier wanted, Runnable onFirst, Runnable afterwards) {
         String pool = "pool '" + view.pool().name() + "'";
         if (view.isPaused()) {
             return null;
@@ -111,7 +119,7 @@ final class Compensator {
             return null; // Somebody has started to run meanwhile.
         }
         var first = new AtomicBoolean(true);
-        boolean reported = !isBelowMax();
+        boolean reported = heldBack ? !isBelowMax() : !mayAddWorker();
         try {
             threads.start(
                     () -> tasks,

@@ -89,7 +89,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
             do {
                 var queued = new NeededTasks(future, compensator, List.of(), wanted, blockers -> true);
                 if (view.workers().size() >= view.limits().threads() && queued.hasNext()) {
-                    compensator.rescue(queued, wanted, () -> {}, () -> {});
+                    compensator.rescue(queued, false, wanted, () -> {}, () -> {});
                 }
             } while (!future.parkUntilDone(Math.min(deadline, Clock.now() + RECHECK)) && Clock.now() < deadline);
             return future.isDone();
@@ -181,6 +181,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 () -> wait.equals(waiter.currentWait()) && !wait.future().isDone();
         return owner.rescue(
                 new NeededTasks(wait.future(), owner, tasks, wanted, graph::areStillStuck),
+                tasks.stream().anyMatch(task -> task.dispatcher().heldBackBy() != null),
                 wanted,
                 () -> listener.accept(deadlock),
                 () -> {
