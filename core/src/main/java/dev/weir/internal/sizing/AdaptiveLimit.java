@@ -1,6 +1,7 @@
 package dev.weir.internal.sizing;
 
 import dev.weir.Diagnosis;
+import dev.weir.Outcome;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.DecisionValues;
@@ -45,6 +46,7 @@ public final class AdaptiveLimit implements TimerTask {
     // At the last sample.
     private long sampledAt;
     private Runs runs = Runs.NONE;
+    private long refused;
 
     public AdaptiveLimit(PoolView view, IntConsumer setLimit, DoubleConsumer setShownRate) {
         this.view = view;
@@ -73,6 +75,7 @@ public final class AdaptiveLimit implements TimerTask {
             asleep = false;
             sampledAt = Math.max(sampledAt, now - Limits.ADAPTIVE_TICK);
             runs = Runs.of(statistics);
+            refused = statistics.count(Outcome.REJECTED);
         }
         if (now - sampledAt >= Limits.ADAPTIVE_TICK) {
             update(controller, now, limits);
@@ -83,7 +86,7 @@ public final class AdaptiveLimit implements TimerTask {
     private void update(LimitController active, long now, Limits limits) {
         int max = limits.settings().maxSize();
         int joining = statistics.joining().get();
-        active.setMax(max);
+        active.setBounds(max, limits.bound());
         active.update(sample(now, limits, joining));
         setShownRate.accept(active.shownRate());
         int threads = (int) Math.min(max, (long) active.limit() + joining);
@@ -95,15 +98,19 @@ public final class AdaptiveLimit implements TimerTask {
     private Period sample(long now, Limits limits, int joining) {
         long elapsed = now - sampledAt;
         Runs before = runs;
+        long refusedBefore = refused;
         sampledAt = now;
         runs = Runs.of(statistics);
+        refused = statistics.count(Outcome.REJECTED);
         int busy = view.busyWorkers();
         // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
         boolean backlog = !view.isPaused()
                 && (view.queued(limits.threads()) > view.deferred()
                         || (busy >= limits.threads() && !view.isQueueEmpty()));
-        boolean late =
-                backlog && limits.queueTimeout() != Clock.NEVER && view.oldestWait(now) > limits.queueTimeout() / 2;
+        boolean late = refused > refusedBefore
+                || (backlog
+                        && limits.queueTimeout() != Clock.NEVER
+                        && view.oldestWait(now) > limits.queueTimeout() / 2);
         Runs ended = runs.minus(before);
         if (view.isHighRate()) {
             // Few tasks are timed, and the pool's own work is a large part of each. So the threads' time is shared out.

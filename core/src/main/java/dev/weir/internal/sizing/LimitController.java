@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>The limit is {@code max-size}, unless a {@link Trial} has shown that fewer threads finish as much.
  *   <li>Trials never stop: up every second, down every few seconds, and at once when the throughput changes. One that wins is
  *       followed by a larger step the same way.
- *   <li>Evidence expires. After a second with no backlog the limit is {@code max-size} again, and it doubles whenever too few
- *       tasks succeed to measure.
+ *   <li>Evidence expires. The limit is {@code max-size} again after a second with no backlog, or when {@link Demand} grows. It at
+ *       least doubles whenever too few tasks succeed to measure.
  * </ol>
  *
  * Trials compare successes. Run times say how far such a count can be trusted, and a rise in them is no reason for a cut.
@@ -30,12 +30,16 @@ final class LimitController {
     /** Among fewer threads no cut is small, so it would delay tasks by too much, and for too little. */
     private static final int LEAST_BUSY_WITHOUT_BACKLOG = 8;
 
-    /** In terms of {@link Runs#variation}. */
-    private static final double LONG_TAIL = 2;
+    /** The tasks that such a cut delays must not fill the queue. They also end late, so they pile up twice. */
+    private static final double ROOM_FOR_A_CUT = Trial.SMALL_STEP * Trial.SMALL_STEP;
 
     private final Meter meter = new Meter();
+    private final Demand demand = new Demand();
     private final BiConsumer<Integer, String> decisions;
     private int max;
+
+    /** How many tasks the pool can hold. */
+    private long bound;
 
     /** The limit outside a trial. */
     private int settled;
@@ -74,7 +78,8 @@ final class LimitController {
                 : (double) shown.runs().count() / shown.nanos();
     }
 
-    void setMax(int threads) {
+    void setBounds(int threads, long tasks) {
+        bound = tasks;
         if (threads != max) {
             int next = settled == max ? threads : Math.min(settled, threads);
             max = threads;
@@ -86,10 +91,14 @@ final class LimitController {
         now += latest.nanos();
         lastBacklog = latest.backlogNanos() > 0 ? now : lastBacklog;
         meter.add(latest, trial == null || latest.busy() <= limit());
+        boolean limited = limit() < max && coldStart == null;
+        demand.add(latest, limited, max);
         if (coldStart != null && !coldStart.mayGoOn(meter.unmeasured(), latest, max)) {
             settle(max, "Nothing has shown that fewer threads finish as much");
         } else if (settled < max && now - lastBacklog > KEPT_WITHOUT_BACKLOG) {
             settle(max, "No task has waited for a second");
+        } else if (limited && demand.hasGrown(max)) {
+            settle(max, "More tasks are waiting than the limit was found for");
         } else if (trial != null) {
             watch(trial, latest);
         } else {
@@ -104,7 +113,8 @@ final class LimitController {
         if (trial != null && trial.isCut()) {
             undoCut();
         } else {
-            settle((int) Math.min(max, 2L * limit()), "Too few tasks succeeded to measure");
+            long raised = Math.max(2L * limit(), Period.AMPLE_THREADS);
+            settle((int) Math.min(max, raised), "Too few tasks succeeded to measure");
             noteChange(false);
         }
     }
@@ -114,9 +124,8 @@ final class LimitController {
     private void hold(Period latest) {
         Period soFar = meter.peek();
         if (!changed && soFar != null && soFar.differsFrom(shown)) {
-            // If it fell, the downstream may be in trouble. But with a long tail of run times, a cut takes long to
-            // judge.
-            noteChange(soFar.throughput() < shown.throughput() && soFar.runs().variation() < LONG_TAIL);
+            // If it fell, the downstream may be in trouble. A cut then goes first, unless it would take long to judge.
+            noteChange(soFar.throughput() < shown.throughput() && soFar.canJudgeLargeCutSoon());
             meter.discard();
             shown = changed ? shown : soFar;
             return;
@@ -156,7 +165,7 @@ final class LimitController {
             start(Trial.raise(shown, settled, step, max));
         } else if (cutIsDue && shown.hadBacklog()) {
             start(Trial.cut(shown, settled, step));
-        } else if (cutIsDue && shown.busy() >= LEAST_BUSY_WITHOUT_BACKLOG) {
+        } else if (cutIsDue && shown.busy() >= LEAST_BUSY_WITHOUT_BACKLOG && ROOM_FOR_A_CUT * shown.held() <= bound) {
             start(Trial.cut(shown, (int) Math.min(settled, Math.round(shown.busy())), Trial.SMALL_STEP));
         }
         changed &= trial != null;

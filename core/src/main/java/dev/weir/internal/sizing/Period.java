@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * @param heldNanos the time of the tasks that ran or waited for a thread
  * @param heldSquares the same, with the square of their number
  * @param backlogNanos for how long tasks waited for a thread
- * @param late whether a task had waited for half of its queue timeout
+ * @param late whether a task was refused, or had waited for half of its queue timeout
  * @param shared whether sharing held tasks back, and so chose among them
  */
 record Period(
@@ -31,8 +31,14 @@ record Period(
     private static final long SHORTEST = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int LEAST_SUCCESSES = 12;
 
+    /** Even half as many threads finish enough tasks for a measurement in one run time. */
+    static final int AMPLE_THREADS = 2 * LEAST_SUCCESSES;
+
     /** Tasks that queue behind each other have alike run times, and yet their rate wanders. */
     private static final double LEAST_VARIATION = 0.05;
+
+    /** In terms of {@link Runs#variation}. */
+    private static final double LONG_TAIL = 2;
 
     /** One look at the pool, which stands for the time since the last. */
     static Period of(
@@ -95,6 +101,10 @@ record Period(
     /** More than the threads, since tasks that start together end together. */
     double successesNeeded() {
         return Math.max(LEAST_SUCCESSES, 1.25 * busy());
+    }
+
+    boolean canJudgeLargeCutSoon() {
+        return busy() >= AMPLE_THREADS && runs.variation() < LONG_TAIL;
     }
 
     boolean hasEnoughSuccesses() {

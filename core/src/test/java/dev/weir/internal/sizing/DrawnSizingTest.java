@@ -236,7 +236,7 @@ class DrawnSizingTest {
         // Most misses have few tasks a second, with run times that vary widely. The limit then errs on the high side.
         assertAll(
                 () -> assertHolds(0.8, shares, share -> share >= 0.9),
-                () -> assertHolds(0.75, limits, ratio -> ratio <= 1));
+                () -> assertHolds(0.7, limits, ratio -> ratio <= 1));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.weir.Diagnosis;
 import dev.weir.internal.simulation.Downstream;
 import dev.weir.internal.simulation.Draw;
 import dev.weir.internal.simulation.Request.Result;
+import dev.weir.internal.simulation.RunTimes;
 import dev.weir.internal.simulation.Simulation;
 import dev.weir.internal.simulation.Source;
 import dev.weir.internal.simulation.Work;
@@ -16,6 +17,9 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Workloads that can mislead a controller. Each pool has a {@code max-size} of 200. */
 class SizingFaultsTest {
@@ -186,6 +190,78 @@ class SizingFaultsTest {
             simulation.runUntil(CALM + 10 * SECOND);
 
             assertThat(parents.count(Result.SUCCEEDED)).isEqualTo(150);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void parentsThatArriveAfterAKneeWasFoundDoNotPileUpAheadOfTheirChildren(Work.Join join) {
+        assertNearlyAsManyAsWhenFixed(simulation -> {
+            overloadUntil(simulation, CALM);
+            Work child = Work.on(simulation.pool, simulation.downstream(50));
+            Source parents = simulation
+                    .source(Work.on(simulation.pool, simulation.downstream(1)).joining(3, child, join))
+                    .open(300, CALM, CALM + 5 * SECOND);
+            simulation.runUntil(CALM + 5 * SECOND);
+            return parents.count(Result.SUCCEEDED);
+        });
+    }
+
+    @Test
+    void aBurstJustAfterAKneeWasFoundIsNeitherRefusedNorDelayed() {
+        simulate(ONE_SECOND, simulation -> {
+            overloadUntil(simulation, CALM);
+            Source burst = simulation
+                    .source(Work.on(simulation.pool, simulation.downstream(300)))
+                    .burst(150, CALM + 500 * MS);
+            simulation.runUntil(CALM + 5 * SECOND);
+
+            assertThat(longestLatency(burst)).isLessThan(500 * MS);
+        });
+    }
+
+    @Test
+    void slowTasksThatFollowAKneeAreNotRefused() {
+        simulate(ONE_SECOND, simulation -> {
+            overloadUntil(simulation, CALM);
+            Source slow = simulation
+                    .source(Work.on(simulation.pool, simulation.downstream(2000)))
+                    .open(50, CALM, CALM + 10 * SECOND);
+            simulation.runUntil(CALM + 15 * SECOND);
+
+            assertThat(longestLatency(slow)).isLessThan(4 * SECOND); // The slowest tasks run for 3 s.
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 2000, 20", "2, 500, 5"})
+    void aLowLimitRisesAndIsNotHalvedWhenTheTasksOfABacklogBecomeSlow(int knee, int millis, int seconds) {
+        simulate(null, simulation -> {
+            Downstream downstream = simulation.downstream(2 * knee).knee(knee);
+            simulation.source(Work.on(simulation.pool, downstream)).closed(300, 0, 60 * SECOND);
+            simulation.runUntil(CALM);
+            downstream.takes(millis).knee(Phase.NO_KNEE);
+
+            for (long time = CALM + SECOND; time <= CALM + seconds * SECOND; time += SECOND) {
+                simulation.runUntil(time);
+                assertThat(simulation.limit()).isGreaterThanOrEqualTo(3 * knee / 4);
+            }
+            assertThat(simulation.limit()).isGreaterThan(MAX_SIZE / 3);
+        });
+    }
+
+    @Test
+    void aTrialRefusesNothingWhenTheQueueIsShort() {
+        Simulation.of(0, builder -> builder.maxSize(MAX_SIZE).queueCapacity(0).adaptive(true), simulation -> {
+            Source source = simulation.source(
+                    Work.on(simulation.pool, simulation.downstream(0).takes(900, RunTimes.CONSTANT)));
+            for (long time = 0; time < 10 * SECOND; time += 5 * MS) {
+                source.burst(1, time);
+            }
+            simulation.runUntil(10 * SECOND);
+
+            assertThat(source.count(Result.REFUSED)).isZero();
+            return null;
         });
     }
 
