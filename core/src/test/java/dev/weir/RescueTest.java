@@ -168,23 +168,36 @@ class RescueTest {
     }
 
     @Test
-    void recursionCompletesWithNoMoreThanMaxTasksUnblocked() {
+    void noMoreThanMaxChildrenAreRescuedAtOnce() {
         ManagedExecutor pool = pool("orders", 2);
         var unblocked = new AtomicInteger();
         var most = new AtomicInteger();
-        assertThat(pool.supplyAsync(() -> leaves(pool, 8, unblocked, most)).join())
-                .isEqualTo(256);
+        Runnable child = () -> {
+            most.accumulateAndGet(unblocked.incrementAndGet(), Math::max);
+            Thread.yield();
+            unblocked.decrementAndGet();
+        };
+
+        resultsOfParents(pool, () -> {
+            pool.all(Stream.generate(() -> pool.runAsync(child)).limit(128).toList())
+                    .join();
+            return true;
+        });
+
         assertThat(most.get()).isBetween(1, 2);
     }
 
-    private static int leaves(ManagedExecutor pool, int depth, AtomicInteger unblocked, AtomicInteger most) {
-        most.accumulateAndGet(unblocked.incrementAndGet(), Math::max);
-        Thread.yield();
-        unblocked.decrementAndGet();
+    @Test
+    void recursionCompletes() {
+        ManagedExecutor pool = pool("orders", 2);
+        assertThat(pool.supplyAsync(() -> leaves(pool, 8)).join()).isEqualTo(256);
+    }
+
+    private static int leaves(ManagedExecutor pool, int depth) {
         if (depth == 0) {
             return 1;
         }
-        Supplier<Integer> half = () -> leaves(pool, depth - 1, unblocked, most);
+        Supplier<Integer> half = () -> leaves(pool, depth - 1);
         return pool.supplyAsync(half)
                 .thenCombine(pool.supplyAsync(half), Integer::sum)
                 .join();
