@@ -68,8 +68,8 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     }
 
     /**
-     * Adds exceptions that are {@linkplain #expectedExceptions expected} only where a future passes them on, such as those that
-     * a web framework turns into an answer. After {@code execute} and in a periodic task they are logged as any other.
+     * Adds exceptions that are {@linkplain #expectedExceptions expected} only where a future passes them on to a waiter or a stage, such as those that
+     * a web framework turns into an answer. If the future has neither when the task throws, they are logged as any other.
      *
      * @param test called on the task's thread with what it threw, or with the cause if that is a {@code CompletionException}
      * @return this builder

@@ -46,7 +46,20 @@ final class Credentials {
         environment.getPropertySources().stream()
                 .map(source -> source.getProperty(name))
                 .filter(Objects::nonNull)
-                .forEach(value -> add(value.toString()));
+                .map(Object::toString)
+                .forEach(value -> {
+                    add(value);
+                    add(resolve(value));
+                });
+    }
+
+    /** The value may be a placeholder in its turn. */
+    private String resolve(String value) {
+        try {
+            return environment.resolvePlaceholders(value);
+        } catch (IllegalArgumentException circular) {
+            return value;
+        }
     }
 
     private void add(String value) {

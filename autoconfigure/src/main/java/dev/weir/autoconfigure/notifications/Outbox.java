@@ -44,7 +44,7 @@ final class Outbox {
     /** When the backlog's first new finding came, or null if it has none. */
     private @Nullable Long newFindingAt;
 
-    /** Whether a new finding has come since the last failed attempt. */
+    /** Whether a new finding has come since the last attempt began. */
     private boolean retryEarly;
 
     Outbox(Pacing pacing, long now) {
@@ -107,6 +107,7 @@ final class Outbox {
 
     /** The message to attempt. The outbox must not be empty, and {@link #attempted} must follow. */
     Message next() {
+        retryEarly = false;
         if (current == null) {
             current = new Message(UUID.randomUUID(), List.copyOf(backlog), lost);
             backlog.clear();
@@ -133,7 +134,6 @@ final class Outbox {
                 now + Math.max(pacing.minGap().toNanos(), result.retryAfter().toNanos());
         failing = result.status() != Result.Status.DELIVERED;
         if (result.status() == Result.Status.FAILED && attempts < ATTEMPTS) {
-            retryEarly = false;
             return false;
         }
         lost += failing ? message.events().size() : -message.lost();

@@ -16,11 +16,10 @@ public final class ClientErrors {
     private static final boolean HAS_WEB =
             ClassUtils.isPresent("org.springframework.web.ErrorResponse", ClientErrors.class.getClassLoader());
 
-    /** Spring's own test also goes by messages such as "connection reset", which a database's failure has too. */
+    /** Spring's own test also goes by messages such as "connection reset", which a database's failure has too. Jetty's client throws the same exception as its server. */
     private static final Set<String> DISCONNECTS = Set.of(
             "org.springframework.web.context.request.async.AsyncRequestNotUsableException",
-            "org.apache.catalina.connector.ClientAbortException",
-            "org.eclipse.jetty.io.EofException");
+            "org.apache.catalina.connector.ClientAbortException");
 
     /** Causes can form a cycle. */
     private static final int MAX_CAUSES = 16;

@@ -230,7 +230,8 @@ class NotificationsTest {
                 "weir.notifications.hook.url=" + webhook.url(),
                 "weir.notifications.hook.headers.Authorization=Bearer ${HOOK_KEY}",
                 "weir.notifications.hook.headers.X-Key-Type=K3Y",
-                "HOOK_KEY=K3Y-5d0a4c57",
+                "HOOK_KEY=${VAULT_KEY}",
+                "VAULT_KEY=K3Y-5d0a4c57",
                 "HOSTNAME=shop-1",
                 "ROBOT_TOKEN=" + TOKEN,
                 "launch.command=java -jar shop.jar --secret=" + SECRET)) {

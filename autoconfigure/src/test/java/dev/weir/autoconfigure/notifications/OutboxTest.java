@@ -100,6 +100,19 @@ class OutboxTest {
     }
 
     @Test
+    void aNewFindingThatComesDuringAFailingRequestStillBringsTheRetryForward() {
+        answer = Result.failed("down");
+        add("orders");
+        pass(30);
+
+        outbox.next();
+        outbox.add(Samples.stalled("orders"), now());
+        outbox.attempted(answer, now());
+
+        assertThat(outbox.nanosUntilDue(now())).isEqualTo(SECONDS.toNanos(4));
+    }
+
+    @Test
     void anEndlessStormSlowsToAMessageAMinuteAndCalmRestoresThePace() {
         while (second < 300) {
             add("orders");

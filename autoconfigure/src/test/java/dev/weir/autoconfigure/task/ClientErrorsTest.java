@@ -62,7 +62,11 @@ class ClientErrorsTest {
 
         @GetMapping("/future")
         CompletableFuture<String> future(@RequestParam("how") String how) {
-            return CompletableFuture.supplyAsync(() -> fail(how), pool);
+            var read = new CompletableFuture<String>();
+            CompletableFuture<String> answer =
+                    pool.supplyAsync(() -> fail(read.join())).copy();
+            read.complete(how);
+            return answer;
         }
 
         @GetMapping("/download")
@@ -109,11 +113,12 @@ class ClientErrorsTest {
 
             app.get("/callable?how=gateway");
             app.get("/callable?how=database");
-            pool.execute(() -> Pages.fail("status")); // Nobody gets these two as an answer.
+            pool.execute(() -> Pages.fail("status")); // Nobody gets these as an answer.
+            pool.named("unread").submit(() -> Pages.fail("status"));
             app.context().getBean(Mail.class).send();
 
             tasksAtRest(pool);
-            assertThat(pool.diagnose().failures()).hasSize(3);
+            assertThat(pool.diagnose().failures()).hasSize(4);
             assertThat(log).contains("Unexpected exception occurred invoking async method");
         }
     }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker is doing, and when that becomes <em>overdue</em>: after three times the p99 of the successful runs of its
- * name, and at least five seconds. While there are too few of those to go by, it is at least thirty.
+ * name, and at least five seconds. While there are too few of those to go by, it is at least thirty. Runs that hung and
+ * then succeeded are in that p99, so beyond thirty seconds the p90 counts.
  *
  * @param task null for a bare item, and for the callbacks of a future
  * @param known whether the name's run time is known
@@ -39,9 +40,10 @@ record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overd
                     ? byName.computeIfAbsent("", none -> statistics.runTime())
                     : byName.computeIfAbsent(label.name(), name -> label.successfulRunTime());
             boolean known = usual.count() >= LEAST_RUNS;
+            long bound = Math.max(SHORTEST_IF_UNKNOWN, 3 * usual.percentile(0.9).toNanos());
             long limit = Math.max(
                     known ? SHORTEST : SHORTEST_IF_UNKNOWN,
-                    3 * usual.percentile(0.99).toNanos());
+                    Math.min(3 * usual.percentile(0.99).toNanos(), bound));
             runs.add(new Run(worker, task, Math.max(worker.startedAt(), watchedSince), limit, known));
         }
         return runs;

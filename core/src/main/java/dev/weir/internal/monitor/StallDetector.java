@@ -29,6 +29,7 @@ final class StallDetector implements Detector {
     private long stillSince;
     private long dueAt = Clock.NEVER;
     private long describedAt;
+    private long lookedAt;
 
     // The last long wait for a task to finish.
     private long endedAt;
@@ -42,6 +43,9 @@ final class StallDetector implements Detector {
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
+        // The timer rests while the pool is idle, and that time is nobody's run time.
+        stillSince = current == null && now - lookedAt > WANTED_FOR ? 0 : stillSince;
+        lookedAt = now;
         Statistics statistics = view.pool().statistics();
         Map<Outcome, Long> outcomes = statistics.outcomes();
         long finishedNow = outcomes.getOrDefault(Outcome.SUCCEEDED, 0L) + outcomes.getOrDefault(Outcome.FAILED, 0L);

@@ -99,11 +99,11 @@ public final class Statistics {
                 .sum();
     }
 
-    /** How many runs of each name have succeeded, and how many have timed out or failed in a way that was not expected. */
+    /** How many runs of each name have succeeded or failed as expected, and how many have timed out or failed otherwise. */
     public void visitResults(ResultVisitor visitor) {
         allTotals.forEach((name, totals) -> visitor.visit(
                 name,
-                totals.sum(Outcome.SUCCEEDED),
+                totals.sum(Outcome.SUCCEEDED) + totals.expectedFailures.sum(),
                 totals.sum(Outcome.FAILED) + totals.sum(Outcome.TIMED_OUT) - totals.expectedFailures.sum()));
     }
 

@@ -11,12 +11,12 @@ import java.util.function.Predicate;
  */
 public record ExpectedFailures(List<Class<? extends Throwable>> types, Predicate<Throwable> inFutures) {
 
-    boolean includes(Throwable failure, boolean hasFuture) {
+    boolean includes(Throwable failure, boolean hasReader) {
         for (int i = 0; i < types.size(); i++) { // An iterator would need memory.
             if (types.get(i).isInstance(failure)) {
                 return true;
             }
         }
-        return hasFuture && inFutures.test(failure);
+        return hasReader && inFutures.test(failure);
     }
 }

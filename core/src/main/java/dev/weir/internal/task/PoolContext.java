@@ -80,12 +80,12 @@ public record PoolContext(
     }
 
     /** Logs what a task threw, unless that only says that something was cancelled. */
-    public Outcome judge(Label label, Context context, Throwable thrown, boolean hasFuture) {
+    public Outcome judge(Label label, Context context, Throwable thrown, boolean hasReader) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
         }
-        if (isExpected(failure, hasFuture)) {
+        if (isExpected(failure, hasReader)) {
             label.countExpectedFailure();
             log.taskFailedAsExpected(label.name(), context.mdc(), failure);
             return Outcome.FAILED;
@@ -103,9 +103,9 @@ public record PoolContext(
 
     // These allocate nothing outside their try blocks.
 
-    private boolean isExpected(Throwable failure, boolean hasFuture) {
+    private boolean isExpected(Throwable failure, boolean hasReader) {
         try {
-            return expected.includes(failure, hasFuture);
+            return expected.includes(failure, hasReader);
         } catch (Throwable fromTest) {
             log.hookFailed(EXPECTED_TEST, fromTest);
             return false;

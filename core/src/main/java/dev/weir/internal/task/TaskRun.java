@@ -137,7 +137,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
                     e,
                     task.wasInterruptedByPool()
                             ? Outcome.CANCELLED
-                            : pool.judge(task.label(), task.context(), e, task.future() != null));
+                            : pool.judge(task.label(), task.context(), e, task.isAwaited() || task.hasDependents()));
         }
         pool.afterTask(task.label(), failure);
         return result;

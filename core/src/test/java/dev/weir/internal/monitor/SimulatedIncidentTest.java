@@ -181,4 +181,26 @@ class SimulatedIncidentTest {
 
         assertThat(age).hasSeconds(7);
     }
+
+    @Test
+    void anIdleHourAfterABurstDoesNotDelayAStall() {
+        Watch watch = Watch.of(0, builder -> builder.maxSize(2), 3630 * SECOND, simulation -> {
+            source(simulation, "query", 10).burst(20, 0);
+            source(simulation, "other", 700).burst(3, SECOND);
+            source(simulation, "query", HANG).burst(4, 3600 * SECOND);
+        });
+
+        assertThat(watch.only(Kind.STALLED).raisedAt).isLessThan(3610 * SECOND);
+    }
+
+    @Test
+    void aLongHangThatRecoveredDoesNotHideTheNext() {
+        Watch watch = Watch.of(0, builder -> builder.maxSize(2), 1000 * SECOND, simulation -> {
+            source(simulation, "query", 10).burst(50, 0);
+            source(simulation, "query", 600_000).burst(2, SECOND);
+            source(simulation, "query", HANG).burst(4, 900 * SECOND);
+        });
+
+        assertThat(watch.only(Kind.STALLED).raisedAt).isLessThan(935 * SECOND);
+    }
 }
