@@ -118,7 +118,7 @@ class ClientErrorsTest {
             app.context().getBean(Mail.class).send();
 
             tasksAtRest(pool);
-            assertThat(pool.diagnose().failures()).hasSize(4);
+            assertThat(pool.diagnose().failures()).hasSize(5);
             assertThat(log).contains("Unexpected exception occurred invoking async method");
         }
     }

@@ -43,8 +43,7 @@ final class StallDetector implements Detector {
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        // The timer rests while the pool is idle, and that time is nobody's run time.
-        stillSince = current == null && now - lookedAt > WANTED_FOR ? 0 : stillSince;
+        long previousLook = lookedAt; // The timer rests while the pool is idle, and that time is nobody's run time.
         lookedAt = now;
         Statistics statistics = view.pool().statistics();
         Map<Outcome, Long> outcomes = statistics.outcomes();
@@ -55,9 +54,9 @@ final class StallDetector implements Detector {
         wantedAt = isThreadWanted(asked != Clock.NEVER) ? now : wantedAt;
         List<WorkerContext> occupied = progress ? List.of() : samples.occupied();
         if (progress || view.isPaused() || now - wantedAt > (occupied.isEmpty() ? 0 : WANTED_FOR)) {
-            if (progress && stillSince != 0 && now - stillSince >= Run.SHORTEST) {
+            if (progress && stillSince != 0 && previousLook - stillSince >= Run.SHORTEST) {
                 endedAt = now;
-                lasted = now - stillSince;
+                lasted = previousLook - stillSince;
             }
             stillSince = 0;
             dueAt = Clock.NEVER;
