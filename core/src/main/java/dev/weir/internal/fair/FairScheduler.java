@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Tasks at a {@link Cap} or at {@code max-active-per-group} wait.
  *   <li>Of the rest, it is the turn of the {@link PriorityClass} with the least {@link Usage}, and of its {@link Flow} with the least.
  *   <li>If the {@link Threshold} holds that flow back, the thread stays free. The others have had more, so this keeps the shares.
+ *       The exception is a lower class whose share is held by one flow's long tasks: see {@link #findCrowdedOut}.
  *   <li>Only a task that its parent may be waiting for can be {@linkplain Threshold#exempts exempt} from 2 and 3.
  * </ol>
  */

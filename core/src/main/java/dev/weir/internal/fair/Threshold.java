@@ -42,7 +42,7 @@ final class Threshold {
     private long changedAt;
     private long sharedUntil;
 
-    /** Of the flow that last started a task, whose key must not be kept. 0 before the first. */
+    /** Of the flow that last started or ended a task, whose key must not be kept. 0 before the first. */
     private int lastHash;
 
     void resize(int available, int maxSize, boolean hasGroups) {
