@@ -40,6 +40,10 @@ public enum PoolSetting {
     QUEUE_TIMEOUT(Duration.class, PoolSettings::queueTimeout),
     /** See {@link PoolSettings#runTimeout}. */
     RUN_TIMEOUT(Duration.class, PoolSettings::runTimeout),
+    /** See {@link PoolSettings#deadline}. */
+    DEADLINE(Duration.class, PoolSettings::deadline),
+    /** See {@link PoolSettings#inheritDeadline}. */
+    INHERIT_DEADLINE(Boolean.class, PoolSettings::inheritDeadline),
     /** See {@link PoolSettings#stopPeriodicOnFailure}. */
     STOP_PERIODIC_ON_FAILURE(Boolean.class, PoolSettings::stopPeriodicOnFailure),
     /** See {@link PoolSettings#downAfterStall}. */
@@ -101,6 +105,7 @@ public enum PoolSetting {
     public boolean isOptional() {
         return this == QUEUE_TIMEOUT
                 || this == RUN_TIMEOUT
+                || this == DEADLINE
                 || this == DOWN_AFTER_STALL
                 || this == SLOW_TASK_AFTER
                 || this == MAX_ACTIVE_PER_GROUP;

@@ -61,6 +61,13 @@ public interface PoolSettings {
     @Nullable
     Duration runTimeout();
 
+    /** {@return the time from its submission within which a task has to end, or null} */
+    @Nullable
+    Duration deadline();
+
+    /** {@return whether tasks and calls obey the deadline of the code that submits them} */
+    boolean inheritDeadline();
+
     /** {@return whether a failure ends a periodic task} */
     boolean stopPeriodicOnFailure();
 

@@ -21,6 +21,8 @@ record SettingValues(
         String threadNamePrefix,
         @Nullable Duration queueTimeout,
         @Nullable Duration runTimeout,
+        @Nullable Duration deadline,
+        boolean inheritDeadline,
         boolean stopPeriodicOnFailure,
         @Nullable Duration downAfterStall,
         boolean deadlockRescue,

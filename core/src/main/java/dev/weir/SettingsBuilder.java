@@ -164,6 +164,27 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
     }
 
     /**
+     * Sets the deadline that each task or call gets at its submission, unless it inherits an earlier one. A change applies
+     * to later submissions. Default: none.
+     *
+     * @param deadline above 0, or null for none
+     * @return this builder
+     */
+    public B deadline(@Nullable Duration deadline) {
+        return set(PoolSetting.DEADLINE, deadline);
+    }
+
+    /**
+     * Sets whether tasks and calls obey the deadline of the code that submits them. Default: no.
+     *
+     * @param inheritDeadline true only if their work is of no use once that deadline has passed
+     * @return this builder
+     */
+    public B inheritDeadline(boolean inheritDeadline) {
+        return set(PoolSetting.INHERIT_DEADLINE, inheritDeadline);
+    }
+
+    /**
      * Sets whether a failure ends a periodic task, as in the JDK. Default: no.
      *
      * @param stopPeriodicOnFailure true to end it

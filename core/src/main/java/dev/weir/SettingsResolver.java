@@ -130,6 +130,8 @@ final class SettingsResolver {
                 prefix,
                 duration(QUEUE_TIMEOUT, false),
                 duration(RUN_TIMEOUT, false),
+                duration(PoolSetting.DEADLINE, false),
+                get(PoolSetting.INHERIT_DEADLINE, false),
                 get(STOP_PERIODIC_ON_FAILURE, false),
                 duration(DOWN_AFTER_STALL, false),
                 get(PoolSetting.DEADLOCK_RESCUE, true),

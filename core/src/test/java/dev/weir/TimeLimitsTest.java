@@ -83,7 +83,7 @@ class TimeLimitsTest {
 
         pool.reconfigure(s -> s.runTimeout(LIMIT));
 
-        assertThatThrownBy(future::get).hasCauseInstanceOf(TimeoutException.class);
+        assertThatThrownBy(future::get).hasCauseInstanceOf(PoolTimeoutException.class);
         gate.awaitInterrupts(1);
         assertThat(atRest(pool).count(Outcome.TIMED_OUT)).isEqualTo(1);
         assertThat(pools.errors())

@@ -57,6 +57,8 @@ public record WeirProperties(
      * @param threadNamePrefix What thread names start with. Defaults to the pool's name and a hyphen.
      * @param queueTimeout Wait after which a task expires instead of starting.
      * @param runTimeout Run time after which a task's future fails and the task is interrupted.
+     * @param deadline Time from its submission within which a task, call or request has to end.
+     * @param inheritDeadline Whether tasks and calls obey the deadline of the code that submits them. Not allowed in the defaults.
      * @param stopPeriodicOnFailure Whether a failure ends a periodic task.
      * @param downAfterStall How long a stall lasts before health is DOWN.
      * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
@@ -87,6 +89,8 @@ public record WeirProperties(
             @Nullable String threadNamePrefix,
             @Nullable Duration queueTimeout,
             @Nullable Duration runTimeout,
+            @Nullable Duration deadline,
+            @Nullable Boolean inheritDeadline,
             @Nullable Boolean stopPeriodicOnFailure,
             @Nullable Duration downAfterStall,
             @Nullable Boolean deadlockRescue,

@@ -51,6 +51,11 @@ public record WeirSettings(
     private static WeirSettings from(Binding binding, List<PoolName> names) {
         Map<String, Property> root = binding.under("weir", ROOT_KEYS);
         Map<String, Property> defaults = binding.under("weir.defaults", POOL_KEYS);
+        Property inherits = defaults.get("inherit-deadline");
+        if (inherits != null) {
+            throw inherits.refuse("inherit-deadline drops tasks whose submitter's time is up, so it is no default;"
+                    + " set it on each pool whose work is of no use by then");
+        }
         var values = new MapConfigurationPropertySource();
         put(values, "weir", root);
         put(values, "weir.defaults", defaults);

@@ -113,6 +113,8 @@ class ExecutorsEndpointTest {
                 .containsEntry("growth", "queue-first")
                 .containsEntry("prestart", false)
                 .containsEntry("runTimeout", "none")
+                .containsEntry("deadline", "none")
+                .containsEntry("inheritDeadline", false)
                 .doesNotContainKey("stopPeriodicOnFailure");
     }
 

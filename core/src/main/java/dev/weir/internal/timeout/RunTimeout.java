@@ -1,5 +1,6 @@
 package dev.weir.internal.timeout;
 
+import dev.weir.PoolTimeoutException;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
@@ -68,7 +69,7 @@ public final class RunTimeout implements TimerTask {
 
     private void timeOut(Task task, Thread thread, long limit, long now) {
         PoolContext pool = view.pool();
-        var timeout = new TimeoutException("Pool '" + pool.name() + "' interrupted task '"
+        var timeout = new PoolTimeoutException("Pool '" + pool.name() + "' interrupted task '"
                 + task.label().name() + "', which ran past its run-timeout of " + Clock.format(limit)
                 + "; the stack shows where it was");
         timeout.setStackTrace(thread.getStackTrace());
