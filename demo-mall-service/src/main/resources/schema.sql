@@ -51,3 +51,9 @@ create table if not exists orders (
 );
 
 create index if not exists orders_by_status on orders (status, customer, id);
+
+-- The Idempotency-Key of each order that was sent with one.
+create table if not exists order_key (
+    idempotency_key varchar(100) primary key,
+    order_id        bigint not null references orders
+);

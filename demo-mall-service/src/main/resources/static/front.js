@@ -35,8 +35,15 @@ async function press(button, method, body) {
   }
 }
 
+/** The first click of a double click moves the page, so the second may land on another button. */
+function onSingleClick(button, action) {
+  button.addEventListener('click', event => {
+    if (event.detail <= 1) action();
+  });
+}
+
 for (const button of document.querySelectorAll('[data-incident]')) {
-  button.addEventListener('click', async () => {
+  onSingleClick(button, async () => {
     if (await press(button, 'POST', {name: button.dataset.incident})) {
       byId('run').focus({preventScroll: true});
       byId('run').scrollIntoView();
@@ -44,4 +51,4 @@ for (const button of document.querySelectorAll('[data-incident]')) {
   });
 }
 
-byId('stop').addEventListener('click', () => press(byId('stop'), 'DELETE'));
+onSingleClick(byId('stop'), () => press(byId('stop'), 'DELETE'));

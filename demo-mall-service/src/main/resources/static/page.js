@@ -21,10 +21,10 @@ export function say(id, text) {
 }
 
 /** The JSON answer, or null if there is none. An error's message is for the visitor; it has a status if the shop answered. */
-export async function ask(method, path, body) {
+export async function ask(method, path, body, headers) {
   const response = await fetch(path, {
     method,
-    headers: {'Accept': 'application/json', 'Content-Type': 'application/json'},
+    headers: {'Accept': 'application/json', 'Content-Type': 'application/json', ...headers},
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(cause => {

@@ -82,6 +82,8 @@ class DataFolderTest {
                             .query(Long.class)
                             .single())
                     .isGreaterThan(orders.size());
+            assertThat(jdbc.sql("insert into order_key values ('new', 1)").update())
+                    .isOne();
         }
     }
 

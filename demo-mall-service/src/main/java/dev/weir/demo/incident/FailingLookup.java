@@ -43,11 +43,11 @@ record FailingLookup(Shoppers shoppers, Network network) implements Incident {
 
     private void failOnly(Remote remote) {
         restore();
-        network.takeDown(remote);
+        network.injectFailure(remote);
     }
 
     private void restore() {
-        network.restore(Remote.IMAGES);
-        network.restore(Remote.DESCRIPTION);
+        network.clearInjected(Remote.IMAGES);
+        network.clearInjected(Remote.DESCRIPTION);
     }
 }

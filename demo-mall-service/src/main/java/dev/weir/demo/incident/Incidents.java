@@ -47,7 +47,9 @@ class Incidents {
             throw new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The shop is shutting down");
         }
         stop();
-        Run run = new Run(incident, timeScale);
+        boolean repeat =
+                report().map(last -> last.incident().name().equals(name)).orElse(false);
+        Run run = new Run(incident, timeScale, repeat);
         latest = run;
         // Not on a Weir pool, so that the load does not depend on what it shows.
         thread = new Thread(run, "incident");

@@ -21,6 +21,7 @@ final class Recording {
     private final Incident incident;
     private final Plan plan;
     private final double timeScale;
+    private final boolean repeat;
     private final Instant started = Instant.now();
     private final Map<Plan.Step, Map<Clients, Tally>> tallies = new HashMap<>();
     private final List<Double> times = new ArrayList<>();
@@ -31,10 +32,12 @@ final class Recording {
     private double elapsed;
     private State state = State.RUNNING;
 
-    Recording(Incident incident, Plan plan, double timeScale) {
+    /** {@code repeat} says that the run before was of the same incident. */
+    Recording(Incident incident, Plan plan, double timeScale, boolean repeat) {
         this.incident = incident;
         this.plan = plan;
         this.timeScale = timeScale;
+        this.repeat = repeat;
         this.lastFindings = incident.pool().snapshot().findings();
     }
 
@@ -51,13 +54,13 @@ final class Recording {
         for (Plan.Chart chart : plan.charts()) {
             chart.lines().forEach(line -> valuesOf(line).add(line.reading().get()));
         }
-        // A finding stays unchanged for some seconds after its cause, which may have been in an earlier step or run.
+        // A finding stays unchanged for some seconds after its cause, which may have been in an earlier step.
         List<Finding> findingsBefore = lastFindings;
         lastFindings = incident.pool().snapshot().findings();
         for (Finding finding : lastFindings) {
             String kind = finding.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
             String label = "Step " + (plan.steps().indexOf(step) + 1) + ", " + kind;
-            if (!findingsBefore.contains(finding)) {
+            if (!findingsBefore.contains(finding) && isOfThisRun(finding, step)) {
                 findings.put(label, new Note(label, finding.evidence()));
             }
         }
@@ -66,6 +69,12 @@ final class Recording {
                 .limit(DECISIONS_SHOWN)
                 .map(decision -> new Note(decision.from() + " to " + decision.to(), decision.reason()))
                 .toList();
+    }
+
+    /** A finding outlives its run, and its figures go on changing. A repeat brings its cause back, once requests suffer. */
+    private boolean isOfThisRun(Finding finding, Plan.Step step) {
+        return finding.since().isAfter(started)
+                || (repeat && rowsOf(step).stream().anyMatch(row -> row.degraded() + row.refused() + row.failed() > 0));
     }
 
     synchronized void end(State last) {

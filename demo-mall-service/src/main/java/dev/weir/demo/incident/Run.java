@@ -20,10 +20,10 @@ final class Run implements Runnable {
     private final long origin = System.nanoTime();
     private double sampledAt;
 
-    Run(Incident incident, double timeScale) {
+    Run(Incident incident, double timeScale, boolean repeat) {
         this.plan = incident.plan();
         this.timeScale = timeScale;
-        this.recording = new Recording(incident, plan, timeScale);
+        this.recording = new Recording(incident, plan, timeScale, repeat);
     }
 
     Report report() {

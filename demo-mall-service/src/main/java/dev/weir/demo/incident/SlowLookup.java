@@ -34,14 +34,14 @@ record SlowLookup(Shoppers shoppers, Network network) implements Incident {
     public Plan plan() {
         Clients clients = shoppers.clients();
         Map<Clients, Integer> rates = Map.of(clients, 20);
-        Runnable restore = () -> network.restore(Remote.PROMOTION);
+        Runnable restore = () -> network.clearInjected(Remote.PROMOTION);
         List<Step> steps = List.of(
                 new Step("Calm", 3, rates),
                 new Step(
                         "Promotions are slow",
                         13,
                         rates,
-                        () -> network.slowDown(Remote.PROMOTION, Duration.ofSeconds(5))),
+                        () -> network.injectDelay(Remote.PROMOTION, Duration.ofSeconds(5))),
                 new Step("Recovered", 4, rates, restore));
         return new Plan(List.of(clients), steps, shoppers.charts(clients), restore);
     }

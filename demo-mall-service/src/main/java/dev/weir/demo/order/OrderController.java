@@ -1,14 +1,10 @@
 package dev.weir.demo.order;
 
 import jakarta.validation.Valid;
-import jakarta.validation.constraints.NotBlank;
-import jakarta.validation.constraints.NotNull;
-import jakarta.validation.constraints.Pattern;
-import jakarta.validation.constraints.Positive;
-import jakarta.validation.constraints.Size;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -16,6 +12,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.ModelAndView;
@@ -36,8 +33,18 @@ class OrderController {
 
     /** With {@code produces}, a client that cannot read the answer is refused before anything is saved. */
     @PostMapping(path = "/orders", produces = MediaType.APPLICATION_JSON_VALUE)
-    ResponseEntity<Order> place(@Valid @RequestBody NewOrder request) {
-        Order order = orders.place(request.customer().strip(), request.skuId(), request.quantity());
+    ResponseEntity<Order> place(
+            @Valid @RequestBody NewOrder request,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
+        if (key != null && !key.matches("\\p{Print}{1,100}")) {
+            throw new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, "Idempotency-Key must be 1 to 100 printable ASCII characters");
+        }
+        Order order = orders.place(request.customer(), request.skuId(), request.quantity(), key);
+        if (!request.matches(order)) {
+            throw new ResponseStatusException(
+                    HttpStatus.UNPROCESSABLE_CONTENT, "This Idempotency-Key was used for a different order");
+        }
         processor.processLater(order.customer());
         return ResponseEntity.accepted()
                 .location(URI.create("/orders/" + order.id()))
@@ -65,11 +72,4 @@ class OrderController {
     ModelAndView findAsPage(@PathVariable long id) {
         return new ModelAndView("order", Map.of("order", find(id)));
     }
-
-    record NewOrder(
-            @NotBlank @Size(max = 100) @Pattern(regexp = "\\P{Cc}*", message = "must be text on one line")
-            String customer,
-
-            @NotNull Long skuId,
-            @NotNull @Positive Integer quantity) {}
 }

@@ -4,6 +4,8 @@ import dev.weir.demo.order.Order.Status;
 import dev.weir.demo.product.UnknownSkuException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.GeneratedKeyHolder;
 import org.springframework.stereotype.Repository;
@@ -23,15 +25,39 @@ class Orders {
         this.transactions = transactions;
     }
 
-    Order place(String customer, long skuId, int quantity) {
-        GeneratedKeyHolder key = new GeneratedKeyHolder();
+    /** If an order was saved under this key before, saves nothing and returns that one. */
+    Order place(String customer, long skuId, int quantity, @Nullable String key) {
+        if (key == null) {
+            return transactions.execute(transaction -> insert(customer, skuId, quantity));
+        }
+        try {
+            return transactions.execute(transaction -> savedUnder(key).orElseGet(() -> {
+                Order order = insert(customer, skuId, quantity);
+                jdbc.sql("insert into order_key (idempotency_key, order_id) values (?, ?)")
+                        .params(key, order.id())
+                        .update();
+                return order;
+            }));
+        } catch (DuplicateKeyException raced) {
+            // Another request with this key committed first, and our order was rolled back.
+            return savedUnder(key).orElseThrow(() -> raced);
+        }
+    }
+
+    private Optional<Order> savedUnder(String key) {
+        return jdbc.sql("select orders.* from orders join order_key on order_id = id where idempotency_key = ?")
+                .param(key)
+                .query(Order.class)
+                .optional();
+    }
+
+    private Order insert(String customer, long skuId, int quantity) {
+        GeneratedKeyHolder generated = new GeneratedKeyHolder();
         String sql = "insert into orders (customer, sku_id, quantity) select ?, id, ? from sku where id = ?";
-        int saved = transactions.execute(
-                transaction -> jdbc.sql(sql).params(customer, quantity, skuId).update(key, "id"));
-        if (saved == 0) {
+        if (jdbc.sql(sql).params(customer, quantity, skuId).update(generated, "id") == 0) {
             throw new UnknownSkuException(skuId);
         }
-        long id = Optional.ofNullable(key.getKey()).orElseThrow().longValue();
+        long id = Optional.ofNullable(generated.getKey()).orElseThrow().longValue();
         return new Order(id, customer, skuId, quantity, Status.PLACED);
     }
 

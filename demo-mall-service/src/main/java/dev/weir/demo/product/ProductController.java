@@ -10,7 +10,7 @@ import org.springframework.web.servlet.ModelAndView;
 
 /** Serves a product as JSON, or to a browser as a page with a timeline. */
 @RestController
-@RequestMapping("/products/{skuId}")
+@RequestMapping("/products/{product}")
 class ProductController {
 
     private final ProductPages pages;
@@ -20,12 +20,12 @@ class ProductController {
     }
 
     @GetMapping
-    ProductPage json(@PathVariable long skuId) {
+    ProductPage json(@PathVariable("product") long skuId) {
         return pages.load(skuId);
     }
 
     @GetMapping(produces = MediaType.TEXT_HTML_VALUE)
-    ModelAndView html(@PathVariable long skuId) {
+    ModelAndView html(@PathVariable("product") long skuId) {
         Timeline timeline = new Timeline();
         ProductPage page = pages.load(skuId, timeline);
         return new ModelAndView(

@@ -7,6 +7,6 @@ import org.springframework.web.server.ResponseStatusException;
 public class UnknownSkuException extends ResponseStatusException {
 
     public UnknownSkuException(long skuId) {
-        super(HttpStatus.NOT_FOUND, "There is no SKU " + skuId);
+        super(HttpStatus.NOT_FOUND, "There is no product " + skuId);
     }
 }

@@ -51,9 +51,9 @@ class Walkthrough implements ApplicationRunner {
         try (Load load = new Load(port, "/products")) {
             step(load, CALM, "Calm");
 
-            network.slowDown(Remote.PROMOTION, Duration.ofMillis(520));
+            network.injectDelay(Remote.PROMOTION, Duration.ofMillis(520));
             step(load, CALM, "Slow dependency: promotions miss the deadline");
-            network.restore(Remote.PROMOTION);
+            network.clearInjected(Remote.PROMOTION);
 
             step(load, RUSH, "Overload: twice what the pool can serve");
 

@@ -18,7 +18,7 @@ final class BadRequests {
     private BadRequests() {}
 
     /** Null if Spring's message will do. */
-    static @Nullable String causeOf(Exception e) {
+    static @Nullable String causeOf(Exception e, String path) {
         if (e instanceof MethodArgumentNotValidException invalid) {
             return invalid.getFieldErrors().stream()
                     .map(error -> error.getField() + " " + error.getDefaultMessage())
@@ -35,8 +35,8 @@ final class BadRequests {
         if (e instanceof HttpMessageNotReadableException) {
             return causeOfUnreadable(e.getCause());
         }
-        if (e instanceof NoResourceFoundException missing) {
-            return "There is no page at /" + missing.getResourcePath();
+        if (e instanceof NoResourceFoundException) {
+            return "There is no page at " + path;
         }
         return null;
     }

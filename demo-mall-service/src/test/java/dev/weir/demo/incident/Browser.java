@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.Rectangle;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -51,6 +53,39 @@ final class Browser implements AutoCloseable {
 
     void click(String selector) {
         find(selector).click();
+    }
+
+    /** Clicks the element, and clicks the same spot again as soon as the other element shows the text. */
+    void doubleClick(String selector, String other, String text) {
+        Rectangle box = find(selector).getRect();
+        int x = box.getX() + box.getWidth() / 2;
+        int y = box.getY() + box.getHeight() / 2;
+        clickAt(x, y, 1);
+        sees(other, text);
+        clickAt(x, y, 2);
+    }
+
+    private void clickAt(int x, int y, int count) {
+        for (String type : List.of("mousePressed", "mouseReleased")) {
+            driver.executeCdpCommand(
+                    "Input.dispatchMouseEvent",
+                    Map.of("type", type, "x", x, "y", y, "button", "left", "clickCount", count));
+        }
+    }
+
+    Object run(String script) {
+        return driver.executeScript(script);
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Closes this tab, and goes to the one that it opened. */
+    void switchToNewTab() {
+        await().until(() -> driver.getWindowHandles().size() == 2);
+        driver.close();
+        driver.switchTo().window(driver.getWindowHandles().iterator().next());
     }
 
     void type(String selector, String text) {

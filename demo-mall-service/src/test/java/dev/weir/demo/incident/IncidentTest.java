@@ -8,11 +8,13 @@ import dev.weir.ManagedExecutor;
 import dev.weir.PoolSettings;
 import dev.weir.demo.MallTest;
 import dev.weir.demo.incident.Report.State;
+import dev.weir.demo.network.Remote;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -105,6 +107,26 @@ class IncidentTest extends MallTest {
         assertThat(pausedAfterwards).isFalse();
         assertThat(two.report().orElseThrow().state()).isEqualTo(State.STOPPED);
         assertThatThrownBy(() -> two.start("pause")).hasMessageContaining("shutting down");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, PROMOTION", "4, IMAGES"})
+    void aVisitorsDelayOutlastsAnIncident(int incident, Remote remote) {
+        Plan plan = incidents.all().get(incident).plan();
+        String address = "/actuator/network/" + remote.label();
+
+        post(address, "{\"delay\": \"70ms\"}").expectStatus().isNoContent();
+        plan.steps().forEach(step -> step.change().run());
+        plan.restore().run();
+        assertThat(network.delayOf(remote)).hasMillis(70);
+
+        plan.steps().get(1).change().run();
+        post(address, "{\"delay\": \"80ms\"}").expectStatus().isNoContent();
+        assertThat(network.delayOf(remote)).hasMillis(80);
+        plan.restore().run();
+        assertThat(network.delayOf(remote)).hasMillis(80);
+
+        http.delete().uri(address).exchange().expectStatus().isNoContent();
     }
 
     @Test

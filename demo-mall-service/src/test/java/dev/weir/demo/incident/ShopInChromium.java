@@ -1,8 +1,10 @@
 package dev.weir.demo.incident;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
+import dev.weir.ManagedExecutor;
 import dev.weir.demo.incident.Report.Row;
 import java.io.IOException;
 import java.util.List;
@@ -13,8 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Presses each button of the shop as it is shipped, and checks that what the page promises happens. Run by {@code .ci/demo}. */
 @SpringBootTest(webEnvironment = RANDOM_PORT, properties = "mall.data-folder=target/data/${random.uuid}")
@@ -31,6 +35,9 @@ class ShopInChromium {
 
     @Autowired
     Incidents incidents;
+
+    @Autowired
+    JdbcClient jdbc;
 
     @AfterEach
     void stop() throws InterruptedException {
@@ -130,6 +137,7 @@ class ShopInChromium {
         open("/", DESKTOP);
 
         browser.click(".cards a[href$=shipping-labels]");
+        browser.switchToNewTab();
 
         browser.sees("body", "shipping-labels", "adaptive");
         browser.screenshot("body", "dashboard");
@@ -144,12 +152,80 @@ class ShopInChromium {
 
         browser.type("[name=skuId]", "301");
         browser.click("form button");
-        browser.sees("#answer", "There is no SKU 301");
+        browser.sees("#answer", "There is no product 301");
+        browser.type("[name=skuId]", "1e19");
+        browser.click("form button");
+        browser.sees("#answer", "Product is out of range");
         lookAtBothWidths("orders");
 
         browser.click("#orders a");
-        browser.sees("main", "<b>Ada</b>", "CONFIRMED");
+        browser.sees("main", "<b>Ada</b>", "Confirmed");
         lookAtBothWidths("order");
+    }
+
+    /** The page's timers are held, so that a slow machine does not turn the double click into two clicks. */
+    @Test
+    void aDoubleClickPlacesOneOrderAndALaterClickAnother() {
+        open("/orders", DESKTOP);
+        browser.type("[name=customer]", "twice");
+        browser.run("window.timers = []; window.setTimeout = action => -timers.push(action)");
+
+        browser.doubleClick("form button", "#answer", "is saved");
+        browser.sees("form button:enabled", "Place order");
+        assertThat(ordersOf("twice")).isOne();
+
+        browser.run("timers.splice(0).forEach(action => action())");
+        browser.click("form button");
+        await().until(() -> ordersOf("twice") == 2);
+    }
+
+    @Test
+    void anOrderWhoseAnswerWasLostIsSavedOnceWhenItIsSentAgain() {
+        open("/orders", DESKTOP);
+        browser.type("[name=customer]", "unanswered");
+        browser.run("window.real = fetch; window.fetch = (...all) => real(...all).then(() => Promise.reject())");
+        browser.click("form button");
+        browser.sees("#answer", "did not answer");
+
+        browser.run("window.fetch = real");
+        browser.click("form button");
+
+        browser.sees("#answer", "is saved");
+        assertThat(ordersOf("unanswered")).isOne();
+    }
+
+    @Test
+    void aDoubleClickOnStopStartsNothing() {
+        start("slow-lookup", DESKTOP);
+        browser.run("window.posts = 0; const real = fetch;"
+                + "window.fetch = (path, how) => { posts += how.method === 'POST'; return real(path, how); }");
+
+        browser.doubleClick("#stop", "#run-clock", "Stopped");
+
+        assertThat(browser.run("return posts")).isEqualTo(0L);
+    }
+
+    @Test
+    void anOrdersPageFollowsItsStatusAndBackLeadsToTheList(
+            @Autowired @Qualifier("order-processing") ManagedExecutor pool) {
+        pool.reconfigure(settings -> settings.paused(true));
+        try {
+            open("/orders", DESKTOP);
+            browser.type("[name=quantity]", "101");
+            browser.click("form button");
+            browser.sees("#orders", "101", "Placed");
+            // Keeps the page out of the browser's memory, so that Back reads the HTTP cache.
+            browser.run("navigator.locks.request('page', () => new Promise(() => {}))");
+            browser.click("#orders a");
+            browser.sees("#status", "Placed");
+        } finally {
+            pool.reconfigure(settings -> settings.paused(false));
+        }
+        browser.sees("#status", "Out of stock");
+
+        browser.back();
+
+        browser.sees("h1", "Orders");
     }
 
     @Test
@@ -169,6 +245,13 @@ class ShopInChromium {
 
         browser.sees("nav", "Dashboard");
         assertThat(browser.overflows()).isFalse();
+    }
+
+    private int ordersOf(String customer) {
+        return jdbc.sql("select count(*) from orders where customer = ?")
+                .param(customer)
+                .query(Integer.class)
+                .single();
     }
 
     private void open(String path, int width) {

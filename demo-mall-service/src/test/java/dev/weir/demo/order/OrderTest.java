@@ -10,6 +10,9 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.demo.MallTest;
 import dev.weir.demo.order.Order.Status;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,8 +91,68 @@ class OrderTest extends MallTest {
     }
 
     @Test
+    void anOrderThatIsSentTwiceIsSavedOnce() {
+        Order first = accepted(send("twice", 19, 3));
+        settle();
+
+        Order second = accepted(send("twice", 19, 3));
+        settle();
+
+        assertThat(second).isEqualTo(new Order(first.id(), "ada", 19, 3, CONFIRMED));
+        expectStock(19, 97);
+        assertThat(accepted(send("another", 19, 3)).id()).isGreaterThan(first.id());
+    }
+
+    @Test
+    void copiesOfAnOrderThatArriveTogetherAreSavedOnce() {
+        for (int round = 0; round < 10; round++) {
+            String key = "together " + round;
+            Phaser start = new Phaser(4);
+            Supplier<Long> copy = () -> {
+                start.arriveAndAwaitAdvance();
+                return orders.place("ada", 20, 1, key).id();
+            };
+
+            var ids = Stream.generate(() -> CompletableFuture.supplyAsync(copy, task -> new Thread(task).start()))
+                    .limit(4)
+                    .toList();
+
+            assertThat(ids.stream().map(CompletableFuture::join).distinct()).hasSize(1);
+        }
+        processor.retryUnfinished();
+        settle();
+        expectStock(20, 90);
+    }
+
+    @Test
+    void aKeyBelongsToTheFirstOrderThatWasSavedUnderIt() {
+        expectProblem(send("reused", 999, 1), 404, "There is no product 999");
+        Order saved = accepted(send("reused", 21, 1));
+
+        expectProblem(send("reused", 21, 2), 422, "used for a different order");
+        expectProblem(send("k".repeat(101), 21, 1), 400, "Idempotency-Key must be 1 to 100");
+
+        assertThat(orders.latest(1)).extracting(Order::id).containsExactly(saved.id());
+    }
+
+    @Test
+    void invisibleCharactersAroundANameAreDropped() {
+        assertThat(place("\\u00a0Zoe\\u0308\\u00a0李\\u200b ", 22, 1).customer()).isEqualTo("Zoe\u0308\u00a0李");
+    }
+
+    @Test
+    void anOrdersPageGivesItsStatusInWords() {
+        Order order = place("ada", 23, 101);
+        settle();
+
+        assertThat(browse("/orders/" + order.id(), 200))
+                .contains("Out of stock")
+                .doesNotContain("OUT_OF_STOCK");
+    }
+
+    @Test
     void finishingTwiceTakesTheStockOnce() {
-        Order order = orders.place("ada", 15, 10);
+        Order order = orders.place("ada", 15, 10, null);
 
         orders.finish(order);
         orders.finish(order);
@@ -101,13 +164,17 @@ class OrderTest extends MallTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"skuId": 1, "quantity": 1}                         | 400 | customer must not be blank
             {"customer": "a\\u0000", "skuId": 1, "quantity": 1} | 400 | customer must be text on one line
+            {"customer": "a\\u2028b", "skuId": 1, "quantity": 1} | 400 | customer must be text on one line
+            {"customer": "\\u00a0", "skuId": 1, "quantity": 1}  | 400 | customer must not be blank
+            {"customer": "\\u200b\\u202f\\ufeff", "skuId": 1, "quantity": 1} | 400 | customer must not be blank
+            {"customer": "\\u3164\\ufe0f", "skuId": 1, "quantity": 1} | 400 | customer must not be blank
             {"customer": "ada", "quantity": 1}                  | 400 | skuId must not be null
             {"customer": "ada", "skuId": 1, "quantity": 0}      | 400 | quantity must be greater than 0
             {"customer": "ada", "skuId": 1, "quantity": 1.5}    | 400 | quantity must be a whole number
             {"customer": "ada", "skuId": 1, "quantity": 3000000000} | 400 | quantity is out of range
             {"customer": [], "skuId": 1, "quantity": 1}         | 400 | customer must be text
             []                                                  | 400 | The body must be one JSON object
-            {"customer": "ada", "skuId": 999, "quantity": 1}    | 404 | There is no SKU 999
+            {"customer": "ada", "skuId": 999, "quantity": 1}    | 404 | There is no product 999
             """)
     void aBadOrderIsRefusedWithItsCause(String json, int status, String cause) {
         post("/orders", json)
@@ -180,11 +247,20 @@ class OrderTest extends MallTest {
 
     private Order place(String customer, long skuId, int quantity) {
         String json = "{\"customer\": \"%s\", \"skuId\": %d, \"quantity\": %d}".formatted(customer, skuId, quantity);
-        return post("/orders", json)
-                .expectStatus()
-                .isAccepted()
-                .returnResult(Order.class)
-                .getResponseBody();
+        return accepted(post("/orders", json));
+    }
+
+    private ResponseSpec send(String key, long skuId, int quantity) {
+        return http.post()
+                .uri("/orders")
+                .header("Idempotency-Key", key)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(new NewOrder("ada", skuId, quantity))
+                .exchange();
+    }
+
+    private static Order accepted(ResponseSpec answer) {
+        return answer.expectStatus().isAccepted().returnResult(Order.class).getResponseBody();
     }
 
     private List<Status> statuses(Order... placed) {

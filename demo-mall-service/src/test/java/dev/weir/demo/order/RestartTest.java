@@ -23,7 +23,7 @@ class RestartTest {
             // Once the retry at start-up is over, nothing in this run will see the order.
             ManagedExecutor retryPool = shop.getBean("order-retry", ManagedExecutor.class);
             await().until(() -> retryPool.snapshot().tasks().succeeded() == 1);
-            id = shop.getBean(Orders.class).place("ada", 20, 1).id();
+            id = shop.getBean(Orders.class).place("ada", 20, 1, null).id();
         }
 
         try (ConfigurableApplicationContext shop = start()) {

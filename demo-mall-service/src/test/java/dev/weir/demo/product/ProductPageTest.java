@@ -62,7 +62,7 @@ class ProductPageTest extends MallTest {
     void anUnknownSkuIsNotFoundAndIsNoTaskFailure() {
         long failed = productPool.snapshot().tasks().failed();
 
-        get("/products/301").expectStatus().isNotFound().expectBody().json("{\"detail\": \"There is no SKU 301\"}");
+        get("/products/301").expectStatus().isNotFound().expectBody().json("{\"detail\": \"There is no product 301\"}");
         get("/products/kettle").expectStatus().isBadRequest();
 
         settle();

@@ -16,8 +16,12 @@ class ErrorPageTest extends MallTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            /products/301    | 404 | There is no SKU 301
+            /products/301    | 404 | There is no product 301
             /products/kettle | 400 | but must be a whole number
+            /products/1 2    | 400 | but must be a whole number
+            /products/0x10   | 400 | but must be a whole number
+            /orders/0x1      | 400 | but must be a whole number
+            /basket/         | 404 | There is no page at /basket/
             /orders/987654   | 404 | There is no order 987654
             /basket          | 404 | There is no page at /basket
             """)
