@@ -29,7 +29,9 @@ final class Browser implements AutoCloseable {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-sync")
-                .addArguments("--disable-background-networking", "--disable-component-update");
+                .addArguments("--disable-background-networking", "--disable-component-update")
+                // So that Back reads the HTTP cache, as it does once a page has left memory.
+                .addArguments("--disable-back-forward-cache");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }

@@ -214,8 +214,6 @@ class ShopInChromium {
             browser.type("[name=quantity]", "101");
             browser.click("form button");
             browser.sees("#orders", "101", "Placed");
-            // Keeps the page out of the browser's memory, so that Back reads the HTTP cache.
-            browser.run("navigator.locks.request('page', () => new Promise(() => {}))");
             browser.click("#orders a");
             browser.sees("#status", "Placed");
         } finally {
