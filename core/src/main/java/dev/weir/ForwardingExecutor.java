@@ -106,6 +106,11 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
     }
 
     @Override
+    public <T extends @Nullable Object, E extends Throwable> T call(ThrowingSupplier<T, E> code) throws E {
+        return delegate.call(code);
+    }
+
+    @Override
     public CompletableFuture<@Nullable Void> runAsync(Runnable action) {
         return delegate.runAsync(action);
     }

@@ -61,6 +61,25 @@ public interface ManagedExecutor extends ExecutorService {
     CompletableFuture<@Nullable Void> runAsync(Runnable action);
 
     /**
+     * Runs the code on this thread, under the pool's limit. The call waits in the same queue as the pool's tasks, and is counted,
+     * shared out, timed and cancelled as they are. No context or decorator is applied, and an exception is not logged. Inside a task
+     * or a call of this pool, the code simply runs.
+     *
+     * <p>The wait lasts for at most the {@code queue-timeout}, or else the {@code block-timeout}. An interrupt ends it, and stays set.
+     * Once the code has started, its result is delivered even if the call is cancelled or times out. The interrupt that this sends is
+     * cleared before the method returns.
+     *
+     * @param <T> the type of the result
+     * @param <E> what the code throws
+     * @param code runs at most once
+     * @return what the code returns
+     * @throws E what the code throws, unchanged
+     * @throws PoolRejectedExecutionException if the code did not run, whatever the rejection policy
+     * @throws UnsupportedOperationException on a {@link #serial} view or a work-stealing pool
+     */
+    <T extends @Nullable Object, E extends Throwable> T call(ThrowingSupplier<T, E> code) throws E;
+
+    /**
      * Waits for several futures, and fails at once with the first failure. However it ends early, by a failure, a
      * timeout or {@code cancel}, the remaining futures are cancelled without an interrupt.
      *

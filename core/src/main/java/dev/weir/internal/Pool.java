@@ -10,6 +10,8 @@ import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot;
 import dev.weir.PoolType;
 import dev.weir.Priority;
+import dev.weir.RequestCall;
+import dev.weir.ThrowingSupplier;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.AbstractManagedExecutor;
 import dev.weir.internal.future.TaskSink;
@@ -19,12 +21,15 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.log.MdcKeys;
 import dev.weir.internal.schedule.EarlyWork;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.timeout.Cancellation;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
+import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +45,7 @@ class Pool extends AbstractManagedExecutor {
     private final SharingQueue queue;
     private final Scope scope;
     private final boolean takesBare;
+    private final @Nullable String noCalls;
 
     /** With no {@code root}, this is the pool itself. */
     Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName, Scope scope) {
@@ -54,6 +60,7 @@ class Pool extends AbstractManagedExecutor {
         this.takesBare = dispatcher.isDirect()
                 && scope.isNone()
                 && view.pool().listeners().isEmpty();
+        this.noCalls = whyNoCalls();
     }
 
     @Override
@@ -75,6 +82,32 @@ class Pool extends AbstractManagedExecutor {
     @Override
     protected final TaskSink root() {
         return root;
+    }
+
+    @Override
+    public final <T extends @Nullable Object, E extends Throwable> T call(ThrowingSupplier<T, E> code) throws E {
+        requireNonNull(code, "code");
+        if (noCalls != null) {
+            throw new UnsupportedOperationException("Pool '" + name() + "': " + noCalls);
+        }
+        if (WorkerContext.isCurrentThreadWithin(pool().id())) {
+            return code.get();
+        }
+        var call = new Call(parts.callers(), labelOf(code), pool().propagation().captureForCall(), code);
+        queue.classify(call, scope);
+        Semaphore threads = code instanceof RequestCall request ? request.serverThreads() : null;
+        return threads == null
+                ? parts.callers().run(call)
+                : parts.serverThreads().run(call, threads);
+    }
+
+    private @Nullable String whyNoCalls() {
+        if (settings().type() == PoolType.WORK_STEALING) {
+            return "a work-stealing pool cannot limit calls, because its threads run forked tasks without asking for a permit";
+        }
+        return dispatcher().isDirect()
+                ? null
+                : "a serial view cannot make calls, because its order is that of tasks which workers run one after the other";
     }
 
     @Override

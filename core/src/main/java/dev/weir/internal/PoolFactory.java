@@ -10,10 +10,12 @@ import dev.weir.ThreadContext;
 import dev.weir.ThreadKind;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.deadlock.DeadlockDetector;
+import dev.weir.internal.fair.ServerThreads;
 import dev.weir.internal.fair.SharingPolicy;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.CompletionNodes;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Callers;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.keyed.KeyedDispatcher;
@@ -96,6 +98,7 @@ public final class PoolFactory {
         var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
         var policy = new SharingPolicy(queue, view, kernel::growTo);
         var admission = new Admission(kernel, policy, handler, monitor::noteRefusal);
+        var callers = new Callers(kernel, admission);
         var scheduler = new Scheduler(kernel, admission);
         var deadlocks = new DeadlockDetector(view, kernel.compensationThreads(), monitor::noteDeadlock);
 
@@ -121,6 +124,8 @@ public final class PoolFactory {
                 kernel,
                 queue,
                 admission,
+                callers,
+                new ServerThreads(callers, admission),
                 keyed,
                 scheduler,
                 adaptiveLimit,

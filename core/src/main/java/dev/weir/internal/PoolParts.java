@@ -1,7 +1,9 @@
 package dev.weir.internal;
 
+import dev.weir.internal.fair.ServerThreads;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Callers;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.keyed.KeyedDispatcher;
 import dev.weir.internal.monitor.HealthMonitor;
@@ -14,6 +16,8 @@ record PoolParts(
         Kernel kernel,
         SharingQueue queue,
         Admission admission,
+        Callers callers,
+        ServerThreads serverThreads,
         KeyedDispatcher keyed,
         Scheduler scheduler,
         AdaptiveLimit adaptiveLimit,

@@ -78,13 +78,18 @@ public final class Propagation {
         return new Context(null, call, !decorators.isEmpty(), null, Scope.NONE, null);
     }
 
+    /** A call stays in its thread's context. The pool only reads the MDC, for the call's group and for reports. */
+    public Context captureForCall() {
+        return capture(null, null);
+    }
+
     private Context captureWithSpare(Wrapping wrapping) {
         return capture(wrapping, !mdcOnly && runTimeLimited ? capture(wrapping, null) : null);
     }
 
-    private Context capture(Wrapping wrapping, @Nullable Context spare) {
+    private Context capture(@Nullable Wrapping wrapping, @Nullable Context spare) {
         Map<String, String> mdc = Mdc.capture();
-        DecoratedCall layers = mdcOnly ? null : allLayers(wrapping);
+        DecoratedCall layers = mdcOnly || wrapping == null ? null : allLayers(wrapping);
         WorkerContext worker = WorkerContext.current();
         var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null

@@ -65,8 +65,16 @@ final class Compensator {
         return lent.get() > 0;
     }
 
-    /** The pool's threads, or nothing if one of them runs, idles or is still starting. */
+    /** The threads of which one has to finish before a queued task starts; or nothing if one of them runs, idles or is still starting. */
     Collection<WorkerContext> threadsIfAllBlocked() {
+        if (view.limits().hasCalls()) {
+            // A worker may idle for want of a permit, and a free permit is sure to find a worker.
+            return !view.isAllBusy() || lent.get() < view.busyWorkers() || movesWithoutRescue()
+                    ? List.of()
+                    : view.workers().stream()
+                            .filter(thread -> thread.currentWait() != null || thread.isActive())
+                            .toList();
+        }
         int workers = view.workerCount();
         return lent.get() < workers || view.workers().size() < workers || movesWithoutRescue()
                 ? List.of()

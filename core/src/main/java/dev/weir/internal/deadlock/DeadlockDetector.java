@@ -54,8 +54,10 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     @Override
     public boolean await(WorkerContext waiter, Wait wait) throws InterruptedException {
         Awaitable future = wait.future();
-        compensator.lend();
-        waiter.setWait(wait);
+        for (WorkerContext each = waiter; each != null; each = each.outer()) {
+            Compensator.of(each).lend();
+            each.setWait(wait);
+        }
         try {
             check(waiter);
             while (!future.isDone() && wait.failure() == null && future.parkOnce(wait.deadline())) {
@@ -69,8 +71,10 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
             }
             return future.isDone();
         } finally {
-            waiter.setWait(null);
-            compensator.takeBack();
+            for (WorkerContext each = waiter; each != null; each = each.outer()) {
+                each.setWait(null);
+                Compensator.of(each).takeBack();
+            }
         }
     }
 

@@ -42,6 +42,16 @@ final class FairAdmission {
         return backlog >= flows.classOf(entry).weight * free;
     }
 
+    /** Whether its flow has several tasks, and at least twice as many as the other flows have on average. */
+    boolean isHeavy(Entry entry) {
+        Flow flow = flows.flowOf(entry);
+        long own = flow == null ? 0 : flow.held;
+        int all = scheduler.deferred + scheduler.queued.size() + scheduler.running.size();
+        int others =
+                Stream.of(flows.classes).mapToInt(each -> each.flows.size()).sum() - 1;
+        return own > 1 && own * others >= 2 * (all - own);
+    }
+
     /** Whether a thread would be free for it, although the queue is full. */
     boolean isShutOutOfFreeThread(Entry entry, long room) {
         return scheduler.deferred + scheduler.queued.size() >= room

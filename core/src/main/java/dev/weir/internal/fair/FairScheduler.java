@@ -114,6 +114,13 @@ final class FairScheduler {
         return choose(now) != null;
     }
 
+    /** The task that {@link #poll} would start. */
+    @Nullable
+    Entry peek(long now) {
+        FlowQueue queue = choose(now);
+        return queue == null ? null : queue.entries.element();
+    }
+
     /** Starts the task that should have the next thread, or returns null. */
     @Nullable
     Entry poll(long now) {

@@ -190,6 +190,27 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     }
 
     @Override
+    public @Nullable Object peek() {
+        if (!sharing) {
+            return fifo.peek();
+        }
+        Entry next = isEmpty() ? null : this.<@Nullable Entry>locked(scheduler::peek);
+        if (next == null && heldBack > 0) {
+            wakeTimerBy.accept(Clock.now() + TIME_TO_PARK);
+        }
+        return next == null ? null : taskOf(next);
+    }
+
+    @Override
+    public boolean pollIfNext(Removable item) {
+        if (!sharing) {
+            return fifo.remove(item);
+        }
+        return locked(now ->
+                scheduler.peek(now) instanceof TrackedTask next && next.task == item && scheduler.poll(now) != null);
+    }
+
+    @Override
     public boolean isEmpty() {
         return fifo.isEmpty() && !ready;
     }

@@ -135,6 +135,15 @@ final class TrackedTask extends Entry implements Dispatcher {
         return workers.isEmpty() ? null : workers;
     }
 
+    boolean sharesWithOtherGroups() {
+        return sharing.rules().hasGroups();
+    }
+
+    @Override
+    public boolean isOfHeavyGroup() {
+        return sharing.locked(now -> sharing.admission.isHeavy(this));
+    }
+
     @Override
     public Scope scopeFrom(Scope captured) {
         int depthOfChildren = 1 + (state == State.OUTSIDE ? depth : queue.depth);

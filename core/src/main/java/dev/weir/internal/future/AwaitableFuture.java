@@ -1,6 +1,7 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Handles;
 import dev.weir.internal.worker.Awaitable;

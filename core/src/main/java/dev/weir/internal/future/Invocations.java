@@ -1,5 +1,6 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;

@@ -4,6 +4,7 @@ import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Handles;
 import dev.weir.internal.worker.Awaitable;

@@ -2,6 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.Outcome;
 import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import java.util.ArrayList;
@@ -38,7 +39,9 @@ final class Abandonment {
         DroppedTask abandoned = DroppedTask.of(task, Outcome.ABANDONED);
         if (abandoned != null) {
             dropped.add(abandoned);
-            unstarted.add(listed);
+            if (!(task instanceof Call)) {
+                unstarted.add(listed);
+            }
         }
     }
 

@@ -4,8 +4,10 @@ import static dev.weir.internal.kernel.Rejections.SHUT_DOWN;
 
 import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
+import dev.weir.RejectionPolicy;
 import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.stats.Counter;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.TaskRun;
@@ -70,18 +72,29 @@ public final class Admission {
             throw reject(task, SHUT_DOWN);
         }
         onRefusal.accept(refusal);
+        RejectionPolicy rejectionPolicy = view.limits().settings().rejectionPolicy();
+        // A call must neither pass the limit nor vanish.
+        if (task instanceof Call && (handler != null || rejectionPolicy != RejectionPolicy.BLOCK)) {
+            throw reject(task, refusal.toString());
+        }
         if (handler != null) {
             countOffered(task);
             new HandlerCall(view, task, refusal.toString(), callerRuns).call(handler);
             return;
         }
-        switch (view.limits().settings().rejectionPolicy()) {
+        switch (rejectionPolicy) {
             case ABORT -> throw reject(task, refusal.toString());
             case CALLER_RUNS -> runOnCaller(task, refusal);
             case DISCARD -> discard(task, refusal);
             case DISCARD_OLDEST -> evictFor(task, refusal);
             case BLOCK -> awaitSlot(task, refusal);
         }
+    }
+
+    /** Refuses a task that has not been offered, whatever the rejection policy. */
+    public RejectedExecutionException rejectOutright(Task task, Refusal refusal, String detail) {
+        onRefusal.accept(refusal);
+        return reject(task, refusal + detail);
     }
 
     private RejectedExecutionException reject(Task task, String reason) {
@@ -149,9 +162,9 @@ public final class Admission {
     private @Nullable DroppedTask evict(Task newcomer, boolean ofItsGroup) {
         while (view.runnable() > view.workerCount() || kernel.queue.heldBack() > 0 || view.isPaused()) {
             // The first items belong to workers that are still starting or waking.
-            int[] spokenFor = {view.isQueueEmpty() ? 0 : view.workerCount() - kernel.counts.busy.get()};
-            Predicate<Object> test =
-                    each -> spokenFor[0]-- <= 0 && (!(each instanceof Task task) || task.isDroppable());
+            int[] spokenFor = {view.isQueueEmpty() ? 0 : view.workerCount() - view.busyWorkers()};
+            Predicate<Object> test = each -> spokenFor[0]-- <= 0
+                    && (!(each instanceof Task task) || (task.isDroppable() && !(task instanceof Call)));
             Object item = ofItsGroup ? kernel.queue.evictBeside(newcomer, test) : kernel.queue.evict(test);
             if (item == null) {
                 break;
@@ -179,6 +192,9 @@ public final class Admission {
             throw reject(task, refusal + ", and its own worker must not wait for it");
         }
         long timeout = view.limits().settings().blockTimeout().toNanos();
+        if (task instanceof Call call) {
+            call.waitNoLaterThan(Clock.after(Clock.now(), timeout));
+        }
         try {
             kernel.blocked.await(() -> policy.tryAdmit(task) == null || view.isShutdown(), timeout);
         } catch (InterruptedException e) {

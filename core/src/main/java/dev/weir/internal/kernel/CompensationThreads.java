@@ -1,9 +1,11 @@
 package dev.weir.internal.kernel;
 
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Threads beyond the pool's maximum, which run queued tasks while workers are blocked waiting for those tasks. */
 public final class CompensationThreads {
@@ -19,7 +21,7 @@ public final class CompensationThreads {
      *
      * @param mayPassCap whether a task may run although its cap is reached
      * @param beforeEach runs once a task is sure to run here
-     * @param afterwards runs once the thread is no longer the pool's
+     * @param afterwards runs once the thread is no longer the pool's; or, if it has met a call and left that to its caller, once that ends
      */
     public void start(
             Iterable<Task> tasks,
@@ -28,15 +30,27 @@ public final class CompensationThreads {
             Runnable beforeEach,
             Runnable afterwards) {
         workers.source.startCompensation(() -> {
+            Call call = null;
             try {
-                runAll(tasks, wanted, mayPassCap, beforeEach);
+                call = runAll(tasks, wanted, mayPassCap, beforeEach);
             } finally {
-                afterwards.run();
+                if (call == null || !call.tryGrant(() -> endLoan(afterwards))) {
+                    afterwards.run();
+                }
             }
         });
     }
 
-    private void runAll(Iterable<Task> tasks, BooleanSupplier wanted, Predicate<Task> mayPassCap, Runnable beforeEach) {
+    /** The caller was counted as one, but has held no permit of the pool's. */
+    private void endLoan(Runnable afterwards) {
+        workers.permits.endLoan();
+        workers.dispatch();
+        workers.view.pool().background().execute(afterwards);
+    }
+
+    /** Stops at a call, and returns it. */
+    private @Nullable Call runAll(
+            Iterable<Task> tasks, BooleanSupplier wanted, Predicate<Task> mayPassCap, Runnable beforeEach) {
         WorkerContext worker = workers.register();
         try {
             for (Task task : tasks) {
@@ -50,15 +64,19 @@ public final class CompensationThreads {
                     } finally {
                         run(task, worker);
                     }
+                    if (task instanceof Call call) {
+                        return call;
+                    }
                 }
             }
+            return null;
         } finally {
             workers.unregister(worker);
         }
     }
 
     private void run(Task task, WorkerContext worker) {
-        Task next = workers.items.run(task, worker);
+        Task next = task instanceof Call ? null : workers.items.run(task, worker);
         if (next != null) {
             workers.enqueueReady(next);
         }

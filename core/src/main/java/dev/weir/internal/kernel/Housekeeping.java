@@ -28,14 +28,14 @@ final class Housekeeping implements TimerTask {
         nextTick = now + Limits.TICK;
         boolean working = view.isWorking();
         view.sampler.observe(view.ended(), now);
-        int starting = Math.max(0, view.workerCount() - view.workers().size());
+        int starting = Math.max(0, view.workerCount() - workers.counts.contexts.size());
         int heldUp = Math.min(starting, startingAtLastTick); // As by a thread factory that blocks.
         startingAtLastTick = starting;
         for (WorkerContext worker : view.workers()) {
             heldUp += worker.checkHeldUp() ? 1 : 0;
         }
         workers.counts.heldUp = heldUp;
-        workers.balance();
+        workers.dispatch();
         if (working && !view.isHighRate()) {
             watchWaitingTasks();
         }

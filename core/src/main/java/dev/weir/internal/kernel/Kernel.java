@@ -80,12 +80,10 @@ public final class Kernel implements Dispatcher {
         capacity = new CapacityCounter(throttle::yieldAfterContention);
         AdaptiveSpinWait linger = AdaptiveSpinWait.forIdleWorker(throttle);
         var idle = new IdleWorkers(
-                () -> !queue.isEmpty(),
-                chosen -> linger.await(chosen, BooleanSupplier::getAsBoolean),
-                this::chooseSleeper);
+                this::hasWork, chosen -> linger.await(chosen, BooleanSupplier::getAsBoolean), this::chooseSleeper);
         runState = new RunState(capacity, counts, idle, blocked, pool.callbacks());
         pool.callbacks().onIdle(runState::terminateIfDone);
-        view = new PoolView(pool, Limits.of(settings, threadLimit), capacity, queue, counts, runState, source);
+        view = new PoolView(pool, Limits.of(settings, threadLimit, false), capacity, queue, counts, runState, source);
         workers = new WorkerPool(
                 view,
                 capacity,
@@ -100,6 +98,10 @@ public final class Kernel implements Dispatcher {
         pool.propagation().setRunTimeLimited(settings.runTimeout() != null);
         throttle.measureBy(capacity::freed);
         runState.onTermination(source::close);
+    }
+
+    private boolean hasWork() {
+        return view.hasWork();
     }
 
     /**
@@ -143,8 +145,7 @@ public final class Kernel implements Dispatcher {
 
     /** For a queue that has stopped holding tasks back. */
     public void wakeWorkers() {
-        workers.idle.signal();
-        workers.balance();
+        workers.dispatch();
     }
 
     /** The action runs after each change of the limits. */
@@ -251,7 +252,7 @@ public final class Kernel implements Dispatcher {
             if (!before.adaptive() || threadLimit >= before.maxSize()) {
                 threadLimit = Integer.MAX_VALUE;
             }
-            view.setLimits(Limits.of(after, threadLimit));
+            view.setLimits(Limits.of(after, threadLimit, view.limits().hasCalls()));
         }
         applyLimits();
         return true;
@@ -261,7 +262,15 @@ public final class Kernel implements Dispatcher {
     public void setThreadLimit(int limit) {
         synchronized (this) {
             threadLimit = limit;
-            view.setLimits(Limits.of(view.limits().settings(), limit));
+            view.setLimits(
+                    Limits.of(view.limits().settings(), limit, view.limits().hasCalls()));
+        }
+        applyLimits();
+    }
+
+    void noteFirstCall() {
+        synchronized (this) {
+            view.setLimits(Limits.of(view.limits().settings(), threadLimit, true));
         }
         applyLimits();
     }
@@ -282,7 +291,7 @@ public final class Kernel implements Dispatcher {
                 limits.settings().prestart()
                         ? Math.min(limits.threads(), limits.settings().coreSize())
                         : 0);
-        workers.balance();
+        workers.dispatch();
         if (capacity.held() > 0 || pauseChanged) {
             timer.wakeBy(Clock.now());
         }

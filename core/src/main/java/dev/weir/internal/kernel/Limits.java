@@ -9,9 +9,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * The settings, with what the task path derives from them. One volatile reference holds it, so a change is atomic.
  *
- * @param threads how many workers may run: {@code max-size}, or the limit that an adaptive pool has found
+ * @param threads how many permits there are, and so how many workers may run: {@code max-size}, or the limit that an adaptive pool has found
  * @param bound how many tasks the pool holds
  * @param residents how many workers stay however long they idle
+ * @param hasCalls whether the pool has ever had a call. It then grows threads-first, so that no call waits behind a task while a permit is free.
  * @param queueTimeout in nanoseconds, or {@link Clock#NEVER}
  * @param runTimeout likewise
  * @param horizon how soon after an admission the timer has to look at the pool
@@ -22,6 +23,7 @@ public record Limits(
         long bound,
         int residents,
         boolean threadsFirst,
+        boolean hasCalls,
         long queueTimeout,
         long runTimeout,
         long horizon) {
@@ -41,7 +43,7 @@ public record Limits(
      */
     private static final long FOLLOW_UP_SLOTS = 4;
 
-    static Limits of(PoolSettings settings, int adaptiveLimit) {
+    static Limits of(PoolSettings settings, int adaptiveLimit, boolean hasCalls) {
         int threads = settings.adaptive() ? Math.min(adaptiveLimit, settings.maxSize()) : settings.maxSize();
         long queueTimeout = Clock.nanos(settings.queueTimeout());
         long runTimeout = Clock.nanos(settings.runTimeout());
@@ -50,7 +52,8 @@ public record Limits(
                 threads,
                 (long) settings.maxSize() + settings.queueCapacity(),
                 settings.allowCoreThreadTimeout() ? 0 : Math.min(threads, settings.coreSize()),
-                settings.growth() == Growth.THREADS_FIRST || settings.adaptive(),
+                settings.growth() == Growth.THREADS_FIRST || settings.adaptive() || hasCalls,
+                hasCalls,
                 queueTimeout,
                 runTimeout,
                 Math.min(settings.adaptive() ? ADAPTIVE_TICK : TICK, Math.min(queueTimeout, runTimeout)));

@@ -9,9 +9,9 @@ import dev.weir.internal.stats.Sampler;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource;
+import dev.weir.internal.util.Concatenation;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -34,6 +34,7 @@ public final class PoolView {
     private final WorkerCounts workers;
     private final RunState runState;
     private final ThreadSource source;
+    private final Collection<WorkerContext> everyone;
     private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
 
     final Sampler sampler = new Sampler();
@@ -61,6 +62,7 @@ public final class PoolView {
         this.workers = workers;
         this.runState = runState;
         this.source = source;
+        this.everyone = new Concatenation<>(workers.contexts, workers.callers);
     }
 
     void setLimits(Limits next) {
@@ -102,6 +104,11 @@ public final class PoolView {
     /** Whether this time lies in the last pause that has ended. */
     public boolean wasPausedAt(long time) {
         return pausedAt <= time && time <= resumedAt;
+    }
+
+    /** When the timer last looked at the pool. At a high rate that is less than a tick ago. */
+    long lastTick() {
+        return sampler.observedAt();
     }
 
     /** When the last pause ended; 0 if none has. */
@@ -161,6 +168,11 @@ public final class PoolView {
         return queue.heldBack();
     }
 
+    /** Whether an item is ready, and a permit is free for it. */
+    boolean hasWork() {
+        return !queue.isEmpty() && busyWorkers() < limits.threads();
+    }
+
     public boolean isQueueEmpty() {
         return queue.isEmpty();
     }
@@ -212,17 +224,20 @@ public final class PoolView {
 
     // Workers.
 
-    /** The workers that have a thread, and any compensation threads. */
+    /** The workers that have a thread, any compensation threads, and the threads that are running a call. */
     public Collection<WorkerContext> workers() {
-        return Collections.unmodifiableSet(workers.contexts);
+        return everyone;
     }
 
+    /** How many tasks and calls can be running now, with no further thread. */
     public int workerCount() {
-        return workers.size.get();
+        int own = workers.size.get();
+        return Math.min(own + workers.permits.callers(), Math.max(own, limits.threads()));
     }
 
+    /** How many permits are held, by workers and by callers. */
     public int busyWorkers() {
-        return workers.busy.get();
+        return workers.permits.held();
     }
 
     /** The workers that the pool has, or starts without waiting for a full queue. */
@@ -244,13 +259,13 @@ public final class PoolView {
         return Math.max(availableWorkers(), shown);
     }
 
-    /** Whether there are workers, and none of them is idle. */
+    /** Whether nothing more can start until something ends, or the pool grows. */
     public boolean isAllBusy() {
-        return workers.busy.get() >= Math.max(1, workers.size.get());
+        return busyWorkers() >= (limits.hasCalls() ? limits.threads() : Math.max(1, workers.size.get()));
     }
 
     public int threadCount() {
-        return source.threads(workerCount());
+        return source.threads(workers.size.get());
     }
 
     public int largestThreadCount() {
@@ -261,19 +276,19 @@ public final class PoolView {
     /** Whether the current thread belongs to this pool. */
     public boolean ownsCurrentThread() {
         WorkerContext worker = WorkerContext.current();
-        return (worker != null && worker.pool().equals(pool.id())) || source.ownsCurrentThread();
+        return (worker != null && worker.isWithin(pool.id())) || source.ownsCurrentThread();
     }
 
     /** Whether a task runs or waits for a thread, or a worker is about to queue the next task of a key. */
     public boolean isWorking() {
-        return workers.busy.get() > 0 || runnable() > 0;
+        return busyWorkers() > 0 || runnable() > 0;
     }
 
     public boolean isQuiet() {
         long claimed = capacity.claimed();
         // In this order: a worker is busy from before its task's slot is freed until after it has claimed any others.
         return capacity.freed() == claimed
-                && workers.busy.get() == 0
+                && busyWorkers() == 0
                 && pool.callbacks().isIdle()
                 && capacity.claimed() == claimed;
     }

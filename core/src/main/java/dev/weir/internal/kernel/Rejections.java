@@ -1,5 +1,7 @@
 package dev.weir.internal.kernel;
 
+import dev.weir.PoolRejectedExecutionException;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.RejectedExecutionException;
@@ -20,12 +22,24 @@ public final class Rejections {
     }
 
     static RejectedExecutionException rejected(PoolView view, Task task, String reason) {
-        return new RejectedExecutionException(message(view, task, "rejected", reason));
+        return new PoolRejectedExecutionException(
+                message(view, task, "rejected", reason), isOverShare(view, task, reason));
     }
 
     /** For failing the future of a {@link DroppedTask}. */
     public static Function<Task, RejectedExecutionException> dropped(PoolView view, String reason) {
-        return task -> new Dropped(message(view, task, "dropped", reason));
+        return task -> new Dropped(message(view, task, "dropped", reason), isOverShare(view, task, reason));
+    }
+
+    /** A call that came too late is judged by what its group holds. That takes a lock, which tasks are spared. */
+    private static boolean isOverShare(PoolView view, Task task, String reason) {
+        if (task.group() == null || view.isPaused() || view.isShutdown()) {
+            return false;
+        }
+        return reason.startsWith(AdmissionPolicy.Refusal.OVER_SHARE.toString())
+                || (task instanceof Call
+                        && !reason.startsWith(AdmissionPolicy.Refusal.FULL.toString())
+                        && task.dispatcher().isOfHeavyGroup());
     }
 
     private static String message(PoolView view, Task task, String verb, String reason) {
@@ -38,12 +52,12 @@ public final class Rejections {
     }
 
     /** The stack of whichever thread did the dropping would say nothing, so it has none. */
-    private static final class Dropped extends RejectedExecutionException {
+    private static final class Dropped extends PoolRejectedExecutionException {
 
         private static final long serialVersionUID = 1L;
 
-        Dropped(String message) {
-            super(message);
+        Dropped(String message, boolean overShare) {
+            super(message, overShare);
         }
 
         @Override

@@ -1,7 +1,9 @@
 package dev.weir.internal.kernel;
 
 import dev.weir.PoolSnapshot.State;
+import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.CallbackExecutor;
+import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -78,6 +80,11 @@ final class RunState {
     void interruptWorkers() {
         stopping = true;
         workers.contexts.forEach(worker -> worker.thread().interrupt());
+        for (WorkerContext caller : workers.callers) {
+            if (caller.item() instanceof Task call) {
+                call.tryCancel(true); // The thread is not the pool's, so the interrupt has to end with the call.
+            }
+        }
     }
 
     void endStop() {

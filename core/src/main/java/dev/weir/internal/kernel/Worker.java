@@ -2,6 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.kernel.IdleWorkers.Sleeper;
 import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource.Lifetime;
 import dev.weir.internal.time.Clock;
@@ -24,7 +25,10 @@ final class Worker implements Runnable {
     private final AtomicBoolean claimed = new AtomicBoolean();
 
     private @Nullable WorkerContext context;
+
+    /** Whether it holds a permit, which it does from finding an item until it finds the queue empty. */
     private boolean busy;
+
     private boolean searcher;
     private boolean retired;
     private @Nullable Sleeper sleeper;
@@ -106,17 +110,15 @@ final class Worker implements Runnable {
             retired = true;
             return false;
         }
-        Object item = queue.poll();
+        Object item = take(own);
         if (item == null && lifetime == Lifetime.RESIDENT) {
-            setBusy(false);
             item = awaitItem(own);
         }
         if (item == null) {
             return false;
         }
-        if (!busy) {
-            own.readClock(Clock.now());
-            setBusy(true);
+        if (view.limits().hasCalls()) {
+            dispatchRest();
         }
         Task next = pool.items.run(item, own);
         for (int inARow = 1; next != null && inARow < MAX_IN_A_ROW && mayJumpQueue(); inARow++) {
@@ -129,13 +131,61 @@ final class Worker implements Runnable {
         return true;
     }
 
+    /** Returns an item, and holds a permit for it; or returns null, and holds none. */
+    private @Nullable Object take(WorkerContext own) {
+        if (busy && isOverLimit()) {
+            releasePermit();
+        }
+        while (busy || tryAcquirePermit(own)) {
+            Object item = queue.poll();
+            if (item instanceof Call call) {
+                busy = !call.tryGrant(pool.releaseForCall);
+            } else if (item != null) {
+                return item;
+            } else {
+                releasePermit(); // Somebody may have failed to get it, so the loop looks at the queue once more.
+            }
+        }
+        return null;
+    }
+
+    private boolean tryAcquirePermit(WorkerContext own) {
+        busy = !queue.isEmpty() && pool.permits.tryAcquire(view.limits().threads());
+        if (busy) {
+            own.readClock(Clock.now());
+        }
+        return busy;
+    }
+
+    private void releasePermit() {
+        if (busy) {
+            busy = false;
+            pool.permits.release();
+        }
+    }
+
+    /** Surplus workers retire when the limit falls, but callers may hold the permits that are left. */
+    private boolean isOverLimit() {
+        Limits limits = view.limits();
+        return limits.hasCalls() && pool.permits.held() > limits.threads();
+    }
+
+    private void dispatchRest() {
+        try {
+            pool.dispatch();
+        } catch (OutOfMemoryError e) {
+            // This worker holds an item, which must not be lost. The timer dispatches too.
+        }
+    }
+
     /** Keys take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
     private boolean mayJumpQueue() {
         return lifetime != Lifetime.ONE_TASK
                 && !view.isPaused()
                 && !queue.isScheduled()
                 && (view.sampler.isHighRate() || queue.isEmpty())
-                && counts.size.get() <= view.limits().threads();
+                && counts.size.get() <= view.limits().threads()
+                && !isOverLimit();
     }
 
     /** Returns null once this worker has retired. */
@@ -143,8 +193,8 @@ final class Worker implements Runnable {
         searcher = pool.idle.tryBecomeSearcher();
         idleSince = 0;
         while (true) {
-            Object item = queue.poll();
-            if (item == null && searcher && pool.spinWait.await(queue, waiting -> !waiting.isEmpty())) {
+            Object item = take(own);
+            if (item == null && searcher && pool.spinWait.await(view, PoolView::hasWork)) {
                 continue;
             }
             if (item != null) {
@@ -205,16 +255,9 @@ final class Worker implements Runnable {
         }
     }
 
-    private void setBusy(boolean now) {
-        if (busy != now) {
-            busy = now;
-            counts.busy.addAndGet(now ? 1 : -1);
-        }
-    }
-
     private void leave() {
         stopSearching();
-        setBusy(false);
+        releasePermit();
         if (context != null) {
             pool.unregister(context);
             context.clearInterrupt(); // Waits for a late cancellation, which must not reach a ForkJoinPool's next work.

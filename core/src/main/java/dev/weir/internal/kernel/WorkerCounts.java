@@ -6,14 +6,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The pool's workers, and what they are doing. A worker is counted from before its thread starts until it retires. It is
- * <em>busy</em> between finding a task and finding the queue empty.
+ * The pool's workers, and what they are doing. A worker is counted from before its thread starts until it retires.
  */
 final class WorkerCounts {
 
     final AtomicInteger size = new AtomicInteger();
     final AtomicInteger largest = new AtomicInteger();
-    final AtomicInteger busy = new AtomicInteger();
+    final Permits permits = new Permits();
 
     /** Those that announced callbacks before they freed their slot. They do so only while the pool can grow. */
     final AtomicInteger announcedCallbacks = new AtomicInteger();
@@ -23,6 +22,9 @@ final class WorkerCounts {
 
     /** The workers that have a thread, and any compensation threads. */
     final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
+
+    /** The threads that are running a call. */
+    final Set<WorkerContext> callers = ConcurrentHashMap.newKeySet();
 
     int inCallbacks() {
         return Math.max(announcedCallbacks.get(), heldUp);

@@ -2,6 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource;
@@ -11,11 +12,13 @@ import dev.weir.internal.worker.WorkerContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queues ready tasks, and sees to it that a worker comes for them: one that is woken, or a new one.
+ * Queues ready tasks, and sees to it that a worker comes for them: one that is woken, or a new one. A queued call needs no
+ * worker, only a permit.
  *
  * <p>No task is stranded, because both sides write first and then apply the same rule: a submitter queues its task and
  * calls {@link #balance}, and so does a worker after it has taken itself off the count. If memory runs out in between,
- * {@link Housekeeping} calls it again.
+ * {@link Housekeeping} calls it again. Likewise, whoever queues a call, frees a permit or takes an item that a call may be behind calls
+ * {@link #dispatch}. A worker that frees its permit looks at the queue again itself.
  */
 final class WorkerPool implements WorkerContext.CallbackCount {
 
@@ -30,6 +33,11 @@ final class WorkerPool implements WorkerContext.CallbackCount {
     final ThreadSource source;
     final ItemRunner items;
     final AdaptiveSpinWait spinWait;
+
+    final Permits permits;
+
+    /** What a call runs when it is through with a permit. */
+    final Runnable releaseForCall = this::releaseForCall;
 
     private final CapacityCounter capacity;
     private final Shedder shedder;
@@ -48,6 +56,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         this.capacity = capacity;
         this.queue = queue;
         this.counts = counts;
+        this.permits = counts.permits;
         this.idle = idle;
         this.runState = runState;
         this.source = source;
@@ -88,6 +97,36 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         }
     }
 
+    /** Puts the free permits to use: gives them to the calls that are next, and finds workers for tasks. */
+    void dispatch() {
+        while (view.hasWork() && view.limits().hasCalls() && queue.peek() instanceof Call call) {
+            // Somebody may fail to get the permit that we hold for a moment, so the loop looks again on their behalf.
+            if (permits.tryAcquire(view.limits().threads())) {
+                grant(call);
+            }
+        }
+        if (view.hasWork()) {
+            idle.signal();
+            balance();
+        }
+    }
+
+    private void grant(Call call) {
+        boolean granted = false;
+        try {
+            granted = queue.pollIfNext(call) && call.tryGrant(releaseForCall);
+        } finally {
+            if (!granted) {
+                permits.release();
+            }
+        }
+    }
+
+    private void releaseForCall() {
+        permits.releaseAsCaller();
+        dispatch();
+    }
+
     /** Starts whatever workers are missing. */
     void balance() {
         if (!tryBalance()) {
@@ -124,15 +163,27 @@ final class WorkerPool implements WorkerContext.CallbackCount {
             return false;
         }
         if (workers == 0) {
-            return !queue.isEmpty();
+            return isTaskNext();
         }
         long mayWait = limits.settings().queueCapacity();
         if (limits.threadsFirst() || workers < limits.settings().coreSize()) {
             mayWait = Math.min(mayWait, capacity.deferred());
         }
+        long covered = workers + mayWait + (limits.hasCalls() ? permits.calls() : 0);
         // Slots first: a worker announces its callbacks before it frees its slot, so one of the two reads sees it.
-        return (capacity.exceeds(workers + mayWait) || capacity.exceeds(workers + mayWait - counts.inCallbacks()))
-                && !queue.isEmpty();
+        return (capacity.exceeds(covered) || capacity.exceeds(covered - counts.inCallbacks())) && isTaskNext();
+    }
+
+    /** A pool notes its first call before it queues that, so the queue is read first. */
+    private boolean isTaskNext() {
+        if (!view.hasWork()) {
+            return false;
+        }
+        if (!view.limits().hasCalls()) {
+            return true;
+        }
+        Object next = queue.peek();
+        return next != null && !(next instanceof Call);
     }
 
     /** Starts workers up to this number, whether or not there is work. */
@@ -211,10 +262,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     /** The worker may have been counted on for a task that came as it left. */
     void workerLeft() {
-        if (!queue.isEmpty()) {
-            idle.signal();
-            balance();
-        }
+        dispatch();
         runState.terminateIfDone();
     }
 }

@@ -41,14 +41,12 @@ final class FailureCounter {
 
     /** Counts one more, and tells whether to log it in full. */
     synchronized boolean count(long now, Map<String, String> mdc) {
-        recentValues.add(mdc);
         if (now - windowStart >= WINDOW) {
             lastWindowOverflowed = inWindow > IN_FULL && now - last < WINDOW;
             windowStart = now;
             inWindow = 0;
         }
-        last = now;
-        total = total + 1;
+        countWithoutLog(now, mdc);
         inWindow++;
         if (inWindow <= IN_FULL && !lastWindowOverflowed) {
             return true;
@@ -59,6 +57,12 @@ final class FailureCounter {
         unlogged = unlogged + 1;
         unloggedValues.add(mdc);
         return false;
+    }
+
+    synchronized void countWithoutLog(long now, Map<String, String> mdc) {
+        recentValues.add(mdc);
+        last = now;
+        total = total + 1;
     }
 
     /** What to summarise, if a summary is due by {@code time}: a second after the first unlogged one, then once a window. */

@@ -66,6 +66,19 @@ public final class FailureLog {
         }
     }
 
+    /** Keeps the failure for {@link #groups}, and logs nothing. */
+    public void callFailed(String taskName, @Nullable Map<String, String> mdc, Throwable failure) {
+        try {
+            StackTraceElement[] stack = failure.getStackTrace();
+            long now = clock.getAsLong();
+            FailureCounter counter = counterOf(Kind.of(taskName, true, failure, stack), now);
+            counter.countWithoutLog(now, mdcKeys.select(mdc));
+            counter.keepExample(failure.getMessage(), stack);
+        } catch (Throwable broken) {
+            lastResort(broken);
+        }
+    }
+
     private static void withMdcOnTop(@Nullable Map<String, String> mdc, Runnable logging) {
         Mdc.runWith(Mdc.capture(), () -> {
             Objects.requireNonNullElse(mdc, Map.<String, String>of()).forEach(MDC::put);
@@ -81,7 +94,7 @@ public final class FailureLog {
     private void report(String name, boolean isTask, @Nullable Map<String, String> mdc, Throwable failure) {
         try {
             StackTraceElement[] stack = failure.getStackTrace();
-            var kind = new Kind(name, isTask, failure.getClass().getName(), stack.length == 0 ? null : stack[0], null);
+            var kind = Kind.of(name, isTask, failure, stack);
             FailureCounter counter = countForLog(kind, mdc);
             if (counter != null) {
                 withMdcOnTop(mdc, () -> logger.error("Pool '{}': {} failed", pool, kind.subject(), failure));
@@ -125,12 +138,15 @@ public final class FailureLog {
     /** Counts one more of this kind, and returns its counter if it is to be logged in full. */
     private @Nullable FailureCounter countForLog(Kind kind, @Nullable Map<String, String> mdc) {
         long now = clock.getAsLong();
+        FailureCounter counter = counterOf(kind, now);
+        return counter.count(now, mdcKeys.select(mdc)) ? counter : null;
+    }
+
+    private FailureCounter counterOf(Kind kind, long now) {
         FailureCounter counter = counters.computeIfAbsent(kind, key -> new FailureCounter(now));
-        if (!counter.count(now, mdcKeys.select(mdc))) {
-            return null;
-        }
         if (counters.size() > MAX_GROUPS) {
             counters.entrySet().stream()
+                    .filter(entry -> !entry.getKey().equals(kind))
                     .min(Comparator.comparingLong(entry -> entry.getValue().last()))
                     .filter(stalest -> counters.remove(stalest.getKey(), stalest.getValue()))
                     .ifPresent(stalest -> summarise(stalest.getKey(), stalest.getValue(), Clock.NEVER));
@@ -192,6 +208,10 @@ public final class FailureLog {
             @Nullable String exception,
             @Nullable StackTraceElement site,
             @Nullable Outcome drop) {
+
+        static Kind of(String name, boolean isTask, Throwable failure, StackTraceElement[] stack) {
+            return new Kind(name, isTask, failure.getClass().getName(), stack.length == 0 ? null : stack[0], null);
+        }
 
         String subject() {
             return isTask || drop != null ? "task '" + name + "'" : name;

@@ -15,7 +15,8 @@ enum Advice {
     THREAD_FOR_EACH_JOB("Raise max-size, so that both have a thread."),
     THREADS_FIRST("Set growth: threads-first."),
     RESUME("Set paused: false to resume it."),
-    EXPECT_EXCEPTION("The log has the failure. If it is an ordinary answer, list its class in expected-exceptions."),
+    EXPECT_EXCEPTION(
+            "The failure is in the log, or with the caller of a call. If it is an ordinary answer, list its class in expected-exceptions."),
     COMPOSE("Compose the futures instead of waiting inside a task."),
     OWN_FUTURES("Wait with the pool's own futures and pool.all, which are rescued."),
     ASYNC_STAGE("See in the stacks what the callbacks wait for, and move that into an async stage."),

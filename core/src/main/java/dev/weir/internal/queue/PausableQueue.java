@@ -58,6 +58,21 @@ public final class PausableQueue implements TaskQueue {
     }
 
     @Override
+    public @Nullable Object peek() {
+        if (paused) {
+            return null;
+        }
+        Entry first = putBack.peek();
+        return first != null ? first.item : inner.peek();
+    }
+
+    /** The item was added before this looks at the pause, so there is nothing to put back. */
+    @Override
+    public boolean pollIfNext(Removable item) {
+        return !paused && (removePutBack(item) || inner.pollIfNext(item));
+    }
+
+    @Override
     public boolean isEmpty() {
         return (inner.isEmpty() && putBack.isEmpty()) || paused;
     }

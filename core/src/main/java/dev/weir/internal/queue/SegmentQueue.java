@@ -87,6 +87,11 @@ public final class SegmentQueue implements TaskQueue {
     }
 
     @Override
+    public @Nullable Object peek() {
+        return first(false);
+    }
+
+    @Override
     public boolean isEmpty() {
         return first(false) == null;
     }

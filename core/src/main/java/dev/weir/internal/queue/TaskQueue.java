@@ -19,6 +19,15 @@ public interface TaskQueue {
     @Nullable
     Object poll();
 
+    /** The item that {@link #poll} would take, or null. */
+    @Nullable
+    Object peek();
+
+    /** Takes an item that {@link #peek} has shown, as {@link #poll} would, unless it is no longer next. */
+    default boolean pollIfNext(Removable item) {
+        return remove(item);
+    }
+
     /** Whether {@link #poll} would return null. A queue that holds items back has a worker woken when it stops doing so. */
     boolean isEmpty();
 

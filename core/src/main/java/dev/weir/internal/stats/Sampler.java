@@ -13,7 +13,7 @@ public final class Sampler {
 
     private volatile boolean highRate;
     private long lastEnded;
-    private long lastAt;
+    private volatile long lastAt;
 
     /** How many tasks the one with this serial number stands for; 0 if it is not to be timed. */
     public int weightOf(long ticket) {
@@ -25,6 +25,10 @@ public final class Sampler {
 
     public boolean isHighRate() {
         return highRate;
+    }
+
+    public long observedAt() {
+        return lastAt;
     }
 
     /** At least how many tasks end in this time, as far as the last observation tells. */

@@ -78,6 +78,11 @@ public interface Dispatcher {
     /** Call when a worker is found waiting for the task, which is queued. */
     default void awaited() {}
 
+    /** Whether the task's group holds far more of the pool than the other groups do. */
+    default boolean isOfHeavyGroup() {
+        return false;
+    }
+
     /** If a cap holds a ready task back: the workers of which one has to finish first. */
     default @Nullable List<WorkerContext> heldBackBy() {
         return null;

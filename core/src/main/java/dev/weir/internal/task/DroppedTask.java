@@ -28,6 +28,7 @@ public final class DroppedTask {
         this.task = task;
         this.outcome = outcome;
         this.context = task.context();
+        this.logged = task instanceof Call; // Its caller gets the exception.
     }
 
     /** Withdraws the task without its submitter's knowledge. Returns null if it has started or ended. */

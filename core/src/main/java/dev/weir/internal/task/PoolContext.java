@@ -101,6 +101,20 @@ public record PoolContext(
         return Outcome.FAILED;
     }
 
+    /** The same for a call, whose exception is not logged, because the caller has it. */
+    Outcome judgeCall(Label label, Context context, Throwable thrown) {
+        Throwable failure = Failures.unwrap(thrown);
+        if (failure instanceof CancellationException) {
+            return Outcome.CANCELLED;
+        }
+        if (isExpected(failure, true)) {
+            label.countExpectedFailure();
+        } else {
+            log.callFailed(label.name(), context.mdc(), failure);
+        }
+        return Outcome.FAILED;
+    }
+
     // These allocate nothing outside their try blocks.
 
     private boolean isExpected(Throwable failure, boolean hasReader) {

@@ -244,7 +244,7 @@ public abstract class Task extends TaskState {
     }
 
     /** Whether a thread is parked on its future, if that is one of Weir's. */
-    public final boolean isAwaited() {
+    public boolean isAwaited() {
         return future() instanceof Awaitable awaitable && awaitable.hasWaiters();
     }
 

@@ -46,9 +46,13 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
     /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
     public static void asGuest(Task task) {
-        task.pool()
-                .propagation()
-                .runAndRestore(() -> run(task, WorkerContext.guest(task.pool().id()), 0));
+        var guest = WorkerContext.guest(task.pool().id());
+        guest.enter();
+        try {
+            task.pool().propagation().runAndRestore(() -> run(task, guest, 0));
+        } finally {
+            guest.exit();
+        }
     }
 
     /**

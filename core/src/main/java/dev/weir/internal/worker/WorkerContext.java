@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>What it runs is an <em>item</em>: a task, or a bare {@code Runnable} that needs no future, context, clock or listener,
  * and so needs no allocation either. After a task it may be <em>in callbacks</em>: running user code with no slot.
+ *
+ * <p>A thread that makes a call has a context for the length of that call, on top of any that it had. So it can work for several pools
+ * at once, and when it waits, it waits in all of them.
  */
 public final class WorkerContext {
 
@@ -37,8 +40,13 @@ public final class WorkerContext {
     private final PoolId pool;
     private final Stripes.@Nullable Stripe stripe;
 
-    /** Null for a guest. */
+    /** Null unless the thread is the pool's own. */
     private final @Nullable CallbackCount poolInCallbacks;
+
+    private final boolean guest;
+
+    /** The context that this one lies on top of. */
+    private @Nullable WorkerContext below;
 
     @SuppressWarnings("UnusedVariable") // Through ITEM.
     private @Nullable Object item;
@@ -78,18 +86,61 @@ public final class WorkerContext {
     private volatile @Nullable Wait wait;
 
     public WorkerContext(PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe) {
+        this(pool, poolInCallbacks, stripe, false);
+    }
+
+    private WorkerContext(
+            PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe, boolean guest) {
         this.pool = pool;
+        this.guest = guest;
         this.poolInCallbacks = poolInCallbacks;
         this.stripe = stripe;
     }
 
     /** For a thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
     public static WorkerContext guest(PoolId pool) {
-        return new WorkerContext(pool, null, null);
+        return new WorkerContext(pool, null, null, true);
     }
 
+    /** For a thread that is about to run a call. */
+    public static WorkerContext caller(PoolId pool) {
+        return new WorkerContext(pool, null, null, false);
+    }
+
+    /** The innermost context in which this thread holds a permit. */
     public static @Nullable WorkerContext current() {
-        return CURRENT.get();
+        return skipGuests(CURRENT.get());
+    }
+
+    /** The next such context outside this one. Only the thread itself may ask. */
+    public @Nullable WorkerContext outer() {
+        return skipGuests(below);
+    }
+
+    private static @Nullable WorkerContext skipGuests(@Nullable WorkerContext context) {
+        return context != null && context.guest ? skipGuests(context.below) : context;
+    }
+
+    /** Whether this thread is inside a task or a call of the pool, as a guest or not. */
+    public static boolean isCurrentThreadWithin(PoolId pool) {
+        WorkerContext top = CURRENT.get();
+        return top != null && top.isWithin(pool);
+    }
+
+    /** Whether this context, or one below it, is the pool's. */
+    public boolean isWithin(PoolId other) {
+        return pool.equals(other) || (below != null && below.isWithin(other));
+    }
+
+    /** Puts this on top of the current thread's contexts, until {@link #exit}. */
+    public void enter() {
+        below = CURRENT.get();
+        CURRENT.set(this);
+    }
+
+    public void exit() {
+        CURRENT.set(below);
+        below = null; // The call's children keep this context.
     }
 
     /** Makes this the current thread's context, between two items. Any earlier thread is about to end. */
@@ -202,6 +253,10 @@ public final class WorkerContext {
             action.beforeWait();
         }
         pendingStages.release();
+        WorkerContext outer = outer();
+        if (outer != null) {
+            outer.prepareToWait();
+        }
     }
 
     public void setWait(@Nullable Wait wait) {
@@ -271,7 +326,7 @@ public final class WorkerContext {
     }
 
     public boolean isGuest() {
-        return poolInCallbacks == null;
+        return guest;
     }
 
     /** The top of the thread's stack. */

@@ -45,7 +45,7 @@ public final class SimulatedWorkers {
             SimulatedRun run = expiry.expireIfLate(task, Clock.now()) ? null : SimulatedRun.tryStart(task, idle.peek());
             if (run != null) {
                 idle.pop();
-                kernel.counts.busy.incrementAndGet();
+                kernel.counts.permits.tryAcquire(Integer.MAX_VALUE);
                 return run;
             }
         }
@@ -53,7 +53,7 @@ public final class SimulatedWorkers {
     }
 
     public void release(WorkerContext worker) {
-        kernel.counts.busy.decrementAndGet();
+        kernel.counts.permits.release();
         idle.push(worker);
     }
 

@@ -1,7 +1,5 @@
-package dev.weir.internal.future;
+package dev.weir.internal.task;
 
-import dev.weir.internal.task.PoolContext;
-import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Wait;
@@ -10,18 +8,18 @@ import dev.weir.internal.worker.WorkerContext;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.TimeoutException;
 
-/** How a thread waits for one of Weir's futures: briefly without parking, and then in sight of deadlock detection. */
-final class Waiting {
+/** How a thread waits for one of Weir's futures, or for a call's permit: briefly without parking, and then in sight of deadlock detection. */
+public final class Waiting {
 
     private Waiting() {}
 
     /** Tells whether the future is done within this time, which may be {@link Clock#NEVER}. */
-    static boolean await(Awaitable future, PoolContext pool, long nanos) throws InterruptedException {
+    public static boolean await(Awaitable future, PoolContext pool, long nanos) throws InterruptedException {
         return await(future, pool, nanos, true);
     }
 
     /** Waits until the future is done, and keeps an interrupt for afterwards. */
-    static void join(Awaitable future, PoolContext pool) {
+    public static void join(Awaitable future, PoolContext pool) {
         boolean interrupted = false;
         try {
             while (!future.isDone()) {
@@ -61,7 +59,7 @@ final class Waiting {
         }
         worker.prepareToWait();
         boolean mayOverrun = worker.item() instanceof Task task && task.canBecomeOverdue();
-        int own = worker.pool().equals(pool.id()) ? 1 : 0;
+        int own = worker.isWithin(pool.id()) ? 1 : 0;
         pool.statistics().joining().addAndGet(own);
         try {
             return WaitHandler.OF_POOL
@@ -72,7 +70,7 @@ final class Waiting {
         }
     }
 
-    static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)
+    public static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)
             throws InterruptedException, TimeoutException {
         if (!await(future, pool, nanos)) {
             throw new TimeoutException();

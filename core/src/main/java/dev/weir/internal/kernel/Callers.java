@@ -1,0 +1,150 @@
+package dev.weir.internal.kernel;
+
+import dev.weir.Outcome;
+import dev.weir.PoolRejectedExecutionException;
+import dev.weir.internal.task.Call;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.task.Waiting;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
+import dev.weir.internal.worker.DeadlockException;
+import dev.weir.internal.worker.WorkerContext;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** One call's life, all on the caller's thread: get a slot, get a permit, run, and pass the permit on. */
+public final class Callers extends DeferringDispatcher {
+
+    private final Kernel kernel;
+    private final Admission admission;
+    private final WorkerPool workers;
+    private final Permits permits;
+    private final Expiry expiry;
+
+    public Callers(Kernel kernel, Admission admission) {
+        super(kernel);
+        this.kernel = kernel;
+        this.admission = admission;
+        this.workers = kernel.workers;
+        this.permits = workers.permits;
+        this.expiry = kernel.expiry();
+    }
+
+    /** The caller queues its call itself, if it has to. */
+    @Override
+    public boolean tryAdmit(Task call) {
+        return tryClaim(call);
+    }
+
+    @Override
+    public boolean isDirect() {
+        return true;
+    }
+
+    /** Returns and throws what the call's code does, checked or not. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public <T extends @Nullable Object> T run(Call call) {
+        if (!view.limits().hasCalls()) {
+            kernel.noteFirstCall();
+        }
+        admission.offer(call);
+        Runnable giveBack = null;
+        try {
+            giveBack = tryGoFirst() ? workers.releaseForCall : awaitPermit(call);
+            return (T) runWithPermit(call);
+        } catch (Throwable thrown) {
+            call.withdraw(Outcome.REJECTED); // It is still waiting only if memory or the stack has run out.
+            throw Failures.rethrow(thrown);
+        } finally {
+            if (giveBack != null) {
+                giveBack.run();
+            }
+        }
+    }
+
+    /** Takes a free permit if nobody is ahead. */
+    private boolean tryGoFirst() {
+        return !kernel.queue.isScheduled()
+                && kernel.queue.isEmpty()
+                && !view.isPaused()
+                && permits.tryAcquireAsCaller(view.limits().threads());
+    }
+
+    /** Returns what gives the permit back. */
+    private Runnable awaitPermit(Call call) {
+        Limits limits = view.limits();
+        boolean hasQueueTimeout = limits.queueTimeout() != Clock.NEVER;
+        long timeout = hasQueueTimeout
+                ? limits.queueTimeout()
+                : limits.settings().blockTimeout().toNanos();
+        call.waitNoLaterThan(Clock.after(call.since() != 0 ? call.since() : Clock.now(), timeout));
+        Throwable obstacle = null;
+        permits.beginWait();
+        try {
+            kernel.queue.add(call);
+            workers.dispatch();
+            Waiting.await(call, pool(), Clock.NEVER);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            obstacle = e;
+        } catch (Throwable e) {
+            obstacle = e;
+        }
+        Runnable giveBack = call.stopWaiting();
+        permits.endWait(giveBack != null);
+        if (giveBack != null) {
+            return giveBack;
+        }
+        try {
+            if (!call.withdraw(obstacle == null ? Outcome.EXPIRED : Outcome.REJECTED)) {
+                throw dropped(call);
+            }
+        } finally {
+            workers.dispatch(); // What was behind the call may be next.
+        }
+        if (obstacle instanceof InterruptedException) {
+            throw Rejections.rejected(view, call, "its wait was interrupted");
+        }
+        if (obstacle instanceof DeadlockException) {
+            throw Failures.rethrow(
+                    Rejections.rejected(view, call, "its wait was a deadlock").initCause(obstacle));
+        }
+        if (obstacle != null) {
+            throw Failures.rethrow(obstacle);
+        }
+        throw Rejections.rejected(
+                view,
+                call,
+                "it waited past its " + (hasQueueTimeout ? "queue" : "block") + "-timeout of " + Clock.format(timeout));
+    }
+
+    private @Nullable Object runWithPermit(Call call) throws Throwable {
+        var own = WorkerContext.caller(pool().id());
+        own.enter();
+        try {
+            kernel.counts.callers.add(own);
+            long now = call.since() == 0 ? 0 : Clock.now();
+            if ((now != 0 && expiry.expireIfLate(call, now)) || !call.tryBegin(own, now, view.lastTick())) {
+                throw dropped(call);
+            }
+            // Races with shutdownNow, which sets its flag and then looks for the call.
+            VarHandle.fullFence();
+            if (kernel.runState.isStopping()) {
+                call.tryCancel(true);
+            }
+            return call.run(own, now);
+        } finally {
+            kernel.counts.callers.remove(own);
+            own.exit();
+        }
+    }
+
+    /** The reason was made on another thread, and so lacks the caller's stack. */
+    private static RejectedExecutionException dropped(Call call) {
+        Throwable reason = call.awaitReason();
+        return new PoolRejectedExecutionException(
+                String.valueOf(reason.getMessage()),
+                reason instanceof PoolRejectedExecutionException refusal && refusal.isOverShare());
+    }
+}
