@@ -43,7 +43,7 @@ public final class Callers extends DeferringDispatcher {
     }
 
     /** Returns and throws what the call's code does, checked or not. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"})
     public <T extends @Nullable Object> T run(Call call) {
         if (!view.limits().hasCalls()) {
             kernel.noteFirstCall();

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Call extends Task implements Awaitable {
 
     private static final VarHandle GRANT = Handles.field(MethodHandles.lookup(), "grant", Runnable.class);
+
+    @SuppressWarnings("UnnecessaryLambda")
     private static final Runnable DECLINED = () -> {};
 
     private final Thread caller = Thread.currentThread();
