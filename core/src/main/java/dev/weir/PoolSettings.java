@@ -78,7 +78,7 @@ public interface PoolSettings {
     /** {@return whether a deadlock is ended, and not only reported} */
     boolean deadlockRescue();
 
-    /** {@return where a task's group comes from: {@code none}, {@code task-name} or {@code mdc:<key>}} */
+    /** {@return where a task's group comes from: {@code none}, {@code task-name}, {@code user} or {@code mdc:<key>}} */
     String fairBy();
 
     /** {@return how many tasks one group may run at once; null for no limit} */

@@ -247,7 +247,7 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
     /**
      * Sets where a task's group comes from when no view names one. Default: {@code none}.
      *
-     * @param fairBy {@code none}, {@code task-name} or {@code mdc:<key>}
+     * @param fairBy {@code none}, {@code task-name}, {@code user} for the {@link CurrentUser}, or {@code mdc:<key>}
      * @return this builder
      */
     public B fairBy(String fairBy) {

@@ -148,13 +148,13 @@ final class SettingsResolver {
     private String fairBy() {
         String[] parts = get(PoolSetting.FAIR_BY, "none").split(":", 2);
         String kind = parts[0].replaceAll("[-_\\s]", "").toLowerCase(Locale.ROOT);
-        if (parts.length == 1 && (kind.equals("none") || kind.equals("taskname"))) {
-            return kind.equals("none") ? "none" : "task-name";
+        if (parts.length == 1 && kind.matches("none|taskname|user")) {
+            return kind.equals("taskname") ? "task-name" : kind;
         }
         if (parts.length == 2 && kind.equals("mdc") && !parts[1].isBlank()) {
             return "mdc:" + parts[1].strip();
         }
-        throw invalid(PoolSetting.FAIR_BY, "must be none, task-name or mdc:<key>");
+        throw invalid(PoolSetting.FAIR_BY, "must be none, task-name, user or mdc:<key>");
     }
 
     private Map<String, TaskRule> taskRules() {

@@ -48,7 +48,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.weir")
                 .and()
-                .doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class)
+                .doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class, CurrentUser.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.weir.internal..")

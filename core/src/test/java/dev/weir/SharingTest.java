@@ -404,7 +404,7 @@ class SharingTest {
         assertThatThrownBy(() -> stealing.reconfigure(s -> s.fairBy("task-name")))
                 .hasMessageContaining("work-stealing");
         assertThatThrownBy(() -> pool.reconfigure(s -> s.fairBy("tenant")))
-                .hasMessageContaining("none, task-name or mdc:<key>");
+                .hasMessageContaining("none, task-name, user or mdc:<key>");
         assertThatThrownBy(() -> pool.reconfigure(s -> s.taskMaxActive("export", 0)))
                 .hasMessageContaining("export")
                 .hasMessageContaining("1 or more");

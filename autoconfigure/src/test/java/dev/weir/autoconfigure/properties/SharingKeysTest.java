@@ -75,7 +75,7 @@ class SharingKeysTest {
             weir.pools.a.tasks.x.max-size=4      | takes priority and max-active
             weir.pools.a.tasks=low               | must be like
             weir.pools.a.max-active-per-group=0  | must be from 1
-            weir.pools.a.fair-by=tenant          | must be none, task-name or mdc:<key>
+            weir.pools.a.fair-by=tenant          | must be none, task-name, user or mdc:<key>
             """)
     void aMistakeNamesItsKeyAndCause(String line, String cause) {
         assertThatThrownBy(() -> read(properties(line)))

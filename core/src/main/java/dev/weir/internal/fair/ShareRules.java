@@ -16,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param mdcKey where the group is, under {@code fair-by: mdc:<key>}
  */
 record ShareRules(
-        boolean hasGroups, boolean byName, @Nullable String mdcKey, Map<String, TaskRule> tasks, int maxPerGroup) {
+        boolean hasGroups,
+        boolean byName,
+        boolean byUser,
+        @Nullable String mdcKey,
+        Map<String, TaskRule> tasks,
+        int maxPerGroup) {
 
     static final int UNLIMITED = Integer.MAX_VALUE;
-    static final ShareRules NONE = new ShareRules(false, false, null, Map.of(), UNLIMITED);
+    static final ShareRules NONE = new ShareRules(false, false, false, null, Map.of(), UNLIMITED);
 
     private static final String MDC_PREFIX = "mdc:";
 
@@ -32,6 +37,7 @@ record ShareRules(
                         || maxPerGroup != null
                         || settings.tasks().values().stream().anyMatch(rule -> rule.priority() != null),
                 fairBy.equals("task-name"),
+                fairBy.equals("user"),
                 fairBy.startsWith(MDC_PREFIX) ? fairBy.substring(MDC_PREFIX.length()) : null,
                 settings.tasks(),
                 Objects.requireNonNullElse(maxPerGroup, UNLIMITED));
@@ -42,9 +48,10 @@ record ShareRules(
     }
 
     /** What the view says, with the group from {@code fair-by} if the view names none. */
-    Scope given(Scope view, String name, @Nullable Map<String, String> mdc) {
+    Scope given(Scope view, String name, @Nullable Map<String, String> mdc, Scope inherited) {
         String key = byName ? name : mdcKey == null || mdc == null ? null : mdc.get(mdcKey);
-        return key == null || view.group() != null ? view : new Scope(new GroupKey(key, mdcKey), view.priority(), 0);
+        GroupKey group = byUser ? inherited.user() : key == null ? null : new GroupKey(key, mdcKey);
+        return group == null || view.group() != null ? view : new Scope(group, view.priority(), 0);
     }
 
     TaskRule ruleOf(Entry entry) {

@@ -28,7 +28,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     TrackedTask(SharingQueue sharing, Task task, ShareRules rules, Scope ofView) {
         super(
                 task.label().name(),
-                rules.given(ofView, task.label().name(), task.context().mdc()),
+                rules.given(ofView, task.label().name(), task.context().mdc(), task.inheritedScope()),
                 task.inheritedScope());
         this.sharing = sharing;
         this.task = task;
@@ -147,7 +147,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     @Override
     public Scope scopeFrom(Scope captured) {
         int depthOfChildren = 1 + (state == State.OUTSIDE ? depth : queue.depth);
-        return new Scope(group(), priority(sharing.rules().ruleOf(this)), depthOfChildren);
+        return new Scope(group(), priority(sharing.rules().ruleOf(this)), depthOfChildren, captured.user());
     }
 
     @Override

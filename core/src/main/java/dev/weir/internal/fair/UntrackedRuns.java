@@ -42,14 +42,16 @@ final class UntrackedRuns {
                     && (task == null || !(task.dispatcher() instanceof Entry))
                     && runs.stream().noneMatch(run -> run.worker == worker && run.number == number)) {
                 String name = Task.nameOf(item, view.pool());
+                Scope inherited = task == null ? Scope.NONE : task.inheritedScope();
                 Scope given = scheduler
                         .flows
                         .rules()
                         .given(
                                 Scope.NONE,
                                 name,
-                                task == null ? null : task.context().mdc());
-                var run = new Run(name, given, task == null ? Scope.NONE : task.inheritedScope(), worker, number);
+                                task == null ? null : task.context().mdc(),
+                                inherited);
+                var run = new Run(name, given, inherited, worker, number);
                 runs.add(run);
                 empty = false;
                 scheduler.register(run, now);

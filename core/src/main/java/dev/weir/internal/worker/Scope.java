@@ -1,6 +1,7 @@
 package dev.weir.internal.worker;
 
 import dev.weir.Priority;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param group null where nobody has said
  * @param priority likewise
  * @param depth how many tasks may be waiting, one for the next, for those that are submitted here
+ * @param user whose work it is. Only a pool with {@code fair-by: user} makes that its group.
  */
-public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
+public record Scope(
+        @Nullable GroupKey group,
+        @Nullable Priority priority,
+        int depth,
+        @Nullable GroupKey user) {
 
     public static final Scope NONE = new Scope(null, null, 0);
 
@@ -19,6 +25,10 @@ public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int d
 
     /** Spares an application with no groups the lookup. A thread needs only to see its own write. */
     private static boolean everEntered;
+
+    public Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
+        this(group, priority, depth, null);
+    }
 
     public static Scope current() {
         return everEntered ? CURRENT.get()[0] : NONE;
@@ -43,6 +53,10 @@ public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int d
         return this == NONE;
     }
 
+    public Scope withUser(@Nullable GroupKey other) {
+        return Objects.equals(user, other) ? this : new Scope(group, priority, depth, other);
+    }
+
     /** This one, with its gaps filled from the other, unless that is another group's. */
     public Scope or(Scope other) {
         if (isNone() || other.isNone()) {
@@ -54,6 +68,7 @@ public record Scope(@Nullable GroupKey group, @Nullable Priority priority, int d
         return new Scope(
                 group != null ? group : other.group,
                 priority != null ? priority : other.priority,
-                Math.max(depth, other.depth));
+                Math.max(depth, other.depth),
+                user != null ? user : other.user);
     }
 }

@@ -117,7 +117,12 @@ class FairSchedulerTest {
         var rule = new TaskRule(random.nextBoolean() ? Priority.LOW : null, 1 + random.nextInt(3));
         int maxPerGroup = random.nextBoolean() ? ShareRules.UNLIMITED : 1 + random.nextInt(3);
         rules = new ShareRules(
-                true, false, null, random.nextInt(4) == 0 ? Map.of() : Map.of("a", rule, "b", rule), maxPerGroup);
+                true,
+                false,
+                false,
+                null,
+                random.nextInt(4) == 0 ? Map.of() : Map.of("a", rule, "b", rule),
+                maxPerGroup);
         scheduler.setRules(rules, now);
     }
 
