@@ -14,9 +14,9 @@ public enum Outcome {
     DISCARDED,
     /** It gave up its slot in the queue to a newer task. */
     EVICTED,
-    /** It waited longer than {@code queue-timeout}. */
+    /** It waited past {@code queue-timeout} or its deadline. */
     EXPIRED,
-    /** It ran longer than {@code run-timeout}. */
+    /** It ran past {@code run-timeout} or its deadline. */
     TIMED_OUT,
     /** It had not started when the pool was stopped, or would not have been due before that. */
     ABANDONED

@@ -43,12 +43,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheBuilderTheAdapterAndNamingReachFromTheApiIntoTheInternals() {
+    void onlyTheBuilderTheAdapterDeadlinesAndNamingReachFromTheApiIntoTheInternals() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.weir")
                 .and()
-                .doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class, CurrentUser.class)
+.doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class, CurrentUser.class, Deadline.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.weir.internal..")

@@ -23,6 +23,7 @@ import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.monitor.HealthMonitor;
 import dev.weir.internal.monitor.Snapshots;
+import dev.weir.internal.overload.AcceptedRequests;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.schedule.Scheduler;
 import dev.weir.internal.sizing.AdaptiveLimit;
@@ -37,9 +38,12 @@ import dev.weir.internal.threads.PlatformThreads;
 import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.threads.VirtualThreads;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.time.EarliestDeadline;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.timeout.QueueTimeout;
 import dev.weir.internal.timeout.RunTimeout;
+import dev.weir.internal.timeout.RunningDeadlines;
+import dev.weir.internal.timeout.WaitingDeadlines;
 import dev.weir.internal.worker.PoolId;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WaitHandler;
@@ -66,6 +70,10 @@ public final class PoolFactory {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         var throttle = new YieldThrottle();
         var log = new FailureLog(name, LoggerFactory.getLogger("dev.weir.pool." + name), Clock::now);
+        // Virtual threads are daemons, so it falls to the timer to keep the JVM alive until a scheduled task is due.
+        boolean scheduled = settings.type() == PoolType.SCHEDULED;
+        var timer =
+                new PoolTimer(name, !scheduled || settings.threads() != ThreadKind.VIRTUAL, logAs("the timer", log));
         var pool = new PoolContext(
                 new PoolId(),
                 name,
@@ -76,12 +84,10 @@ public final class PoolFactory {
                 new Propagation(threadContexts, propagators, log),
                 new CallbackExecutor("weir-callback-" + name, loader, Mdc::reset, logAs("a callback", log)),
                 new CallbackExecutor("weir-background-" + name, loader, Mdc::reset, logAs("background work", log)),
-                AdaptiveSpinWait.forResult(throttle));
+                AdaptiveSpinWait.forResult(throttle),
+                new EarliestDeadline(timer::wakeBy),
+                new EarliestDeadline(timer::wakeBy));
 
-        // Virtual threads are daemons, so it falls to the timer to keep the JVM alive until a scheduled task is due.
-        boolean scheduled = settings.type() == PoolType.SCHEDULED;
-        var timer =
-                new PoolTimer(name, !scheduled || settings.threads() != ThreadKind.VIRTUAL, logAs("the timer", log));
         var queue = new SharingQueue(new SegmentQueue(throttle::yieldAfterContention));
         var kernel = new Kernel(
                 pool, settings, queue, threadSource(settings, factory, loader, pool, timer), timer, throttle);
@@ -96,7 +102,7 @@ public final class PoolFactory {
         PoolView view = kernel.view();
         var keyed = new KeyedDispatcher(kernel);
         var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
-        var policy = new SharingPolicy(queue, view, kernel::growTo);
+        var policy = new AcceptedRequests(view, new SharingPolicy(queue, view, kernel::growTo));
         var admission = new Admission(kernel, policy, handler, monitor::noteRefusal);
         var callers = new Callers(kernel, admission);
         var scheduler = new Scheduler(kernel, admission);
@@ -113,6 +119,8 @@ public final class PoolFactory {
         }
         timer.add(kernel.housekeeping());
         timer.add(new QueueTimeout(view, kernel.expiry(), keyed::visitWaiting));
+        timer.add(new WaitingDeadlines(view, kernel.expiry(), keyed::visitWaiting, admission.callerRuns()));
+        timer.add(new RunningDeadlines(view, admission.callerRuns()));
         timer.add(new RunTimeout(view));
         timer.add(adaptiveLimit);
         timer.add(queue);
@@ -130,7 +138,7 @@ public final class PoolFactory {
                 scheduler,
                 adaptiveLimit,
                 monitor,
-                new Snapshots(view, monitor, admission::callerRuns, deadlocks::rescued));
+                new Snapshots(view, monitor, admission.callerRuns()::count, deadlocks::rescued));
     }
 
     private static ThreadSource threadSource(

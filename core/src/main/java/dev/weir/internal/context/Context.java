@@ -47,6 +47,17 @@ public final class Context {
         return other.isNone() ? this : new Context(mdc, layers, decorated, parent, scope.or(other), spare);
     }
 
+    public Context withDeadline(long deadline) {
+        return deadline == scope.deadline()
+                ? this
+                : new Context(mdc, layers, decorated, parent, scope.withDeadline(deadline), spare);
+    }
+
+    /** Whether there is more to enter than the scope, on a worker whose MDC is empty. */
+    public boolean hasThreadState() {
+        return mdc != null || layers != null;
+    }
+
     /** The task, of any pool, that was running on the submitting thread, if any. */
     public @Nullable Parent parent() {
         return parent;

@@ -1,10 +1,12 @@
 package dev.weir.internal.context;
 
 import dev.weir.ContextPropagator;
+import dev.weir.PoolSettings;
 import dev.weir.ThreadContext;
 import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.LogStacks;
 import dev.weir.internal.mdc.Mdc;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class Propagation {
     private final boolean mdcOnly;
 
     private volatile boolean runTimeLimited;
+    private volatile boolean inheritsDeadline;
 
     public Propagation(List<ThreadContext> threadContexts, List<ContextPropagator> propagators, FailureLog log) {
         this.threadContexts = List.copyOf(threadContexts);
@@ -39,12 +42,15 @@ public final class Propagation {
         this.mdcOnly = threadContexts.isEmpty() && decorators.isEmpty();
     }
 
-    public void setRunTimeLimited(boolean limited) {
-        runTimeLimited = limited;
+    public void follow(PoolSettings settings) {
+        runTimeLimited = settings.runTimeout() != null || settings.deadline() != null;
+        inheritsDeadline = settings.inheritDeadline();
     }
 
+    /** A deadline that the pool would ignore is left out, since a task with no context is cheaper. */
     public Context capture() {
-        return capture(ContextPropagator::wrap, null);
+        Scope scope = Scope.current();
+        return capture(ContextPropagator::wrap, inheritsDeadline ? scope : scope.withDeadline(Clock.NEVER), null);
     }
 
     /**
@@ -57,7 +63,7 @@ public final class Propagation {
 
     /** As {@link #capture()}, for a stage of a pool's future. A decorator that throws is left out. */
     public Context captureForStage() {
-        return capture(WRAP_OR_SKIP, null);
+        return capture(WRAP_OR_SKIP, Scope.current(), null);
     }
 
     /** As {@link #captureForCallbacks}, for a stage of a pool's future. A decorator that throws is left out. */
@@ -80,21 +86,22 @@ public final class Propagation {
 
     /** A call stays in its thread's context. The pool only reads the MDC, for the call's group and for reports. */
     public Context captureForCall() {
-        return capture(null, null);
+        return capture(null, Scope.current(), null);
     }
 
     private Context captureWithSpare(Wrapping wrapping) {
-        return capture(wrapping, !mdcOnly && runTimeLimited ? capture(wrapping, null) : null);
+        Scope scope = Scope.current();
+        boolean needsSpare = !mdcOnly && (runTimeLimited || (inheritsDeadline && scope.deadline() != Clock.NEVER));
+        return capture(wrapping, scope, needsSpare ? capture(wrapping, scope, null) : null);
     }
 
-    private Context capture(@Nullable Wrapping wrapping, @Nullable Context spare) {
+    private Context capture(@Nullable Wrapping wrapping, Scope scope, @Nullable Context spare) {
         Map<String, String> mdc = Mdc.capture();
         DecoratedCall layers = mdcOnly || wrapping == null ? null : allLayers(wrapping);
         WorkerContext worker = WorkerContext.current();
         var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null
                 : new Context.Parent(worker, worker.sequence(), worker.lateWork());
-        Scope scope = Scope.current();
         return mdc == null && layers == null && parent == null && scope.isNone()
                 ? Context.EMPTY
                 : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, scope, spare);

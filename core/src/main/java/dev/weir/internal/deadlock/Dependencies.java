@@ -83,7 +83,8 @@ final class Dependencies {
             WorkerContext worker = task.worker();
             return worker == null
                     ? Needs.NOTHING
-                    : Needs.only(worker).timedIf(Compensator.of(task).hasRunTimeout());
+                    : Needs.only(worker)
+                            .timedIf(Compensator.of(task).hasRunTimeout() || task.deadline() != Clock.NEVER);
         }
         Task head = task.dispatcher().blocker();
         if (head == null || head == task) {
@@ -95,6 +96,7 @@ final class Dependencies {
     }
 
     private static boolean willExpire(Task task) {
-        return Compensator.of(task).hasQueueTimeout() && task.since() != 0 && task.isDroppable();
+        boolean timed = task.deadline() != Clock.NEVER || (Compensator.of(task).hasQueueTimeout() && task.since() != 0);
+        return timed && task.isDroppable();
     }
 }

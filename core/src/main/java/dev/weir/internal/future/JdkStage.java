@@ -3,6 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
 import java.util.Objects;
@@ -146,6 +147,14 @@ final class JdkStage extends JdkFutureTask {
     @Override
     public boolean isFollowUp() {
         return type.dependent() || super.isFollowUp();
+    }
+
+    /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
+    @Override
+    protected long deadlineFrom(long inherited, long limit, long now) {
+        return type.handlesFailure()
+                ? Clock.NEVER
+                : super.deadlineFrom(type.dependent() ? Clock.NEVER : inherited, limit, now);
     }
 
     @Override

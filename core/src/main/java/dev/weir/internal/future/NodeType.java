@@ -25,6 +25,11 @@ record NodeType(String name, boolean dependent, boolean supplier) {
         return name.contains("Compose");
     }
 
+    /** Whether its function is also called if the source fails. */
+    boolean handlesFailure() {
+        return name.endsWith("Handle") || name.endsWith("WhenComplete") || name.endsWith("Exceptionally");
+    }
+
     /** Null if this is no node. */
     static @Nullable NodeType of(Object task) {
         return task instanceof ForkJoinTask<?> ? ALL.get(task.getClass()) : null;

@@ -317,13 +317,13 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private <U extends @Nullable Object> CompletableFuture<U> afterEnd(
             BiFunction<? super T, Throwable, ? extends U> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, scope, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source()).handlingFailure();
         return onEnd(stage, (value, failure) -> stage.<U>launchAfter(failure, () -> fn.apply(value, failure)));
     }
 
     private CompletableFuture<T> observeEnd(
             BiConsumer<? super T, ? super Throwable> action, @Nullable Executor executor) {
-        var stage = new Stage(pool, scope, executor, action, source());
+        var stage = new Stage(pool, scope, executor, action, source()).handlingFailure();
         return onEnd(
                 stage,
                 (value, failure) -> Futures.handle(
@@ -335,7 +335,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     }
 
     private CompletableFuture<T> afterFailure(Function<Throwable, ? extends T> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, scope, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source()).handlingFailure();
         return onEnd(
                 stage,
                 (value, failure) ->
@@ -344,7 +344,7 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
 
     private CompletableFuture<T> composeAfterFailure(
             Function<Throwable, ? extends CompletionStage<T>> fn, @Nullable Executor executor) {
-        var stage = new Stage(pool, scope, executor, fn, source());
+        var stage = new Stage(pool, scope, executor, fn, source()).handlingFailure();
         return onEnd(
                 stage,
                 (value, failure) -> failure == null

@@ -3,6 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.ForwardingExecutor;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Scope;
 import java.util.Objects;
@@ -55,6 +56,13 @@ final class Stage extends StageControl {
                     : pool.pool().propagation().captureForStage();
         }
         context = context.inheriting(sourceScope);
+    }
+
+    /** For a stage whose function is also called if the source fails. */
+    Stage handlingFailure() {
+        handlesFailure = true;
+        context = context.withDeadline(Clock.NEVER);
+        return this;
     }
 
     Scope scopeForDependents() {

@@ -29,6 +29,11 @@ record StageCall<T extends @Nullable Object>(
         boolean threadHasContext,
         AwaitableFuture<T> result) {
 
+    StageCall<T> withDeadline(long deadline) {
+        return new StageCall<>(
+                stage, pool, context.withDeadline(deadline), function, body, input, threadHasContext, result);
+    }
+
     /** Runs a stage that names no executor. {@code cleanThread} keeps it off any thread that is serving somebody else. */
     void runInline(boolean cleanThread) {
         if (threadHasContext) {
@@ -70,6 +75,7 @@ record StageCall<T extends @Nullable Object>(
             next.beginCompletion();
         }
         try {
+            Scope.leaveDeadline();
             if (failure == null) {
                 result.settle(value);
             } else {

@@ -21,6 +21,9 @@ abstract class StageControl implements Origin {
     @Nullable
     Future<?> future;
 
+    /** Such a stage runs with no deadline, since the failure may be that one has passed. Set as it is declared. */
+    boolean handlesFailure;
+
     final void offer(TaskSink sink, Task launched) {
         sink.offer(launched);
         task = launched;

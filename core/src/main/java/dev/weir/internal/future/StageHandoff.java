@@ -2,6 +2,9 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.context.Context;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.Scope;
+import dev.weir.internal.worker.WorkerContext;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -54,7 +57,7 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
             Context outer = samePool
                     ? call.context().mdcOnly()
                     : sink.pool().propagation().captureForAsyncStage(true);
-            task = new ForeignFuture(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
+            task = new Wrapped(sink, outer.withDeadline(call.context().scope().deadline()), action, call);
         }
         try {
             if (action == this) {
@@ -77,13 +80,34 @@ final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T
             return; // Whoever cancelled is ending the stage's future. A result that never completes cannot overtake
             // that.
         }
-        if (taskHasContext || Thread.currentThread().equals(sender)) {
-            call.runInline(false);
+        boolean onSender = Thread.currentThread().equals(sender);
+        // If a pool runs this, that pool has decided on the deadline.
+        StageCall<T> due = (onSender || WorkerContext.current() != null) && !call.stage().handlesFailure
+                ? call.withDeadline(Scope.current().deadline())
+                : call;
+        if (taskHasContext || onSender) {
+            due.runInline(false);
         } else if (call.threadHasContext()) {
-            call.runInContext(null);
+            due.runInContext(null);
         } else {
             // A wrapper may have captured the login of whoever completed the source.
-            call.pool().propagation().runHidden(() -> call.runInContext(null));
+            call.pool().propagation().runHidden(() -> due.runInContext(null));
+        }
+    }
+
+    /** The task of a stage that has to enter its context by itself. */
+    private static final class Wrapped extends ForeignFuture {
+
+        private final boolean handlesFailure;
+
+        Wrapped(TaskSink sink, Context outer, Runnable action, StageCall<?> call) {
+            super(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
+            this.handlesFailure = call.stage().handlesFailure;
+        }
+
+        @Override
+        protected long deadlineFrom(long inherited, long limit, long now) {
+            return handlesFailure ? Clock.NEVER : super.deadlineFrom(inherited, limit, now);
         }
     }
 }

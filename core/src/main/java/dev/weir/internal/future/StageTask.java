@@ -1,5 +1,6 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,11 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
     @Override
     public boolean isFollowUp() {
         return true;
+    }
+
+    @Override
+    protected long deadlineFrom(long inherited, long limit, long now) {
+        return stage.handlesFailure ? Clock.NEVER : super.deadlineFrom(inherited, limit, now);
     }
 
     private record PassedOn(Throwable failure) {}

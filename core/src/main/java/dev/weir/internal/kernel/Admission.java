@@ -6,11 +6,9 @@ import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
 import dev.weir.RejectionPolicy;
 import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
-import dev.weir.internal.stats.Counter;
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.task.TaskRun;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
 import java.util.Objects;
@@ -31,7 +29,7 @@ public final class Admission {
     private final AdmissionPolicy policy;
     private final @Nullable RejectionHandler handler;
     private final Consumer<Refusal> onRefusal;
-    private final Counter callerRuns = new Counter();
+    private final CallerRuns callerRuns;
 
     public Admission(
             Kernel kernel, AdmissionPolicy policy, @Nullable RejectionHandler handler, Consumer<Refusal> onRefusal) {
@@ -40,16 +38,23 @@ public final class Admission {
         this.policy = policy;
         this.handler = handler;
         this.onRefusal = onRefusal;
+        this.callerRuns = new CallerRuns(kernel.expiry());
     }
 
     public void offer(Task task) {
         try {
+            Limits limits = view.limits();
+            task.assignDeadline(limits.settings().inheritDeadline(), limits.deadline());
+            long deadline = task.deadline();
             if (task.isFollowUp()) {
                 view.followUps.increment();
             }
-            Refusal refusal = policy.tryAdmit(task);
+            Refusal refusal = deadline <= task.since() ? Refusal.PAST_DEADLINE : policy.tryAdmit(task);
             if (refusal != null) {
                 refuse(task, refusal);
+            }
+            if (deadline != Clock.NEVER) {
+                view.pool().waiting().note(deadline);
             }
         } catch (OutOfMemoryError e) {
             // The caller may be what holds the memory, so the submission is undone, unless the task has started.
@@ -72,6 +77,9 @@ public final class Admission {
             throw reject(task, SHUT_DOWN);
         }
         onRefusal.accept(refusal);
+        if (refusal == Refusal.PAST_DEADLINE) {
+ throw reject(task, refusal.toString());
+}
         RejectionPolicy rejectionPolicy = view.limits().settings().rejectionPolicy();
         // A call must neither pass the limit nor vanish.
         if (task instanceof Call && (handler != null || rejectionPolicy != RejectionPolicy.BLOCK)) {
@@ -115,8 +123,7 @@ public final class Admission {
             return;
         }
         countOffered(task);
-        callerRuns.increment();
-        task.runOnCaller(() -> TaskRun.asGuest(task));
+        callerRuns.runHere(task);
     }
 
     private void discard(Task task, Refusal refusal) {
@@ -131,7 +138,7 @@ public final class Admission {
     /** Another submitter can take the freed slot. Then it evicts nothing itself, so one task still costs one victim. */
     private void evictFor(Task task, Refusal refusal) {
         var reason = Rejections.dropped(view, refusal + ", so it was evicted for a newer task");
-        while (task.dispatcher().isDirect() && refusal != Refusal.TOO_LATE) {
+        while (task.dispatcher().isDirect() && !refusal.isForTime()) {
             if (view.isShutdown()) {
                 throw reject(task, SHUT_DOWN);
             }
@@ -195,22 +202,20 @@ public final class Admission {
         if (task instanceof Call call) {
             call.waitNoLaterThan(Clock.after(Clock.now(), timeout));
         }
+        long left = task.deadline() - Clock.now();
         try {
-            kernel.blocked.await(() -> policy.tryAdmit(task) == null || view.isShutdown(), timeout);
+            kernel.blocked.await(() -> policy.tryAdmit(task) == null || view.isShutdown(), Math.min(timeout, left));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw reject(task, refusal + ", and the wait for a slot was interrupted");
         }
         if (!task.wasAdmitted()) {
-            throw reject(
-                    task,
-                    view.isShutdown()
-                            ? SHUT_DOWN
-                            : refusal + ", and stayed so for the block-timeout of " + Clock.format(timeout));
+            String end = left < timeout ? "until its deadline" : "for the block-timeout of " + Clock.format(timeout);
+            throw reject(task, view.isShutdown() ? SHUT_DOWN : refusal + ", and stayed so " + end);
         }
     }
 
-    public long callerRuns() {
-        return callerRuns.sum();
+    public CallerRuns callerRuns() {
+        return callerRuns;
     }
 }

@@ -14,12 +14,19 @@ public interface AdmissionPolicy {
     enum Refusal {
         FULL("the pool is full"),
         OVER_SHARE("its group is over its share of the pool"),
-        TOO_LATE("it could not start within the queue-timeout");
+        TOO_LATE("it could not start within the queue-timeout"),
+        MISSES_DEADLINE("it could not finish before its deadline"),
+        PAST_DEADLINE("its deadline had already passed");
 
         private final String text;
 
         Refusal(String text) {
             this.text = text;
+        }
+
+        /** Whether a free slot would not help. */
+        public boolean isForTime() {
+            return this != FULL && this != OVER_SHARE;
         }
 
         @Override

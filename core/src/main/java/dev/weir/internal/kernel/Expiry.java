@@ -5,7 +5,10 @@ import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 
-/** Ends a task that has waited past {@code queue-timeout}. A worker asks before it starts one, and so may the timer. */
+/**
+ * Ends a task that has waited past {@code queue-timeout} or its deadline. A thread asks before it starts one, and so may the
+ * timer.
+ */
 public final class Expiry {
 
     private final PoolView view;
@@ -15,12 +18,19 @@ public final class Expiry {
     }
 
     public boolean expireIfLate(Task task, long now) {
-        long limit = view.limits().queueTimeout();
-        if (task.since() == 0 || now - task.since() < limit || !task.isDroppable()) {
-            return false;
+        if (now >= task.deadline()) {
+            return expire(task, Rejections.DEADLINE_PASSED);
         }
-        var reason = Rejections.dropped(view, "it waited past its queue-timeout of " + Clock.format(limit));
-        DroppedTask expired = DroppedTask.of(task, Outcome.EXPIRED);
+        long limit = view.limits().queueTimeout();
+        return task.since() != 0
+                && now - task.since() >= limit
+                && task.wasAdmitted()
+                && expire(task, "it waited past its queue-timeout of " + Clock.format(limit));
+    }
+
+    private boolean expire(Task task, String cause) {
+        var reason = Rejections.dropped(view, cause);
+        DroppedTask expired = task.isDroppable() ? DroppedTask.of(task, Outcome.EXPIRED) : null;
         if (expired != null) {
             expired.end(reason);
         }

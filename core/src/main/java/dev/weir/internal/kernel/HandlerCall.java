@@ -3,10 +3,8 @@ package dev.weir.internal.kernel;
 import dev.weir.Outcome;
 import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
-import dev.weir.internal.stats.Counter;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.task.TaskRun;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,12 +19,12 @@ final class HandlerCall implements RejectionHandler.RejectedTask {
     private final Task task;
     private final Object payload;
     private final String reason;
-    private final Counter callerRuns;
+    private final CallerRuns callerRuns;
 
     /** Set by handing the task on, or by the handler's return, whichever is first. */
     private final AtomicBoolean decided = new AtomicBoolean();
 
-    HandlerCall(PoolView view, Task task, String reason, Counter callerRuns) {
+    HandlerCall(PoolView view, Task task, String reason, CallerRuns callerRuns) {
         this.view = view;
         this.task = task;
         this.payload = Objects.requireNonNull(task.payload());
@@ -62,16 +60,14 @@ final class HandlerCall implements RejectionHandler.RejectedTask {
     @Override
     public void runHere() {
         decide();
-        callerRuns.increment();
-        task.runOnCaller(() -> TaskRun.asGuest(task));
+        callerRuns.runHere(task);
     }
 
     @Override
     public void handTo(Executor executor) {
         decide();
         try {
-            executor.execute(new HandOver());
-            callerRuns.increment();
+            callerRuns.handOn(task, run -> executor.execute(new HandOver(run)));
         } catch (Throwable refused) {
             decided.set(false); // The handler may have another executor to try.
             throw refused;
@@ -107,9 +103,15 @@ final class HandlerCall implements RejectionHandler.RejectedTask {
     /** A future, so that a pool which drops it has a way to say so. Weir's do; the JDK's do not. */
     private final class HandOver extends CompletableFuture<Void> implements Runnable {
 
+        private final Runnable run;
+
+        HandOver(Runnable run) {
+            this.run = run;
+        }
+
         @Override
         public void run() {
-            TaskRun.asGuest(task);
+            run.run();
         }
 
         @Override

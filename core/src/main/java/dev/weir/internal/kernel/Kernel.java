@@ -95,7 +95,7 @@ public final class Kernel implements Dispatcher {
                 AdaptiveSpinWait.forTask(throttle),
                 new Shedder(view, queue, this::asTask));
 
-        pool.propagation().setRunTimeLimited(settings.runTimeout() != null);
+        pool.propagation().follow(settings);
         throttle.measureBy(capacity::freed);
         runState.onTermination(source::close);
     }
@@ -167,7 +167,9 @@ public final class Kernel implements Dispatcher {
     /** Admits an action with no allocation, unless it is to be timed. If this returns false, offer it as a task. */
     public boolean tryAdmitBare(Runnable action) {
         Limits limits = view.limits();
-        long ticket = limits.hasTimeLimit() ? CapacityCounter.REFUSED : capacity.tryClaim(limits.bound());
+        long ticket = limits.hasTimeLimit() || limits.deadline() != Clock.NEVER
+                ? CapacityCounter.REFUSED
+                : capacity.tryClaim(limits.bound());
         if (ticket == CapacityCounter.REFUSED) {
             return false;
         }
@@ -248,7 +250,7 @@ public final class Kernel implements Dispatcher {
                 return false;
             }
             workers.source.resize(after.maxSize());
-            pool.propagation().setRunTimeLimited(after.runTimeout() != null);
+            pool.propagation().follow(after);
             if (!before.adaptive() || threadLimit >= before.maxSize()) {
                 threadLimit = Integer.MAX_VALUE;
             }

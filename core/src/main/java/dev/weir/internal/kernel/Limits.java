@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
  * @param hasCalls whether the pool has ever had a call. It then grows threads-first, so that no call waits behind a task while a permit is free.
  * @param queueTimeout in nanoseconds, or {@link Clock#NEVER}
  * @param runTimeout likewise
+ * @param deadline likewise
  * @param horizon how soon after an admission the timer has to look at the pool
  */
 public record Limits(
@@ -26,6 +27,7 @@ public record Limits(
         boolean hasCalls,
         long queueTimeout,
         long runTimeout,
+        long deadline,
         long horizon) {
 
     /** How often the timer looks at a pool that is in use. */
@@ -38,7 +40,7 @@ public record Limits(
     static final int FIRST_LIMIT = 4;
 
     /**
-     * Under a queue timeout, follow-ups may take this many slots beyond the bound for each thread. Keeping room inside the
+     * Under admission control, follow-ups may take this many slots beyond the bound for each thread. Keeping room inside the
      * bound is not enough when the queue is short, since a task frees one slot and may bring several stages.
      */
     private static final long FOLLOW_UP_SLOTS = 4;
@@ -56,6 +58,7 @@ public record Limits(
                 hasCalls,
                 queueTimeout,
                 runTimeout,
+                Clock.nanos(settings.deadline()),
                 Math.min(settings.adaptive() ? ADAPTIVE_TICK : TICK, Math.min(queueTimeout, runTimeout)));
     }
 
@@ -73,14 +76,21 @@ public record Limits(
         return queueTimeout != Clock.NEVER || runTimeout != Clock.NEVER;
     }
 
+    public boolean mayHaveDeadlines() {
+        return deadline != Clock.NEVER || settings.inheritDeadline();
+    }
+
+    public boolean controlsAdmission() {
+        return queueTimeout != Clock.NEVER || mayHaveDeadlines();
+    }
+
     public long followUpSlots() {
-        return queueTimeout == Clock.NEVER ? 0 : FOLLOW_UP_SLOTS * settings.maxSize();
+        return controlsAdmission() ? FOLLOW_UP_SLOTS * settings.maxSize() : 0;
     }
 
     /** How many tasks the pool may hold once this one is in. */
     long boundFor(Task task) {
-        return queueTimeout != Clock.NEVER
-                        && (task.isFollowUp() || task.dispatcher().mayUseExtraSlots())
+        return controlsAdmission() && (task.isFollowUp() || task.dispatcher().mayUseExtraSlots())
                 ? bound + followUpSlots()
                 : bound;
     }

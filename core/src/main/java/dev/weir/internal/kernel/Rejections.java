@@ -11,6 +11,7 @@ import java.util.function.Function;
 public final class Rejections {
 
     public static final String SHUT_DOWN = "the pool is shut down";
+    public static final String DEADLINE_PASSED = "it waited past its deadline";
 
     private Rejections() {}
 

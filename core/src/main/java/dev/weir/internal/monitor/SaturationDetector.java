@@ -64,9 +64,12 @@ final class SaturationDetector implements Detector {
         boolean notForThreads = refusal == Refusal.OVER_SHARE
                 || view.heldBack() > 0
                 || (victims.anyWaitsForAKey() && !victims.isEveryThreadTaken());
-        return Stream.of(
-                notForThreads ? Advice.SEND_LESS : Advice.MORE_THREADS,
-                refusal == Refusal.TOO_LATE ? Advice.LONGER_QUEUE_TIMEOUT : Advice.LONGER_QUEUE);
+        Advice first = notForThreads ? Advice.SEND_LESS : Advice.MORE_THREADS;
+        return switch (refusal) {
+            case TOO_LATE -> Stream.of(first, Advice.LONGER_QUEUE_TIMEOUT);
+            case MISSES_DEADLINE -> Stream.of(first);
+            default -> Stream.of(first, Advice.LONGER_QUEUE);
+        };
     }
 
     @Override

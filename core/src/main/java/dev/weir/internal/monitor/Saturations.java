@@ -52,6 +52,12 @@ final class Saturations {
     }
 
     void note(Refusal refusal, long tasks) {
+        if (refusal == Refusal.PAST_DEADLINE) { // That says nothing about this pool's load.
+            if (!open.get()) {
+                latestRefusal = null;
+            }
+            return;
+        }
         if (latestRefusal != refusal) {
             latestRefusal = refusal;
         }
@@ -74,7 +80,9 @@ final class Saturations {
     void update(long now) {
         long expiredNow = view.pool().statistics().count(Outcome.EXPIRED);
         if (expiredNow > expired) {
-            note(Refusal.TOO_LATE, expiredNow - expired);
+            note(
+                    view.limits().queueTimeout() != Clock.NEVER ? Refusal.TOO_LATE : Refusal.MISSES_DEADLINE,
+                    expiredNow - expired);
             expired = expiredNow;
         }
         Period current = period;

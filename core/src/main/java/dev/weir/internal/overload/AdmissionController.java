@@ -16,7 +16,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Under {@code queue-timeout}, refuses new work that could not start in time, and still lets in the follow-ups of work
+ * Under {@code queue-timeout} or a deadline, refuses new work that would be too late, and still lets in the follow-ups of work
  * already accepted. Otherwise an overloaded pool spends itself on the first halves of jobs whose second halves expire.
  *
  * <p>This class reads the pool. {@link Workload} learns what a job costs, and {@link Forecast} decides.
@@ -38,6 +38,9 @@ public final class AdmissionController implements AdmissionPolicy {
     private final AtomicLong nextReading = new AtomicLong();
     private volatile Workload workload = Workload.UNKNOWN;
 
+    /** The limit of the short runs at the last reading; 0 before the first. */
+    private volatile long shortUpTo;
+
     /** Whether the pool has been mostly idle since the last reading. */
     private volatile boolean recovered;
 
@@ -50,10 +53,12 @@ public final class AdmissionController implements AdmissionPolicy {
     @Override
     public @Nullable Refusal tryAdmit(Task task) {
         Limits limits = view.limits();
-        boolean timed = limits.queueTimeout() != Clock.NEVER;
+        boolean timed = limits.controlsAdmission();
         boolean followUp = timed && task.isFollowUp(); // Asked first, because a task that has run no longer knows.
-        if (timed && !followUp && !couldStartInTime(task, limits)) {
-            return Refusal.TOO_LATE;
+        if (timed && !followUp && !couldBeInTime(task, limits)) {
+            return longestWait(timeLeft(task, task.since()), workload.nanosPerTask(), workload) < limits.queueTimeout()
+                    ? Refusal.MISSES_DEADLINE
+                    : Refusal.TOO_LATE;
         }
         if (!task.dispatcher().tryAdmit(task)) {
             return Refusal.FULL;
@@ -64,8 +69,24 @@ public final class AdmissionController implements AdmissionPolicy {
         return null;
     }
 
-    private boolean couldStartInTime(Task task, Limits limits) {
-        long surelyInTime = view.surelyEndWithin(limits.queueTimeout() / 2);
+    private static long timeLeft(Task task, long now) {
+        return task.deadline() == Clock.NEVER ? Clock.NEVER : task.deadline() - now;
+    }
+
+    /**
+     * How much work may be ahead of a job that has this long to finish. Its follow-ups also wait for jobs that arrive after it,
+     * which can double its time in the queue.
+     */
+    private static long longestWait(long timeLeft, double runNanos, Workload known) {
+        return timeLeft == Clock.NEVER ? Clock.NEVER : (long) (timeLeft - runNanos) / (known.hasFollowUps() ? 2 : 1);
+    }
+
+    private boolean couldBeInTime(Task task, Limits limits) {
+        long limit = Math.min(limits.queueTimeout(), timeLeft(task, task.since()));
+        if (limit == Clock.NEVER) {
+            return true;
+        }
+        long surelyInTime = view.surelyEndWithin(limit / 2);
         if (surelyInTime > 0 && !view.holdsMoreThan(surelyInTime)) {
             return true; // At a high rate of tiny tasks, the forecast would cost more than they do.
         }
@@ -82,18 +103,22 @@ public final class AdmissionController implements AdmissionPolicy {
             share = new Share(runnable, threads, 0, null);
         }
         share = share.withThreadsTimes(view.expectedWorkers(workload.nanosPerTask()) / threads);
-        return share.runnable() < share.threads() || tryReserve(share, threads, limits) || tryGrow(threads, limits);
+        return share.runnable() < share.threads()
+                || tryReserve(task, share, threads, limits)
+                || tryGrow(threads, limits);
     }
 
-    private boolean tryReserve(Share share, int threads, Limits limits) {
+    private boolean tryReserve(Task task, Share share, int threads, Limits limits) {
         long now = Clock.now();
-        Workload known = workload(now, threads, limits);
+        long left = timeLeft(task, now);
+        Workload known = workload(now, threads, Math.min(limits.queueTimeout(), left));
+        double runNanos = share.runNanos() > 0 ? share.runNanos() : known.nanosPerTask();
         var queue = new Forecast.Queue(
                 share.runnable() - share.threads(),
                 limits.waitingRoom() + limits.followUpSlots(),
                 share.threads(),
-                share.runNanos() > 0 ? share.runNanos() : known.nanosPerTask(),
-                limits.queueTimeout());
+                runNanos,
+                Math.min(limits.queueTimeout(), longestWait(left, runNanos, known)));
         return Objects.requireNonNullElse(share.forecast(), forecast)
                 .tryReserve(queue, known, Thread.currentThread().getId(), now);
     }
@@ -113,8 +138,8 @@ public final class AdmissionController implements AdmissionPolicy {
         return true;
     }
 
-    /** Only a pool with a backlog is read. The totals cover the time before it too. */
-    private Workload workload(long now, int threads, Limits limits) {
+    /** Only a pool with a backlog is read. The totals cover the time before it too. A run is short if it fits the limit. */
+    private Workload workload(long now, int threads, long limit) {
         Workload known = workload;
         long due = nextReading.get();
         boolean newBacklog = recovered;
@@ -127,10 +152,14 @@ public final class AdmissionController implements AdmissionPolicy {
         Statistics statistics = view.pool().statistics();
         var totals = new Workload.Totals(
                 statistics.runTotals(),
-                statistics.runTotalsUpTo(limits.queueTimeout()),
+                statistics.runTotalsUpTo(shortUpTo == 0 ? limit : shortUpTo),
                 view.admitted(),
                 followUps.sum());
         Workload updated = known.after(totals, threads);
+        if (limit != shortUpTo) { // Only totals up to the same limit can be subtracted.
+            shortUpTo = limit;
+            updated = updated.withShortRuns(statistics.runTotalsUpTo(limit));
+        }
         workload = newBacklog ? updated.withoutOutliers() : updated;
         return workload;
     }

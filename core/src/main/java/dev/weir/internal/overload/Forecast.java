@@ -63,7 +63,7 @@ public final class Forecast {
      * @param ahead how many tasks wait for a thread
      * @param room how many may wait, if they are follow-ups
      * @param runNanos how long one of them runs
-     * @param timeout the queue-timeout, in nanoseconds
+     * @param timeout how long the task may wait, in nanoseconds
      */
     record Queue(double ahead, long room, double threads, double runNanos, long timeout) {}
 

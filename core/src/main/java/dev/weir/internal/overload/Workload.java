@@ -7,7 +7,7 @@ import dev.weir.internal.stats.RunTotals;
  *
  * @param seen the totals at the last reading
  * @param runNanos how long a task runs
- * @param shortRunNanos the same among the tasks that run no longer than the queue timeout
+ * @param shortRunNanos the same among the tasks that run no longer than their time limit
  * @param followUpShare the share of the tasks that are follow-ups
  */
 record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpShare) {
@@ -37,7 +37,13 @@ record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpSha
                         SHAPE_MEMORY * threads));
     }
 
-    /** Whether runs that outlast the queue timeout, as in an outage, make up much of the mean. */
+    /** Has the next reading count the short runs from these totals. */
+    Workload withShortRuns(RunTotals totals) {
+        return new Workload(
+                new Totals(seen.runs, totals, seen.admitted, seen.followUps), runNanos, shortRunNanos, followUpShare);
+    }
+
+    /** Whether runs that outlast the time limit, as in an outage, make up much of the mean. */
     boolean hasOutliers() {
         return shortRunNanos.weight > 0 && runNanos.value > 2 * shortRunNanos.value;
     }

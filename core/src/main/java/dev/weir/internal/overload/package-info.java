@@ -1,4 +1,4 @@
-/** Admission control under a queue timeout. */
+/** Admission control under a queue timeout or deadlines. */
 @NullMarked
 package dev.weir.internal.overload;
 

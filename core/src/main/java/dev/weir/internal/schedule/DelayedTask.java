@@ -3,6 +3,7 @@ package dev.weir.internal.schedule;
 import dev.weir.internal.future.SubmittedWrapper;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.LateWork;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
@@ -38,6 +39,11 @@ final class DelayedTask<T extends @Nullable Object> extends SubmittedWrapper<T> 
     @Override
     public @Nullable LateWork lateWork() {
         return lateWork;
+    }
+
+    @Override
+    protected long deadlineFrom(long inherited, long limit, long now) {
+        return Clock.after(due, limit);
     }
 
     @Override

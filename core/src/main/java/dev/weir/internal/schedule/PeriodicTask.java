@@ -4,6 +4,7 @@ import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.future.Wrappers;
 import dev.weir.internal.kernel.DeferringDispatcher;
+import dev.weir.internal.kernel.Rejections;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -117,7 +118,9 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     private Run newRun(Plan active, long due) {
         for (int attempt = 1; ; attempt++) {
             try {
-                return new Run(active, due);
+                var run = new Run(active, due);
+                run.assignDeadline(false, view.limits().deadline());
+                return run;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);
             }
@@ -200,6 +203,9 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         /** Whether it came due while the pool was paused. It then counts as cancelled. */
         private boolean skipped;
 
+        /** Whether its deadline passed while it waited. Only now can it expire, since its slot is that of the series. */
+        private boolean expired;
+
         Run(Plan plan, long due) {
             super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
             this.due = due;
@@ -216,6 +222,10 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
             if (skipped) {
                 throw new CancellationException();
             }
+            expired = deadline() != Clock.NEVER && Clock.now() >= deadline();
+            if (expired) {
+                throw Rejections.dropped(view, Rejections.DEADLINE_PASSED).apply(this);
+            }
             try {
                 ((Runnable) payload).run();
                 return null;
@@ -226,8 +236,22 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         }
 
         @Override
+        protected long deadlineFrom(long inherited, long limit, long now) {
+            return Clock.after(due, limit);
+        }
+
+        @Override
+        protected Outcome judge(Throwable thrown) {
+            if (!expired) {
+                return super.judge(thrown);
+            }
+            pool().log().taskDropped(label.name(), Outcome.EXPIRED, null, thrown);
+            return Outcome.EXPIRED;
+        }
+
+        @Override
         protected void fail(Throwable thrown) {
-            if (!skipped) {
+            if (!skipped && !expired) {
                 runFailed(thrown);
             }
         }

@@ -10,6 +10,7 @@ import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.threads.CallbackExecutor;
+import dev.weir.internal.time.EarliestDeadline;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.PoolId;
 import java.util.List;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param callbacks ends futures and runs stages where the current thread must not
  * @param background does the pool's own work that may block, so that it never waits behind a callback
  * @param spinWait that of the threads that wait for the pool's futures
+ * @param waiting the earliest deadline among the tasks that wait
+ * @param running the same among those that run
  */
 public record PoolContext(
         PoolId id,
@@ -34,7 +37,9 @@ public record PoolContext(
         Propagation propagation,
         CallbackExecutor callbacks,
         Executor background,
-        AdaptiveSpinWait spinWait) {
+        AdaptiveSpinWait spinWait,
+        EarliestDeadline waiting,
+        EarliestDeadline running) {
 
     /** Futures that end each other through callbacks nest; this many levels fit any stack. */
     private static final int MAX_DEPTH = 32;
@@ -81,12 +86,19 @@ public record PoolContext(
 
     /** Logs what a task threw, unless that only says that something was cancelled. */
     public Outcome judge(Label label, Context context, Throwable thrown, boolean hasReader) {
+        return judge(label, context, thrown, hasReader, false);
+    }
+
+    /** {@code counted} says that the task has its outcome already. */
+    Outcome judge(Label label, Context context, Throwable thrown, boolean hasReader, boolean counted) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
         }
         if (isExpected(failure, hasReader)) {
-            label.countExpectedFailure();
+            if (!counted) {
+                label.countExpectedFailure();
+            }
             log.taskFailedAsExpected(label.name(), context.mdc(), failure);
             return Outcome.FAILED;
         }

@@ -1,5 +1,7 @@
 package dev.weir.internal.task;
 
+import dev.weir.internal.util.Failures;
+import dev.weir.PoolTimeoutException;
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
@@ -27,9 +29,10 @@ public abstract class Task extends TaskState {
 
     private static final long POLL = TimeUnit.MICROSECONDS.toNanos(20);
 
-    private static final byte NEW = 0;
+    // The bits of admission.
     private static final byte ADMITTED = 1;
     private static final byte REFUSED = 2;
+    private static final byte OF_ACCEPTED_REQUEST = 4;
 
     private Dispatcher dispatcher;
     private final Label label;
@@ -37,7 +40,7 @@ public abstract class Task extends TaskState {
     private Context context;
 
     // Written on admission, before the task is queued or deferred.
-    private byte admission = NEW;
+    private byte admission;
     private long since;
 
     /** How many tasks this one stands for in the histograms; 0 if none, or once its run time is recorded. It is negated
@@ -115,7 +118,27 @@ public abstract class Task extends TaskState {
     /** Whether this continues work that the pool has already accepted. */
     public boolean isFollowUp() {
         Context.Parent parent = context.parent();
-        return parent != null && parent.worker().pool().equals(pool().id());
+        return (admission & OF_ACCEPTED_REQUEST) != 0
+                || (parent != null && parent.worker().pool().equals(pool().id()));
+    }
+
+    /**
+     * The deadline that it obeys. One that cannot be dropped has none, since nothing could enforce it.
+     *
+     * @param inherited its submitter's, if the pool inherits
+     * @param limit the pool's {@code deadline}. Either may be {@link Clock#NEVER}.
+     */
+    protected long deadlineFrom(long inherited, long limit, long now) {
+        return isDroppable() ? Math.min(inherited, Clock.after(now, limit)) : Clock.NEVER;
+    }
+
+    /** Logs what it threw, and gives the outcome. */
+    protected Outcome judge(Throwable thrown) {
+        boolean late = isPastDeadline();
+        if (late && Failures.unwrap(thrown) instanceof PoolTimeoutException) {
+            return Outcome.TIMED_OUT; // Its own or a child's. Either is in the log already.
+        }
+        return pool().judge(label, context, thrown, isAwaited() || hasDependents(), late);
     }
 
     /** Its mark, if it was scheduled after {@code windDown} or comes from a task that was. */
@@ -151,6 +174,32 @@ public abstract class Task extends TaskState {
         dispatcher = outer;
     }
 
+    /**
+     * Replaces the deadline that it has captured with the one that it obeys. Call once, before it is admitted.
+     *
+     * @param limit the pool's {@code deadline}, or {@link Clock#NEVER}
+     */
+    public final void assignDeadline(boolean inherit, long limit) {
+        long inherited = inherit ? deadline() : Clock.NEVER;
+        if (inherited == Clock.NEVER && limit == Clock.NEVER) {
+            obey(Clock.NEVER);
+        } else {
+            since = Clock.now();
+            obey(deadlineFrom(inherited, limit, since));
+        }
+    }
+
+    private void obey(long deadline) {
+        if (deadline != deadline()) {
+            context = context.withDeadline(deadline);
+        }
+    }
+
+    /** Makes it a follow-up, because the pool has accepted another task of its request. Call before it is admitted. */
+    public final void joinAcceptedRequest() {
+        admission |= OF_ACCEPTED_REQUEST;
+    }
+
     /** Records that the task has a slot. A time of 0 means that it is not timed. */
     public final void admit(long time, int sampleWeight, boolean deferred) {
         admission = ADMITTED;
@@ -163,7 +212,7 @@ public abstract class Task extends TaskState {
 
     /** Records that the task will have no slot. Returns false if that is known already, or if it has had one. */
     public final boolean markRefused() {
-        boolean first = admission == NEW;
+        boolean first = (admission & (ADMITTED | REFUSED)) == 0;
         if (first) {
             admission = REFUSED;
         }
@@ -213,6 +262,15 @@ public abstract class Task extends TaskState {
         return overdue;
     }
 
+    /** Settles that the task is still running at its deadline, leaving its future to the caller. */
+    public final boolean markPastDeadline() {
+        boolean late = tryPassDeadline();
+        if (late) {
+            label.count(Outcome.TIMED_OUT);
+        }
+        return late;
+    }
+
     /** Fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
     public final void abortIn(Context own, Throwable reason) {
         for (int attempt = 1; ; attempt++) {
@@ -228,7 +286,8 @@ public abstract class Task extends TaskState {
 
     /** Decorators would swallow the error. */
     private void abortOnceMemoryAllows(Context own, Throwable reason) {
-        Scope outer = dispatcher.scopeFrom(own.scope()).enter();
+        Scope outer =
+                dispatcher.scopeFrom(own.scope()).withDeadline(Clock.NEVER).enter();
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
@@ -276,7 +335,12 @@ public abstract class Task extends TaskState {
         return admission == ADMITTED;
     }
 
-    /** When the wait for a thread began; 0 if the task is not timed. */
+    /** {@link Clock#NEVER} if it has none, and once it has ended. */
+    public final long deadline() {
+        return context.scope().deadline();
+    }
+
+    /** When the wait for a thread began; 0 if the task is not timed. Before that, when it got its deadline. */
     public final long since() {
         return since;
     }

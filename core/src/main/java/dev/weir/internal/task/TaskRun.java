@@ -2,6 +2,7 @@ package dev.weir.internal.task;
 
 import static dev.weir.internal.task.TaskState.OVERDUE;
 import static dev.weir.internal.task.TaskState.OVERRAN;
+import static dev.weir.internal.task.TaskState.PAST_DEADLINE;
 import static dev.weir.internal.task.TaskState.RUNNING;
 import static dev.weir.internal.task.TaskState.SELF_CANCELLED;
 import static dev.weir.internal.task.TaskState.SELF_INTERRUPTED;
@@ -63,7 +64,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
      */
     public static @Nullable Task run(Task task, WorkerContext worker, long start) {
         TaskRun inContext =
-                task.context() == Context.EMPTY && !worker.isGuest() ? null : new TaskRun(task, worker, start);
+                task.context().hasThreadState() || worker.isGuest() ? new TaskRun(task, worker, start) : null;
         Scope outer = task.dispatcher().scopeFrom(task.context().scope()).enter();
         if (!task.tryStart(worker)) {
             outer.enter();
@@ -78,6 +79,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         worker.setLateWork(task.lateWork());
         worker.begin(task);
         try {
+            task.pool().running().note(task.deadline());
             Task next = inContext == null ? finish(task, worker, perform(task), start, false) : inContext.call();
             worker.pendingStages().runAll();
             return next;
@@ -137,11 +139,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         } catch (Throwable e) {
             failure = Failures.unwrap(e);
             // A task that we interrupted is expected to throw.
-            result = thrown(
-                    e,
-                    task.wasInterruptedByPool()
-                            ? Outcome.CANCELLED
-                            : pool.judge(task.label(), task.context(), e, task.isAwaited() || task.hasDependents()));
+            result = thrown(e, task.wasInterruptedByPool() ? Outcome.CANCELLED : task.judge(e));
         }
         pool.afterTask(task.label(), failure);
         return result;
@@ -166,7 +164,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         task.forgetPayload();
 
         boolean undecided = last == RUNNING && !(result instanceof Thrown) && task.canBeCancelledUnseen();
-        if (last != OVERDUE && last != OVERRAN && !undecided) {
+        if (last != PAST_DEADLINE && last != OVERDUE && last != OVERRAN && !undecided) {
             Outcome returned = ownEnd ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             worker.count(task.label(), result instanceof Thrown thrown ? thrown.outcome() : returned);
         }
@@ -200,6 +198,9 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         for (int attempt = 1; ; attempt++) {
             stages.beginCompletion();
             try {
+                if (task.canHaveCallbacks()) {
+                    Scope.leaveDeadline();
+                }
                 if (result instanceof Thrown thrown) {
                     task.fail(thrown.exception());
                     return true;

@@ -13,13 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * DEFERRED -> READY -> RUNNING -> FINISHED
- *    |          |         '-> [CANCELLED] -> [OVERDUE] -> [INTERRUPTING -> INTERRUPTED or OVERRAN]
- *    v          v                                                                |
- *    WITHDRAWN <-----------------------------------------------------------------'
+ *    |          |         '-> [CANCELLED or PAST_DEADLINE] -> [OVERDUE] -> [INTERRUPTING -> INTERRUPTED or OVERRAN]
+ *    v          v                                                                                 |
+ *    WITHDRAWN <----------------------------------------------------------------------------------'
  * </pre>
  *
  * Steps in brackets can be skipped. A deferred task waits for its key or its time, a ready one for a thread. A cancelled
- * task runs on although its future has ended, and an overdue one has run past its limit. A finished task ends its own
+ * task runs on although its future has ended, and so does one that is past its deadline. An overdue one has run past
+ * {@code run-timeout}. A finished task ends its own
  * future; that of a withdrawn one is ended by whoever withdrew it. CANCELLED and INTERRUPTED each have a SELF_ form,
  * for a task that has ended its own future, as Reactor's do when they are through. Invariants:
  *
@@ -36,13 +37,14 @@ public abstract class TaskState extends Removable {
     static final byte RUNNING = 2;
     static final byte CANCELLED = 3;
     static final byte SELF_CANCELLED = 4;
-    static final byte OVERDUE = 5;
-    static final byte INTERRUPTING = 6;
-    static final byte INTERRUPTED = 7;
-    static final byte SELF_INTERRUPTED = 8;
-    static final byte OVERRAN = 9;
-    static final byte FINISHED = 10;
-    static final byte WITHDRAWN = 11;
+    static final byte PAST_DEADLINE = 5;
+    static final byte OVERDUE = 6;
+    static final byte INTERRUPTING = 7;
+    static final byte INTERRUPTED = 8;
+    static final byte SELF_INTERRUPTED = 9;
+    static final byte OVERRAN = 10;
+    static final byte FINISHED = 11;
+    static final byte WITHDRAWN = 12;
 
     private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", byte.class);
 
@@ -97,6 +99,11 @@ public abstract class TaskState extends Removable {
                 || STATE.compareAndSet(this, SELF_CANCELLED, OVERDUE);
     }
 
+    /** Races with the finish. */
+    final boolean tryPassDeadline() {
+        return STATE.compareAndSet(this, RUNNING, PAST_DEADLINE);
+    }
+
     /** Settles that a running task is cancelled, leaving its future and the interrupt to the caller. Races with the finish. */
     public final boolean tryMarkCancelled() {
         return STATE.compareAndSet(this, RUNNING, CANCELLED);
@@ -105,20 +112,28 @@ public abstract class TaskState extends Removable {
     public final void interruptCancelled() {
         interrupt(CANCELLED, INTERRUPTED);
         interrupt(SELF_CANCELLED, INTERRUPTED);
+        interruptPastDeadline();
+    }
+
+    /** Tells whether it was past its deadline. It stays timed out. */
+    public final boolean interruptPastDeadline() {
+        return interrupt(PAST_DEADLINE, OVERRAN);
     }
 
     public final void interruptOverdue() {
         interrupt(OVERDUE, OVERRAN);
     }
 
-    private void interrupt(byte from, byte to) {
-        if (STATE.compareAndSet(this, from, INTERRUPTING)) {
+    private boolean interrupt(byte from, byte to) {
+        boolean won = STATE.compareAndSet(this, from, INTERRUPTING);
+        if (won) {
             try {
                 ((WorkerContext) Objects.requireNonNull(location)).thread().interrupt();
             } finally {
                 state = to;
             }
         }
+        return won;
     }
 
     /** Called by the thread that ran the task. Returns the state that it left, with any interrupt of ours cleared. */
@@ -151,7 +166,16 @@ public abstract class TaskState extends Removable {
 
     public final boolean canBecomeOverdue() {
         byte seen = state;
-        return seen == RUNNING || seen == CANCELLED || seen == SELF_CANCELLED;
+        return seen == RUNNING || seen == CANCELLED || seen == SELF_CANCELLED || seen == PAST_DEADLINE;
+    }
+
+    /** Whether it runs, and nothing has ended its future from outside. */
+    public final boolean isRunning() {
+        return state == RUNNING;
+    }
+
+    public final boolean isPastDeadline() {
+        return state == PAST_DEADLINE;
     }
 
     /** The thread that runs the task, if it is running. */

@@ -49,6 +49,12 @@ public final class QueueTimeout implements TimerTask {
         return Math.max(sweep.next, now + PAUSE);
     }
 
+    /** A round of 100,000 tasks or virtual threads takes a while, so rounds are spaced by what they cost. */
+    static long nextRound(long began) {
+        long done = Clock.now();
+        return done + Math.max(PAUSE, done - began);
+    }
+
     private static final class Sweep implements Predicate<Task> {
 
         private final List<Task> overdue = new ArrayList<>();

@@ -1,19 +1,15 @@
 package dev.weir.internal.timeout;
 
 import dev.weir.PoolTimeoutException;
-import dev.weir.internal.context.Context;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Ends tasks that run too long. A worker only notes when its task began, and the timer goes round the workers. */
 public final class RunTimeout implements TimerTask {
@@ -24,7 +20,7 @@ public final class RunTimeout implements TimerTask {
     private final PoolView view;
 
     /** Tasks that would end their own future with the interrupt, if that came before the timeout. */
-    private final List<Overdue> awaitingInterrupt = new ArrayList<>();
+    private final ArrayList<Overdue> awaitingInterrupt = new ArrayList<>();
 
     private long notBefore;
 
@@ -61,9 +57,7 @@ public final class RunTimeout implements TimerTask {
                 }
             }
         }
-        // A round of 100,000 virtual threads takes a while, so the rounds are spaced by what they cost.
-        long done = Clock.now();
-        notBefore = done + Math.max(QueueTimeout.PAUSE, done - now);
+        notBefore = QueueTimeout.nextRound(now);
         return Math.max(next, notBefore);
     }
 
@@ -73,39 +67,26 @@ public final class RunTimeout implements TimerTask {
                 + task.label().name() + "', which ran past its run-timeout of " + Clock.format(limit)
                 + "; the stack shows where it was");
         timeout.setStackTrace(thread.getStackTrace());
-        var overdue = new Overdue(task, task.context().spare(), timeout, now + MAX_INTERRUPT_DELAY);
+        var failure = new TimedOut(task, task.context().spare(), timeout);
+        if (task.interruptPastDeadline()) {
+            pool.background().execute(failure::log); // Its future has failed, and it is counted.
+            return;
+        }
+        var overdue = new Overdue(task, now + MAX_INTERRUPT_DELAY);
+        awaitingInterrupt.ensureCapacity(awaitingInterrupt.size() + 1);
         // If this succeeds the task was still running, so the stack and the context are its own.
         if (!task.markOverdue()) {
             return;
         }
-        if (!task.endsOwnFuture()) {
+        if (task.endsOwnFuture()) {
+            awaitingInterrupt.add(overdue);
+        } else {
             task.interruptOverdue();
         }
-        for (int attempt = 1; ; attempt++) {
-            try {
-                if (task.endsOwnFuture()) {
-                    awaitingInterrupt.add(overdue);
-                }
-                if (task.canHaveCallbacks()) {
-                    pool.callbacks().execute(task.label().name(), overdue);
-                } else {
-                    pool.background().execute(overdue);
-                }
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+        failure.send();
     }
 
-    private record Overdue(Task task, Context context, TimeoutException timeout, long interruptBy) implements Runnable {
-
-        @Override
-        public void run() {
-            task.pool().log().taskFailed(task.label().name(), context.mdc(), timeout);
-            task.abortIn(context, timeout);
-            task.interruptOverdue();
-        }
+    private record Overdue(Task task, long interruptBy) {
 
         boolean interruptIfDue(long now) {
             boolean due = task.isFutureDone() || task.worker() == null || now >= interruptBy;

@@ -1,4 +1,4 @@
-/** Time limits on waiting and running. */
+/** Deadlines, and time limits on waiting and running. */
 @NullMarked
 package dev.weir.internal.timeout;
 

@@ -2,6 +2,7 @@ package dev.weir.internal.worker;
 
 import dev.weir.Priority;
 import java.util.Objects;
+import dev.weir.internal.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,22 +13,23 @@ import org.jspecify.annotations.Nullable;
  * @param priority likewise
  * @param depth how many tasks may be waiting, one for the next, for those that are submitted here
  * @param user whose work it is. Only a pool with {@code fair-by: user} makes that its group.
+ * @param deadline a time of the {@link Clock}, or {@link Clock#NEVER}. A view's scope has none.
  */
 public record Scope(
         @Nullable GroupKey group,
         @Nullable Priority priority,
         int depth,
-        @Nullable GroupKey user) {
+        @Nullable GroupKey user, long deadline) {
 
     public static final Scope NONE = new Scope(null, null, 0);
 
     private static final ThreadLocal<Scope[]> CURRENT = ThreadLocal.withInitial(() -> new Scope[] {NONE});
 
-    /** Spares an application with no groups the lookup. A thread needs only to see its own write. */
+    /** Spares an application with no groups or deadlines the lookup. A thread needs only to see its own write. */
     private static boolean everEntered;
 
     public Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
-        this(group, priority, depth, null);
+this(group, priority, depth, null, Clock.NEVER);
     }
 
     public static Scope current() {
@@ -48,13 +50,31 @@ public record Scope(
         return outer;
     }
 
+    /** Call before completing a future, whose JDK-made dependents may be anybody's. Whoever entered the scope restores the outer one. */
+    public static void leaveDeadline() {
+        Scope scope = current();
+        if (scope.deadline != Clock.NEVER) {
+            scope.withDeadline(Clock.NEVER).enter();
+        }
+    }
+
     @SuppressWarnings("ReferenceEquality")
     public boolean isNone() {
         return this == NONE;
     }
 
     public Scope withUser(@Nullable GroupKey other) {
-        return Objects.equals(user, other) ? this : new Scope(group, priority, depth, other);
+        return Objects.equals(user, other) ? this : new Scope(group, priority, depth, other, deadline);
+}
+
+    /** This one with another deadline, which may be later or none. */
+    public Scope withDeadline(long time) {
+        if (time == deadline) {
+            return this;
+        }
+        return time == Clock.NEVER && group == null && priority == null && depth == 0 && user == null
+                ? NONE
+                : new Scope(group, priority, depth, user, time);
     }
 
     /** This one, with its gaps filled from the other, unless that is another group's. */
@@ -69,6 +89,7 @@ public record Scope(
                 group != null ? group : other.group,
                 priority != null ? priority : other.priority,
                 Math.max(depth, other.depth),
-                user != null ? user : other.user);
+user != null ? user : other.user,
+                Math.min(deadline, other.deadline));
     }
 }
