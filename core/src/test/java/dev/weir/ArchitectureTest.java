@@ -48,7 +48,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.weir")
                 .and()
-.doNotBelongToAnyOf(PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class, CurrentUser.class, Deadline.class)
+                .doNotBelongToAnyOf(
+                        PoolBuilder.class, ForwardingExecutor.class, TaskInfo.class, CurrentUser.class, Deadline.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.weir.internal..")

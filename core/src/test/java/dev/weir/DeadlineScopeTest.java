@@ -1,49 +1,32 @@
 package dev.weir;
 
 import static dev.weir.testing.Pools.atRest;
-import static dev.weir.testing.Pools.eventually;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.time.Clock;
-import dev.weir.testing.Effort;
+import dev.weir.internal.task.Task;
 import dev.weir.testing.Gate;
-import dev.weir.testing.Kind;
 import dev.weir.testing.ManualDeadlines;
 import dev.weir.testing.Pools;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Random;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How far a deadline travels. Deadlines are whole hours, and each test reads which one its code has. */
+@SuppressWarnings("UnnecessaryMethodReference") // They hide the pool.
 class DeadlineScopeTest {
 
     private static final long NONE = -1;
@@ -105,8 +88,10 @@ class DeadlineScopeTest {
     @ParameterizedTest
     @EnumSource
     void aTaskHasTheEarlierOfItsPoolsDeadlineAndOneThatItInherits(WayIn way) {
-        ManagedExecutor pool = pools.pool(builder -> builder.inheritDeadline(true).deadline(ofHours(3)));
-        boolean dependent = List.of(WayIn.JDK_STAGE, WayIn.JDK_COMBINE, WayIn.JDK_COMPOSE).contains(way);
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.inheritDeadline(true).deadline(ofHours(3)));
+        boolean dependent =
+                List.of(WayIn.JDK_STAGE, WayIn.JDK_COMBINE, WayIn.JDK_COMPOSE).contains(way);
 
         assertThat(within(1, () -> seenBy(task -> way.offer(pool, task)))).isEqualTo(dependent ? 3 : 1);
         assertThat(within(5, () -> seenBy(task -> way.offer(pool, task)))).isEqualTo(3);
@@ -139,7 +124,8 @@ class DeadlineScopeTest {
         ManagedExecutor mail = pools.pool(builder -> {});
         Supplier<Long> child = () -> seenBy(lookups::execute);
 
-        assertThat(within(1, () -> lookups.group("a").supplyAsync(child)).join()).isOne();
+        assertThat(within(1, () -> lookups.group("a").supplyAsync(child)).join())
+                .isOne();
         assertThat(within(1, () -> mail.supplyAsync(child)).join()).isEqualTo(NONE);
     }
 
@@ -169,11 +155,12 @@ class DeadlineScopeTest {
     void aStageOnAPoolThatDoesNotInheritHasNoneHoweverThatIsWrapped() {
         ManagedExecutor mail = pools.pool(builder -> {});
         var source = inheriting().runAsync(() -> {});
-        List<Executor> ways = List.of(
-                mail, new ForwardingExecutor(mail) {}, mail::execute, task -> mail.execute(() -> task.run()));
+        List<Executor> ways =
+                List.of(mail, new ForwardingExecutor(mail) {}, mail::execute, task -> mail.execute(() -> task.run()));
 
         for (Executor way : ways) {
-            assertThat(within(0, () -> source.thenApplyAsync(value -> hoursLeft(), way)).join())
+            assertThat(within(0, () -> source.thenApplyAsync(value -> hoursLeft(), way))
+                            .join())
                     .isEqualTo(NONE);
         }
     }
@@ -199,8 +186,21 @@ class DeadlineScopeTest {
     }
 
     @Test
+    void norDoesItInheritThePoolsOwnFromTheStageBefore() {
+        ManagedExecutor pool = pools.pool(builder -> builder.deadline(ofHours(1)));
+        Gate gate = pools.gate();
+        var next = completedFuture(1).thenRunAsync(gate, pool).thenApply(value -> hoursLeft());
+
+        gate.open();
+
+        atRest(pool);
+        assertThat(next.join()).isEqualTo(NONE);
+    }
+
+    @Test
     void aStageThatHandlesAFailureRunsWithNone() {
-        ManagedExecutor pool = pools.pool(builder -> builder.inheritDeadline(true).deadline(ofHours(1)));
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.inheritDeadline(true).deadline(ofHours(1)));
         CompletableFuture<Long> ours = pool.supplyAsync(() -> Long.parseLong("x"));
         CompletableFuture<Long> jdks = CompletableFuture.failedFuture(new IOException());
         Executor wrapped = new ForwardingExecutor(pool) {};
@@ -209,14 +209,18 @@ class DeadlineScopeTest {
                 0,
                 () -> List.of(
                         ours.exceptionally(failure -> hoursLeft()).join(),
-                        ours.exceptionallyCompose(failure -> completedFuture(hoursLeft())).join(),
+                        ours.exceptionallyCompose(failure -> completedFuture(hoursLeft()))
+                                .join(),
                         ours.handle((value, failure) -> hoursLeft()).join(),
                         ours.exceptionallyAsync(failure -> hoursLeft()).join(),
-                        ours.handleAsync((value, failure) -> hoursLeft(), wrapped).join(),
-                        ours.handleAsync((value, failure) -> hoursLeft(), pool::execute).join(),
+                        ours.handleAsync((value, failure) -> hoursLeft(), wrapped)
+                                .join(),
+                        ours.handleAsync((value, failure) -> hoursLeft(), pool::execute)
+                                .join(),
                         seenBy(task -> ours.whenCompleteAsync((value, failure) -> task.run())),
                         jdks.exceptionallyAsync(failure -> hoursLeft(), pool).join(),
-                        jdks.exceptionallyComposeAsync(failure -> completedFuture(hoursLeft()), pool).join(),
+                        jdks.exceptionallyComposeAsync(failure -> completedFuture(hoursLeft()), pool)
+                                .join(),
                         jdks.handleAsync((value, failure) -> hoursLeft(), pool).join(),
                         seenBy(task -> jdks.whenCompleteAsync((value, failure) -> task.run(), pool))));
 
@@ -258,19 +262,21 @@ class DeadlineScopeTest {
     @Test
     void theCallbacksOfATimeoutGetTheirOwnCopyOfTheDecorators() {
         var user = new ThreadLocal<String>();
-        ManagedExecutor pool = pools.pool(builder -> builder.inheritDeadline(true).contextPropagator(task -> {
-            String captured = user.get();
-            return () -> {
-                user.set(captured);
-                task.run();
-                user.remove();
-            };
-        }));
+        ManagedExecutor pool =
+                pools.pool(builder -> builder.inheritDeadline(true).contextPropagator(task -> {
+                    String captured = user.get();
+                    return () -> {
+                        user.set(captured);
+                        task.run();
+                        user.remove();
+                    };
+                }));
         var time = new ManualDeadlines(pool);
         Gate gate = pools.gate();
         user.set("ann");
         var seen = new CompletableFuture<String>();
-        within(1, () -> CompletableFuture.runAsync(gate, pool)).whenComplete((value, failure) -> seen.complete(user.get()));
+        within(1, () -> CompletableFuture.runAsync(gate, pool))
+                .whenComplete((value, failure) -> seen.complete(user.get()));
         gate.awaitArrivals(1);
 
         time.passTo(ofHours(2));

@@ -7,34 +7,27 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.time.Clock;
-import dev.weir.testing.Effort;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Kind;
 import dev.weir.testing.ManualDeadlines;
 import dev.weir.testing.Pools;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -124,7 +117,8 @@ class DeadlineTest {
         };
         pools.occupy(view, 1);
         pool.reconfigure(settings -> settings.paused(place.equals("pause")));
-        List<Integer> hours = new ArrayList<>(IntStream.rangeClosed(1, 40).boxed().toList());
+        List<Integer> hours =
+                new ArrayList<>(IntStream.rangeClosed(1, 40).boxed().toList());
         Collections.shuffle(hours, new Random(1));
         List<Future<?>> futures = new ArrayList<>();
         hours.forEach(each -> futures.add(Deadline.within(ofHours(each), () -> view.submit(NEVER_RUN))));
@@ -198,9 +192,8 @@ class DeadlineTest {
 
     @Test
     void aBlockedSubmitterWaitsOnlyUntilItsDeadline() {
-        build(builder -> builder.queueCapacity(0)
-                .rejectionPolicy(RejectionPolicy.BLOCK)
-                .blockTimeout(HOUR));
+        build(builder ->
+                builder.queueCapacity(0).rejectionPolicy(RejectionPolicy.BLOCK).blockTimeout(HOUR));
         pools.occupy(pool, 1);
 
         assertThatThrownBy(() -> Deadline.within(ofMillis(20), () -> pool.submit(NEVER_RUN)))

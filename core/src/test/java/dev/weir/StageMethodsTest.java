@@ -7,6 +7,7 @@ import dev.weir.testing.Pools;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,18 @@ class StageMethodsTest {
             assertThat(outcome(method, pool.all().newIncompleteFuture(), pool, situation))
                     .as("situation %d", situation)
                     .isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stageMethods")
+    void aStageOfTheJdksEndsTheSameOnAPoolWithADeadline(Method method) throws Exception {
+        ManagedExecutor plain = pools.pool(builder -> builder.maxSize(1));
+        ManagedExecutor timed = pools.pool(builder -> builder.maxSize(1).deadline(Duration.ofHours(1)));
+        for (int situation = 0; situation < 16; situation++) {
+            assertThat(outcome(method, new CompletableFuture<>(), timed, situation))
+                    .as("situation %d", situation)
+                    .isEqualTo(outcome(method, new CompletableFuture<>(), plain, situation));
         }
     }
 

@@ -80,6 +80,11 @@ class Pool extends AbstractManagedExecutor {
     }
 
     @Override
+    protected final boolean hasDeadline() {
+        return settings().deadline() != null;
+    }
+
+    @Override
     protected final TaskSink root() {
         return root;
     }

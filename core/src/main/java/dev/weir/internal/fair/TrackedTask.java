@@ -147,7 +147,8 @@ final class TrackedTask extends Entry implements Dispatcher {
     @Override
     public Scope scopeFrom(Scope captured) {
         int depthOfChildren = 1 + (state == State.OUTSIDE ? depth : queue.depth);
-return new Scope(group(), priority(sharing.rules().ruleOf(this)), depthOfChildren, captured.user(), captured.deadline());
+        return new Scope(
+                group(), priority(sharing.rules().ruleOf(this)), depthOfChildren, captured.user(), captured.deadline());
     }
 
     @Override

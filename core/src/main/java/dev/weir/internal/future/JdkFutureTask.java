@@ -3,7 +3,10 @@ package dev.weir.internal.future;
 import dev.weir.Outcome;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class JdkFutureTask extends Task implements Executor {
 
+    /** Whoever completed its source submits a dependent stage. Its declarer is unknown, and may be a task that joins it. */
+    private static final Scope MAY_BE_AWAITED = new Scope(null, null, 1);
+
+    final NodeType type;
+
     /** Null if it could not be found. */
     final @Nullable CompletableFuture<?> future;
 
@@ -29,7 +37,7 @@ abstract class JdkFutureTask extends Task implements Executor {
     JdkFutureTask(
             Dispatcher dispatcher,
             Label label,
-            boolean dependent,
+            NodeType type,
             Object payload,
             @Nullable CompletableFuture<?> future,
             boolean unwrapped,
@@ -37,8 +45,13 @@ abstract class JdkFutureTask extends Task implements Executor {
         super(
                 dispatcher,
                 label,
-                dispatcher.pool().propagation().captureForCallbacks(dependent).inheriting(ofSources),
+                dispatcher
+                        .pool()
+                        .propagation()
+                        .captureForCallbacks(type.dependent())
+                        .inheriting(ofSources),
                 payload);
+        this.type = type;
         this.future = future;
         this.unwrapped = unwrapped;
     }
@@ -71,16 +84,40 @@ abstract class JdkFutureTask extends Task implements Executor {
     @Override
     public final void rejected(Throwable reason) {
         if (RejectionPath.isLost()) {
-            abort(asTheJdkWouldKeep(reason));
+            abort(type.dependent() ? Failures.wrap(reason) : reason); // As the JDK would keep it.
         }
-    }
-
-    Throwable asTheJdkWouldKeep(Throwable rejection) {
-        return rejection;
     }
 
     @Override
     protected final @Nullable Future<?> future() {
         return future;
+    }
+
+    /** A stage hands over its successor before it returns, so a long chain run by its callers would overflow the stack. */
+    @Override
+    public void runOnCaller(Runnable run) {
+        if (!type.dependent()) {
+            run.run();
+        } else if (!PoolContext.tryRunNested(run)) {
+            pool().callbacks().execute(run);
+        }
+    }
+
+    @Override
+    public boolean isFollowUp() {
+        return type.dependent() || super.isFollowUp();
+    }
+
+    /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
+    @Override
+    protected long deadlineFrom(long inherited, long limit, long now) {
+        return type.handlesFailure()
+                ? Clock.NEVER
+                : super.deadlineFrom(type.dependent() ? Clock.NEVER : inherited, limit, now);
+    }
+
+    @Override
+    public Scope inheritedScope() {
+        return type.dependent() ? super.inheritedScope().or(MAY_BE_AWAITED) : super.inheritedScope();
     }
 }

@@ -2,14 +2,13 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.PoolContext;
-import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,15 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class JdkStage extends JdkFutureTask {
 
-    /** Whoever completed its source submits a dependent stage. Its declarer is unknown, and may be a task that joins it. */
-    private static final Scope MAY_BE_AWAITED = new Scope(null, null, 1);
-
     private static final Class<?> MINIMAL =
             CompletableFuture.completedStage(null).getClass();
 
     private final @Nullable CompletableFuture<?> source;
     private final @Nullable CompletableFuture<?> secondSource;
-    private final NodeType type;
 
     private JdkStage(
             Dispatcher dispatcher,
@@ -36,10 +31,9 @@ final class JdkStage extends JdkFutureTask {
             boolean unwrapped,
             NodeType type,
             CompletionFields fields) {
-        super(dispatcher, label, type.dependent(), action, fields.dependent, unwrapped, scopeOfSources(fields));
+        super(dispatcher, label, type, action, fields.dependent, unwrapped, scopeOfSources(fields));
         this.source = fields.source;
         this.secondSource = fields.secondSource;
-        this.type = type;
     }
 
     /** Offers the action, which is the node or wraps it. */
@@ -50,9 +44,20 @@ final class JdkStage extends JdkFutureTask {
         Label label = sink.labelOf(function != null ? function : action);
         // A subclass may override complete, which the JDK's node does not call.
         boolean plain = future != null && future.getClass() == CompletableFuture.class;
-        JdkFutureTask task = action == node && future != null && plain && function != null && !type.dependent()
-                ? new JdkTask(sink.dispatcher(), label, function, type.supplier(), future)
-                : new JdkStage(sink.dispatcher(), label, action, action == node, type, fields);
+        JdkFutureTask task = null;
+        if (action == node && future != null && plain && function != null) {
+            if (!type.dependent()) {
+                task = new JdkTask(sink.dispatcher(), label, type, function, future, Scope.NONE);
+            } else if (sink.hasDeadline()) {
+                Supplier<?> call = JdkDependent.callOf(type, function, fields);
+                task = call == null
+                        ? null
+                        : new JdkDependent(sink.dispatcher(), label, call, type, future, scopeOfSources(fields));
+            }
+        }
+        if (task == null) {
+            task = new JdkStage(sink.dispatcher(), label, action, action == node, type, fields);
+        }
         JdkFutureScopes.remember(future, sink.scope().or(scopeOfSources(fields)));
         sink.offer(task);
         if (!sink.startsTasksAtOnce()) {
@@ -117,19 +122,6 @@ final class JdkStage extends JdkFutureTask {
     }
 
     @Override
-    Throwable asTheJdkWouldKeep(Throwable rejection) {
-        return type.dependent() ? Failures.wrap(rejection) : rejection;
-    }
-
-    /** A node hands over its successor before it returns, so a long chain run by its callers would overflow the stack. */
-    @Override
-    public void runOnCaller(Runnable run) {
-        if (!PoolContext.tryRunNested(run)) {
-            pool().callbacks().execute(run);
-        }
-    }
-
-    @Override
     public boolean endsOwnFuture() {
         return true;
     }
@@ -142,23 +134,5 @@ final class JdkStage extends JdkFutureTask {
     /** Such a stage can be neither read nor failed. */
     static boolean isMinimal(CompletableFuture<?> stage) {
         return stage.getClass() == MINIMAL;
-    }
-
-    @Override
-    public boolean isFollowUp() {
-        return type.dependent() || super.isFollowUp();
-    }
-
-    /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
-    @Override
-    protected long deadlineFrom(long inherited, long limit, long now) {
-        return type.handlesFailure()
-                ? Clock.NEVER
-                : super.deadlineFrom(type.dependent() ? Clock.NEVER : inherited, limit, now);
-    }
-
-    @Override
-    public Scope inheritedScope() {
-        return type.dependent() ? super.inheritedScope().or(MAY_BE_AWAITED) : super.inheritedScope();
     }
 }

@@ -12,16 +12,20 @@ import org.jspecify.annotations.Nullable;
  * The function of {@code CompletableFuture.supplyAsync(fn, pool)} or {@code runAsync(fn, pool)}, taken out of the JDK's
  * node. The pool runs it and completes the future, so by then a failure is logged and the slot is free.
  */
-final class JdkTask extends JdkFutureTask {
+class JdkTask extends JdkFutureTask {
 
     private final CompletableFuture<@Nullable Object> result;
-    private final boolean supplier;
 
     @SuppressWarnings("unchecked")
-    JdkTask(Dispatcher dispatcher, Label label, Object function, boolean supplier, CompletableFuture<?> future) {
-        super(dispatcher, label, false, function, future, true, Scope.NONE);
+    JdkTask(
+            Dispatcher dispatcher,
+            Label label,
+            NodeType type,
+            Object function,
+            CompletableFuture<?> future,
+            Scope ofSources) {
+        super(dispatcher, label, type, function, future, true, ofSources);
         this.result = (CompletableFuture<@Nullable Object>) future;
-        this.supplier = supplier;
     }
 
     @Override
@@ -29,7 +33,7 @@ final class JdkTask extends JdkFutureTask {
         if (result.isDone()) {
             return null;
         }
-        if (supplier) {
+        if (type.supplier() || type.dependent()) {
             return ((Supplier<?>) payload).get();
         }
         ((Runnable) payload).run();

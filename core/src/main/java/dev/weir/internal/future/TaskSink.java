@@ -28,6 +28,9 @@ public abstract class TaskSink extends AbstractExecutorService {
     /** Whether a task that has just been offered will almost surely start within milliseconds. */
     protected abstract boolean startsTasksAtOnce();
 
+    /** Whether the pool gives its tasks a deadline of its own. */
+    protected abstract boolean hasDeadline();
+
     /** The pool with neither name nor key, on which async stages run by default. */
     protected abstract TaskSink root();
 

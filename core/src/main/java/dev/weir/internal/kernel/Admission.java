@@ -78,8 +78,8 @@ public final class Admission {
         }
         onRefusal.accept(refusal);
         if (refusal == Refusal.PAST_DEADLINE) {
- throw reject(task, refusal.toString());
-}
+            throw reject(task, refusal.toString());
+        }
         RejectionPolicy rejectionPolicy = view.limits().settings().rejectionPolicy();
         // A call must neither pass the limit nor vanish.
         if (task instanceof Call && (handler != null || rejectionPolicy != RejectionPolicy.BLOCK)) {

@@ -79,6 +79,8 @@ public final class Callers extends DeferringDispatcher {
                 ? limits.queueTimeout()
                 : limits.settings().blockTimeout().toNanos();
         call.waitNoLaterThan(Clock.after(call.since() != 0 ? call.since() : Clock.now(), timeout));
+        long deadline = call.deadline();
+        call.waitNoLaterThan(deadline);
         Throwable obstacle = null;
         permits.beginWait();
         try {
@@ -113,6 +115,9 @@ public final class Callers extends DeferringDispatcher {
         if (obstacle != null) {
             throw Failures.rethrow(obstacle);
         }
+        if (Clock.now() >= deadline) {
+            throw Rejections.rejected(view, call, Rejections.DEADLINE_PASSED);
+        }
         throw Rejections.rejected(
                 view,
                 call,
@@ -124,7 +129,7 @@ public final class Callers extends DeferringDispatcher {
         own.enter();
         try {
             kernel.counts.callers.add(own);
-            long now = call.since() == 0 ? 0 : Clock.now();
+            long now = call.isTimed() ? Clock.now() : 0;
             if ((now != 0 && expiry.expireIfLate(call, now)) || !call.tryBegin(own, now, view.lastTick())) {
                 throw dropped(call);
             }

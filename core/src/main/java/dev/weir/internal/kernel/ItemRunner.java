@@ -48,7 +48,7 @@ final class ItemRunner {
         for (int attempt = 1; ; attempt++) {
             try {
                 if (item instanceof Task task) {
-                    long now = task.since() == 0 && task.deadline() == Clock.NEVER ? 0 : Clock.now();
+                    long now = task.isTimed() ? Clock.now() : 0;
                     return now != 0 && expiry.expireIfLate(task, now) ? null : TaskRun.run(task, worker, now);
                 }
                 label = worker.labelOf((Runnable) item, pool.statistics());

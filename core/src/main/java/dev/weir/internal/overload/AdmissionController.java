@@ -1,5 +1,6 @@
 package dev.weir.internal.overload;
 
+import dev.weir.Outcome;
 import dev.weir.PoolType;
 import dev.weir.internal.kernel.AdmissionPolicy;
 import dev.weir.internal.kernel.Limits;
@@ -153,7 +154,9 @@ public final class AdmissionController implements AdmissionPolicy {
         var totals = new Workload.Totals(
                 statistics.runTotals(),
                 statistics.runTotalsUpTo(shortUpTo == 0 ? limit : shortUpTo),
-                view.admitted(),
+                // One that expired had no chance to bring follow-ups, and would make jobs look small just when too many
+                // get in.
+                view.admitted() - statistics.count(Outcome.EXPIRED),
                 followUps.sum());
         Workload updated = known.after(totals, threads);
         if (limit != shortUpTo) { // Only totals up to the same limit can be subtracted.

@@ -222,7 +222,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
             if (skipped) {
                 throw new CancellationException();
             }
-            expired = deadline() != Clock.NEVER && Clock.now() >= deadline();
+            expired = startedLate();
             if (expired) {
                 throw Rejections.dropped(view, Rejections.DEADLINE_PASSED).apply(this);
             }

@@ -33,6 +33,9 @@ public final class Call extends Task implements Awaitable {
 
     private final Thread caller = Thread.currentThread();
 
+    /** The code sees this one even if the call does not obey it. */
+    private final long callersDeadline;
+
     /** What gives the permit back; null while the caller may still take one. */
     private volatile @Nullable Runnable grant;
 
@@ -43,6 +46,7 @@ public final class Call extends Task implements Awaitable {
 
     public Call(Dispatcher dispatcher, Label label, Context context, ThrowingSupplier<?, ?> code) {
         super(dispatcher, label, context, code);
+        this.callersDeadline = deadline();
     }
 
     @Override
@@ -137,7 +141,10 @@ public final class Call extends Task implements Awaitable {
         Throwable thrown = null;
         Scope outer = null;
         try {
-            outer = dispatcher().scopeFrom(context().scope()).enter();
+            outer = dispatcher()
+                    .scopeFrom(context().scope())
+                    .withDeadline(Math.min(deadline(), callersDeadline))
+                    .enter();
             pool().beforeTask(label());
             return compute(code);
         } catch (Throwable e) {
@@ -185,7 +192,8 @@ public final class Call extends Task implements Awaitable {
                         || isCancelled(outer.outer()));
     }
 
-    private Outcome judge(Throwable thrown) {
+    @Override
+    protected Outcome judge(Throwable thrown) {
         return pool().judgeCall(label(), context(), thrown);
     }
 

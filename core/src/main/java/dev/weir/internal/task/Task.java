@@ -1,11 +1,11 @@
 package dev.weir.internal.task;
 
-import dev.weir.internal.util.Failures;
-import dev.weir.PoolTimeoutException;
 import dev.weir.Outcome;
+import dev.weir.PoolTimeoutException;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.GroupKey;
@@ -343,6 +343,17 @@ public abstract class Task extends TaskState {
     /** When the wait for a thread began; 0 if the task is not timed. Before that, when it got its deadline. */
     public final long since() {
         return since;
+    }
+
+    /** Whether it is running, and began after its deadline. Only a task that cannot be dropped does. */
+    public final boolean startedLate() {
+        WorkerContext worker = worker();
+        return worker != null && worker.startedAt() >= deadline();
+    }
+
+    /** Whether whoever starts it has to read the clock. */
+    public final boolean isTimed() {
+        return since != 0 || deadline() != Clock.NEVER;
     }
 
     public final Dispatcher dispatcher() {

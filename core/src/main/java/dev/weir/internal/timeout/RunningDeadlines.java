@@ -4,13 +4,14 @@ import dev.weir.PoolTimeoutException;
 import dev.weir.internal.kernel.CallerRuns;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.EarliestDeadline;
 import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.worker.WorkerContext;
 
-/** Fails the futures of tasks that are still running at their deadlines. The tasks themselves run on. */
+/** Fails the futures of tasks that are still running at their deadlines. The tasks themselves run on. A call has no future to fail. */
 public final class RunningDeadlines implements TimerTask {
 
     private static final StackTraceElement[] NO_STACK = {};
@@ -44,7 +45,7 @@ public final class RunningDeadlines implements TimerTask {
         nextAnyway = now; // If memory runs out.
         earliest.reset();
         for (WorkerContext worker : view.workers()) {
-            if (worker.item() instanceof Task task) {
+            if (worker.item() instanceof Task task && !(task instanceof Call)) {
                 check(task, now);
             }
         }
@@ -54,7 +55,7 @@ public final class RunningDeadlines implements TimerTask {
     }
 
     private void check(Task task, long now) {
-        long deadline = task.isRunning() ? task.deadline() : Clock.NEVER;
+        long deadline = task.isRunning() && !task.startedLate() ? task.deadline() : Clock.NEVER;
         if (deadline > now) {
             earliest.note(deadline);
             return;

@@ -1,8 +1,8 @@
 package dev.weir.internal.worker;
 
 import dev.weir.Priority;
-import java.util.Objects;
 import dev.weir.internal.time.Clock;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,8 @@ public record Scope(
         @Nullable GroupKey group,
         @Nullable Priority priority,
         int depth,
-        @Nullable GroupKey user, long deadline) {
+        @Nullable GroupKey user,
+        long deadline) {
 
     public static final Scope NONE = new Scope(null, null, 0);
 
@@ -29,7 +30,7 @@ public record Scope(
     private static boolean everEntered;
 
     public Scope(@Nullable GroupKey group, @Nullable Priority priority, int depth) {
-this(group, priority, depth, null, Clock.NEVER);
+        this(group, priority, depth, null, Clock.NEVER);
     }
 
     public static Scope current() {
@@ -65,7 +66,7 @@ this(group, priority, depth, null, Clock.NEVER);
 
     public Scope withUser(@Nullable GroupKey other) {
         return Objects.equals(user, other) ? this : new Scope(group, priority, depth, other, deadline);
-}
+    }
 
     /** This one with another deadline, which may be later or none. */
     public Scope withDeadline(long time) {
@@ -89,7 +90,7 @@ this(group, priority, depth, null, Clock.NEVER);
                 group != null ? group : other.group,
                 priority != null ? priority : other.priority,
                 Math.max(depth, other.depth),
-user != null ? user : other.user,
+                user != null ? user : other.user,
                 Math.min(deadline, other.deadline));
     }
 }

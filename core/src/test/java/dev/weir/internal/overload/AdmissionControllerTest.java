@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.Deadline;
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
@@ -96,6 +97,46 @@ class AdmissionControllerTest {
         var delayed = ((ManagedScheduledExecutor) pool).schedule(() -> {}, 1, HOURS);
 
         assertThat(delayed.isDone()).isFalse();
+    }
+
+    @Test
+    void goesByTheTimeThatEachTaskHasLeftToFinishIn() {
+        pool = withMinuteLongTasks(builder.queueTimeout(null).inheritDeadline(true));
+        block(6);
+
+        assertThatThrownBy(() -> request(Duration.ofMinutes(7), 1))
+                .hasMessageContaining("could not finish before its deadline");
+        request(Duration.ofMinutes(10), 1);
+    }
+
+    @Test
+    void aRequestIsAcceptedOrRefusedWithAllItsTasks() {
+        pool = builder.queueTimeout(null).inheritDeadline(true).queueCapacity(1).build();
+        block(1);
+
+        request(TIMEOUT, 3);
+
+        assertThatThrownBy(() -> request(TIMEOUT, 3)).hasMessageContaining("the pool is full");
+        assertThat(pool.snapshot().queue().size()).isEqualTo(3);
+    }
+
+    @Test
+    void aBatchUnderOneDeadlineKeepsTheExactBound() {
+        pool = builder.queueTimeout(null)
+                .inheritDeadline(true)
+                .queueCapacity(30)
+                .build();
+
+        assertThatThrownBy(() -> request(TIMEOUT, 100)).hasMessageContaining("the pool is full");
+
+        assertThat(pool.snapshot().tasks().submitted()).isEqualTo(32);
+    }
+
+    private void request(Duration deadline, int tasks) {
+        Deadline.within(deadline, () -> {
+            block(tasks);
+            return null;
+        });
     }
 
     private void block(int tasks) {

@@ -1,0 +1,88 @@
+package dev.weir.internal.overload;
+
+import static dev.weir.internal.simulation.Events.MS;
+import static dev.weir.internal.simulation.Events.SECOND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.PoolBuilder;
+import dev.weir.internal.simulation.Downstream;
+import dev.weir.internal.simulation.Simulation;
+import dev.weir.internal.simulation.Source;
+import dev.weir.internal.simulation.Work;
+import dev.weir.testing.Effort;
+import java.time.Duration;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A real pool with a deadline and no queue timeout, overloaded on simulated time. */
+class DeadlineOverloadTest {
+
+    private static final long DEADLINE = 500 * MS;
+
+    static IntStream seeds() {
+        return IntStream.range(0, Effort.times(9));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void nearlyAllOfTheCapacityGoesToRequestsThatEndInTime(int seed) {
+        var random = new Random(seed * 7919L);
+        int threads = 2 + random.nextInt(15);
+        int tasks = 1 + random.nextInt(5);
+        double millis = 10 + random.nextInt(25);
+        int queue = random.nextBoolean() ? threads + 2 : 10_000;
+        double capacity = threads * 1000 / (tasks * millis);
+        double load = 2 + random.nextInt(9);
+
+        double served = Simulation.of(seed, settings(threads, queue), simulation -> {
+            Downstream downstream = simulation.downstream(millis);
+            Work chain = Work.on(simulation.pool, downstream);
+            for (int i = 1; i < tasks; i++) {
+                chain = Work.on(simulation.pool, downstream).then(chain);
+            }
+            Source source = simulation.source(chain).open(load * capacity, 0, 9 * SECOND);
+            simulation.runUntil(10 * SECOND);
+            return inTimePerSecond(source, 3, 9);
+        });
+
+        assertThat(served / capacity)
+                .as("%d threads, queue %d, %d tasks of %.0f ms, load %.0f", threads, queue, tasks, millis, load)
+                .isGreaterThan(0.95);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {450, 2000, 60_000})
+    void runTimesThatAreNoLongerTrueRefuseNothingForLong(double slowMillis) {
+        long end = 130;
+        long refused = Simulation.of(1, settings(8, 1000), simulation -> {
+            Downstream downstream = simulation.downstream(slowMillis);
+            Source source = simulation.source(Work.on(simulation.pool, downstream));
+            source.open(40, 0, 30 * SECOND).open(300, 120 * SECOND, end * SECOND);
+            simulation.events.at(30 * SECOND, () -> downstream.takes(20));
+            simulation.runUntil((end + 1) * SECOND);
+            return source.sentBetween((end - 5) * SECOND, end * SECOND)
+                    .filter(request -> !request.succeededWithin(DEADLINE))
+                    .count();
+        });
+
+        assertThat(refused).isZero();
+    }
+
+    private static Consumer<PoolBuilder> settings(int threads, int queue) {
+        return builder -> builder.maxSize(threads)
+                .queueCapacity(queue)
+                .deadline(Duration.ofNanos(DEADLINE))
+                .inheritDeadline(true);
+    }
+
+    private static double inTimePerSecond(Source source, long from, long until) {
+        long served = source.sentBetween(from * SECOND, until * SECOND)
+                .filter(request -> request.succeededWithin(DEADLINE))
+                .count();
+        return (double) served / (until - from);
+    }
+}
