@@ -128,6 +128,7 @@
         <configuration>
           <testIncludes>
             <include>dev/weir/frameworks/*.java</include>
+            <include>dev/weir/frameworks/kafka/*.java</include>
             <include>dev/weir/frameworks/boot${boot.major}/*.java</include>
           </testIncludes>
         </configuration>
@@ -144,4 +145,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Boot 4 has its Kafka support in a module of its own. -->
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot.major</name>
+          <value>!3</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-kafka</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
