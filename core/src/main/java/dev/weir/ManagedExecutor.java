@@ -109,7 +109,8 @@ public interface ManagedExecutor extends ExecutorService {
 
     /**
      * Runs tasks one at a time, in the order of submission, together with those of every view with an equal key. Other
-     * keys run in parallel. Each task happens before the next of its key.
+     * keys run in parallel. Each task happens before the next of its key, which runs even if that task failed, or was
+     * cancelled or dropped.
      *
      * @param key compared by {@code equals}, on submitting threads
      * @return a view of this pool
