@@ -3,6 +3,7 @@ package dev.weir.benchmarks;
 import static dev.weir.benchmarks.Measure.FIGURE;
 import static dev.weir.benchmarks.Measure.THROUGHPUT;
 
+import dev.weir.benchmarks.loads.Calls;
 import dev.weir.benchmarks.loads.AsWritten;
 import dev.weir.benchmarks.loads.AsyncMethods;
 import dev.weir.benchmarks.loads.Bursts;
@@ -104,6 +105,16 @@ enum Suite {
             feature("fair-by: mdc:tenant", Pool.WEIR_FAIR),
             feature("both time limits", Pool.WEIR_TIME_LIMITS)),
 
+    CALLS(Table.of(
+            "On the caller's thread: calls per ms",
+            THROUGHPUT,
+            List.of(Pool.WEIR, Pool.BULKHEAD, Pool.SIMPLE_LIMITER, Pool.CONCURRENCY_LIMIT),
+            call(1),
+            call(1).with("mdc", true).noted("with an MDC"),
+            call(64),
+            call(64).with("work", 1000).noted("computing"),
+            call(64).with("sleepMillis", 1).noted("blocking 1 ms"))),
+
     RECURSIVE(Table.of(
             "Recursive work: leaves per ms",
             THROUGHPUT,
@@ -186,6 +197,10 @@ enum Suite {
 
     private static Load fanOut(int submitters, int threads) {
         return Load.of("page", Requests.class, "fanOut", submitters, threads);
+    }
+
+    private static Load call(int callers) {
+        return Load.of("call", Calls.class, "call", callers, 8);
     }
 
     private static Load paced() {

@@ -12,10 +12,12 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** A pool as the manual describes it, with two lists and no threads. Tasks are numbered in the order of submission. */
 final class Model {
+
+    private static final Set<Outcome> LOGGED = Set.of(Outcome.FAILED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.ABANDONED);
 
     private final Kind kind;
     private final List<Job> jobs = new ArrayList<>();
@@ -27,6 +29,10 @@ final class Model {
     private State state = State.RUNNING;
     private int threads;
     private long callerRuns;
+    private long logged;
+
+    /** From then on only permits count, and how many workers there are depends on timing. */
+    private boolean hasCalls;
 
     Model(Kind kind, Resize settings) {
         this.kind = kind;
@@ -36,10 +42,14 @@ final class Model {
     void submit(Way way) {
         var job = new Job(jobs.size(), way);
         jobs.add(job);
+        hasCalls |= way == Way.CALL;
+        settle();
         if (state != State.RUNNING) {
             reject(job);
         } else if (held() < bound()) {
             accept(job);
+        } else if (way == Way.CALL) {
+            reject(job);
         } else {
             overflow(job);
         }
@@ -64,10 +74,12 @@ final class Model {
             }
             case DISCARD_OLDEST -> {
                 // Above a bound that has shrunk, an eviction would make no room.
-                if (queue.isEmpty() || held() > bound()) {
+                Job oldest = queue.stream().filter(each -> each.way != Way.CALL).findFirst().orElse(null);
+                if (oldest == null || held() > bound()) {
                     drop(job, Outcome.DISCARDED);
                 } else {
-                    drop(queue.remove(), Outcome.EVICTED);
+                    queue.remove(oldest);
+                    drop(oldest, Outcome.EVICTED);
                     accept(job);
                 }
             }
@@ -81,7 +93,9 @@ final class Model {
     void finish(int id, boolean throwing) {
         Job job = jobs.get(id);
         running.remove(job);
-        if (throwing && !job.failureGoesUnseen) {
+        if (job.way == Way.CALL && job.interrupted) {
+            end(job, Outcome.CANCELLED, throwing ? Result.OWN_EXCEPTION : Result.VALUE);
+        } else if (throwing && !job.failureGoesUnseen) {
             end(job, Outcome.FAILED, Result.OWN_EXCEPTION);
         } else {
             end(job, job.result == Result.CANCELLED ? Outcome.CANCELLED : Outcome.SUCCEEDED, Result.VALUE);
@@ -101,12 +115,17 @@ final class Model {
 
     void cancel(int id, boolean interrupt) {
         Job job = jobs.get(id);
-        if (queue.remove(job)) {
+        if (job.way == Way.CALL) {
+            job.interrupted |= running.contains(job);
+            if (queue.remove(job)) {
+                reject(job);
+            }
+        } else if (queue.remove(job)) {
             end(job, Outcome.CANCELLED, Result.CANCELLED);
         } else if (job.result == Result.PENDING) {
             job.result = Result.CANCELLED;
-            job.interrupted |= interrupt && job.way != Way.JDK_SUPPLY_ASYNC;
-            job.failureGoesUnseen = job.interrupted;
+            job.failureGoesUnseen = interrupt && job.way != Way.JDK_SUPPLY_ASYNC;
+            job.interrupted |= job.failureGoesUnseen;
         }
         settle();
     }
@@ -118,7 +137,7 @@ final class Model {
 
     /** Returns how many tasks were abandoned. */
     int shutdown(boolean now) {
-        int abandoned = now ? queue.size() : 0;
+        int abandoned = now ? (int) queue.stream().filter(job -> job.way != Way.CALL).count() : 0;
         if (now) {
             queue.forEach(job -> drop(job, Outcome.ABANDONED));
             queue.clear();
@@ -143,7 +162,7 @@ final class Model {
         while (threads < settings.max() && held() > threads && wantsThread()) {
             threads++;
         }
-        while (running.size() < threads && !queue.isEmpty()) {
+        while (running.size() < (hasCalls ? settings.max() : threads) && !queue.isEmpty()) {
             Job next = queue.remove();
             next.starts++;
             running.add(next);
@@ -162,7 +181,7 @@ final class Model {
 
     private void reject(Job job) {
         end(job, Outcome.REJECTED, Result.THROWN_AT_SUBMITTER);
-        job.result = Result.THROWN_AT_SUBMITTER;
+        job.result = job.way == Way.CALL ? Result.REJECTION : Result.THROWN_AT_SUBMITTER;
     }
 
     private void drop(Job job, Outcome outcome) {
@@ -171,9 +190,18 @@ final class Model {
 
     private void end(Job job, Outcome outcome, Result result) {
         outcomes.merge(outcome, 1L, Long::sum);
+        logged += job.way != Way.CALL && LOGGED.contains(outcome) ? 1 : 0;
         if (job.result == Result.PENDING) {
             job.result = result;
         }
+    }
+
+    boolean knowsThreads() {
+        return kind.keepsThreads() && !hasCalls;
+    }
+
+    boolean isFull() {
+        return held() >= bound();
     }
 
     private int held() {
@@ -187,7 +215,7 @@ final class Model {
     View view() {
         return new View(
                 state,
-                kind.keepsThreads() ? threads : 0,
+                knowsThreads() ? threads : 0,
                 running.size(),
                 queue.size(),
                 Math.max(0, Math.min(settings.capacity() - queue.size(), bound() - held())),
@@ -195,9 +223,7 @@ final class Model {
                 jobs.size(),
                 outcomes,
                 callerRuns,
-                Stream.of(Outcome.FAILED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.ABANDONED)
-                        .mapToLong(logged -> outcomes.getOrDefault(logged, 0L))
-                        .sum(),
+logged,
                 jobs.stream()
                         .map(job -> new View.OfTask(job.starts, job.interrupted, job.result))
                         .toList());

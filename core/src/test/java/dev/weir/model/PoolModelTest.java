@@ -33,10 +33,14 @@ class PoolModelTest {
             @ForAll("kinds") Kind kind,
             @ForAll("sizes") Resize first,
             @ForAll("work") List<Step> before,
-            @ForAll("endings") List<Step> ending)
+            @ForAll("endings") List<Step> ending,
+            @ForAll boolean withCalls)
             throws InterruptedException {
-        View end = Trial.run(
-                kind, first, Stream.concat(before.stream(), ending.stream()).toList());
+        // The model knows the number of threads only until the first call.
+        List<Step> steps = Stream.concat(before.stream(), ending.stream())
+                .filter(step -> withCalls || !step.equals(new Submit(Way.CALL)))
+                .toList();
+        View end = Trial.run(kind, first, steps);
 
         // Guards the generators: steps that never filled a pool would agree with any model.
         for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.EXPIRED, Outcome.TIMED_OUT))) {
@@ -73,6 +77,7 @@ class PoolModelTest {
     private Arbitrary<Step> steps() {
         return Arbitraries.frequencyOf(
                 Tuple.of(9, Arbitraries.of(Way.class).map(Submit::new)),
+                Tuple.of(2, Arbitraries.just(new Submit(Way.CALL))),
                 Tuple.of(3, Combinators.combine(upTo(2), either()).as(Finish::new)),
                 Tuple.of(2, Combinators.combine(upTo(7), either()).as(Cancel::new)),
                 Tuple.of(2, sizes().map(Step.class::cast)));

@@ -2,6 +2,8 @@ package dev.weir.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.locks.LockSupport;
+import dev.weir.internal.task.Call;
 import dev.weir.ManagedExecutor;
 import dev.weir.model.Step.Way;
 import dev.weir.model.View.Result;
@@ -24,6 +26,7 @@ final class Puppet implements Runnable {
     private volatile RuntimeException failure;
 
     private Future<?> future;
+    private Thread caller;
     private boolean rejected;
 
     void submit(ManagedExecutor pool, Way way) {
@@ -41,10 +44,22 @@ final class Puppet implements Runnable {
                     pool.execute(task);
                     yield task;
                 }
+                case CALL -> startCall(pool);
             };
         } catch (RejectedExecutionException e) {
             rejected = true;
         }
+    }
+
+    /** Returns once the call runs, waits or has ended. */
+    private Future<?> startCall(ManagedExecutor pool) {
+        var call = new FutureTask<>(() -> pool.call(this::call));
+        caller = new Thread(call);
+        caller.start();
+        while (!call.isDone() && starts.get() == 0 && !(LockSupport.getBlocker(caller) instanceof Call)) {
+            Thread.yield();
+        }
+        return call;
     }
 
     void finish(boolean throwing) {
@@ -52,8 +67,16 @@ final class Puppet implements Runnable {
         told.countDown();
     }
 
-    void cancel(boolean interrupt) {
-        future.cancel(interrupt);
+    void cancel(ManagedExecutor pool, boolean interrupt) {
+        if (caller == null) {
+            future.cancel(interrupt);
+        } else if (starts.get() == 0) {
+            caller.interrupt();
+        } else {
+            pool.runningTasks(10, false).stream()
+                    .filter(running -> running.thread().equals(caller.getName()))
+                    .forEach(running -> pool.cancel(running.id()));
+        }
     }
 
     @Override

@@ -13,7 +13,9 @@ sealed interface Step {
         /** {@code CompletableFuture.supplyAsync(fn, pool)}, whose {@code cancel} never interrupts. */
         JDK_SUPPLY_ASYNC,
         /** A {@code FutureTask} given to {@code execute}, which the pool can end only by cancelling it. */
-        FOREIGN_FUTURE
+        FOREIGN_FUTURE,
+        /** {@code pool.call}, from a thread of its own. To cancel one that waits is to interrupt that thread. */
+        CALL
     }
 
     record Submit(Way way) implements Step {}

@@ -2,6 +2,7 @@ package dev.weir.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.Step.Way;
 import dev.weir.ManagedExecutor;
 import dev.weir.Outcome;
 import dev.weir.PoolSetting;
@@ -26,7 +27,8 @@ import java.util.function.IntConsumer;
 /** Takes a real pool and the {@link Model} through the same steps, and compares them after each. */
 final class Trial {
 
-    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
+    private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(10);
+    private static final Duration NO_TIME = Duration.ofNanos(1);
 
     private final Kind kind;
     private final Pools pools;
@@ -39,7 +41,7 @@ final class Trial {
         this.pools = pools;
         // Nothing frees a slot while the one submitter is blocked, so it need not wait long.
         this.pool =
-                pools.pool(builder -> configure(kind.applyTo(builder), first).blockTimeout(Duration.ofNanos(1)));
+                pools.pool(builder -> configure(kind.applyTo(builder), first).blockTimeout(NO_TIME));
         this.model = new Model(kind, first);
     }
 
@@ -67,8 +69,15 @@ final class Trial {
         if (step instanceof Submit submit) {
             var puppet = new Puppet();
             puppets.add(puppet);
-            puppet.submit(pool, submit.way());
-            model.submit(submit.way());
+            Way way = submit.way() == Way.CALL && kind == Kind.WORK_STEALING ? Way.SUBMIT : submit.way();
+            if (way == Way.CALL && !model.isFull()) {
+                pool.reconfigure(builder -> builder.blockTimeout(Duration.ofHours(1)));
+                puppet.submit(pool, way);
+                pool.reconfigure(builder -> builder.blockTimeout(NO_TIME));
+            } else {
+                puppet.submit(pool, way);
+            }
+            model.submit(way);
         } else if (step instanceof Finish finish) {
             withOneOf(model.running(), finish.pick(), id -> {
                 puppets.get(id).finish(finish.throwing());
@@ -76,7 +85,7 @@ final class Trial {
             });
         } else if (step instanceof Cancel cancel) {
             withOneOf(model.cancellable(), cancel.pick(), id -> {
-                puppets.get(id).cancel(cancel.interrupt());
+                puppets.get(id).cancel(pool, cancel.interrupt());
                 model.cancel(id, cancel.interrupt());
             });
         } else if (step instanceof Resize resize) {
@@ -111,7 +120,7 @@ final class Trial {
     private void awaitAgreement(Step step) throws InterruptedException {
         long start = System.nanoTime();
         View actual = view();
-        while (!actual.equals(model.view()) && System.nanoTime() - start < PATIENCE) {
+        while (!actual.equals(model.view()) && System.nanoTime() - start < MAX_WAIT) {
             LockSupport.parkNanos(20_000);
             actual = view();
             model.allowEarlyThreads(actual.threads());
@@ -129,7 +138,7 @@ final class Trial {
         outcomes.values().removeIf(count -> count == 0);
         return new View(
                 snapshot.state(),
-                kind.keepsThreads() ? snapshot.threads().size() : 0,
+                model.knowsThreads() ? snapshot.threads().size() : 0,
                 snapshot.threads().active(),
                 snapshot.queue().size(),
                 snapshot.queue().remaining(),

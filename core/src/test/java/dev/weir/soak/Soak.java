@@ -61,7 +61,8 @@ class Soak {
         if (grouped) {
             pool.reconfigure(settings -> settings.taskMaxActive(Submitter.class.getName() + "$Job", 3));
         }
-        List<Submitter> submitters = Stream.generate(() -> new Submitter(pool, each, grouped, random.split()))
+        boolean calls = kind != Kind.WORK_STEALING && random.nextBoolean();
+        List<Submitter> submitters = Stream.generate(() -> new Submitter(pool, each, grouped, calls, random.split()))
                 .limit(SUBMITTERS)
                 .toList();
 

@@ -33,6 +33,7 @@ final class Submitter implements Callable<Void> {
     private final ManagedExecutor pool;
     private final int tasks;
     private final boolean grouped;
+    private final boolean calls;
     private final SplittableRandom random;
     private final AtomicIntegerArray ran;
     private final AtomicIntegerArray runningByKey = new AtomicIntegerArray(KEYS);
@@ -43,10 +44,11 @@ final class Submitter implements Callable<Void> {
 
     private volatile Thread own;
 
-    Submitter(ManagedExecutor pool, int tasks, boolean grouped, SplittableRandom random) {
+    Submitter(ManagedExecutor pool, int tasks, boolean grouped, boolean calls, SplittableRandom random) {
         this.pool = pool;
         this.tasks = tasks;
         this.grouped = grouped;
+        this.calls = calls;
         this.random = random;
         this.ran = new AtomicIntegerArray(tasks / Integer.SIZE + 1);
     }
@@ -82,6 +84,11 @@ final class Submitter implements Callable<Void> {
                         .priority(List.of(Priority.values()).get(random.nextInt(3)))
                 : this.pool;
         int way = random.nextInt(32);
+        if (way == 0 && calls && random.nextInt(32) == 0) {
+            job.hasFuture = false;
+            call(pool, job);
+            return null;
+        }
         if (way < 14) {
             job.hasFuture = false;
             pool.execute(job);
@@ -105,6 +112,22 @@ final class Submitter implements Callable<Void> {
         }
         job.key = random.nextInt(KEYS);
         return pool.serial(List.of(this, job.key)).submit(job);
+    }
+
+    private void call(ManagedExecutor pool, Job job) {
+        try {
+            pool.call(() -> {
+                job.run();
+                return null;
+            });
+        } catch (IllegalStateException e) {
+            if (!job.throwing) {
+                throw e;
+            }
+        }
+        if (!hasRun(job)) {
+            note(job, "returned from its call without running");
+        }
     }
 
     /** Never one that throws: whether that counts as failed depends on who was first. */

@@ -38,7 +38,11 @@ public enum Pool {
     SPRING_VIRTUAL(Kind.BARE),
     /** {@link #JDK_ARRAY}, on which {@link Ordering} keeps one of Guava's sequential executors for each key. */
     GUAVA(Kind.BARE),
-    FORK_JOIN(Kind.UNBOUNDED);
+    FORK_JOIN(Kind.UNBOUNDED),
+    // These limit a call on its own thread, and only Calls opens them.
+    BULKHEAD(Kind.RESILIENCE4J),
+    SIMPLE_LIMITER(Kind.NETFLIX),
+    CONCURRENCY_LIMIT(Kind.SPRING);
 
     /** Pools that offer the same. Weir is compared with the best of each kind. */
     public enum Kind {
@@ -46,7 +50,10 @@ public enum Pool {
         BARE,
         DECORATED,
         OBSERVED,
-        UNBOUNDED
+        UNBOUNDED,
+        RESILIENCE4J,
+        NETFLIX,
+        SPRING
     }
 
     private static final Duration NEVER_REACHED = Duration.ofSeconds(30);
@@ -97,6 +104,7 @@ public enum Pool {
             case JBOSS -> Peers.jboss(threads, capacity);
             case SPRING_VIRTUAL -> Peers.springVirtual(threads);
             case FORK_JOIN -> new ForkJoinPool(threads);
+            case BULKHEAD, SIMPLE_LIMITER, CONCURRENCY_LIMIT -> throw new IllegalArgumentException(label() + " runs no tasks");
         };
     }
 

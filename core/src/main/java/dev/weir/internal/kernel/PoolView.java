@@ -232,7 +232,8 @@ public final class PoolView {
     /** How many tasks and calls can be running now, with no further thread. */
     public int workerCount() {
         int own = workers.size.get();
-        return Math.min(own + workers.permits.callers(), Math.max(own, limits.threads()));
+        int callers = workers.permits.callers();
+        return callers == 0 ? own : Math.min(own + callers, Math.max(busyWorkers(), limits.threads()));
     }
 
     /** How many permits are held, by workers and by callers. */
