@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 class CallTest {
@@ -181,9 +182,16 @@ class CallTest {
         assertThat(pool.snapshot().queue().size()).isZero();
     }
 
-    @Test
-    void aCancelledCallDeliversItsValueAndLeavesNoInterrupt() {
-        var pool = pools.pool(b -> {});
+    /** A pool's first call has a task around it, and a later one that need not wait is bare. */
+    private ManagedExecutor poolOfOne(boolean bare) {
+        var pool = pools.pool(b -> b.maxSize(1));
+        return bare ? pool.call(() -> pool) : pool;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCancelledCallDeliversItsValueAndLeavesNoInterrupt(boolean bare) {
+        var pool = poolOfOne(bare);
         var caller = Caller.start(pool.named("export"), CallTest::lateValue);
         eventually(() -> !pool.runningTasks(1, false).isEmpty());
         Finding.RunningTask running = pool.runningTasks(1, false).get(0);
@@ -276,9 +284,10 @@ class CallTest {
         assertThat(pool.awaitTermination(20, TimeUnit.SECONDS)).isTrue();
     }
 
-    @Test
-    void shutdownNowRefusesWaitingCallsAndInterruptsRunningOnes() {
-        var pool = pools.pool(b -> b.maxSize(1));
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shutdownNowRefusesWaitingCallsAndInterruptsRunningOnes(boolean bare) {
+        var pool = poolOfOne(bare);
         var running = Caller.start(pool, CallTest::lateValue);
         eventually(() -> pool.snapshot().threads().active() == 1);
         var waiting = Caller.queue(pool, () -> "ran");

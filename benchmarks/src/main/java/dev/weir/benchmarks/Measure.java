@@ -17,6 +17,8 @@ enum Measure {
     COLD,
     /** Throughput beside busy threads, which slow the compiler, so the warm-up is longer. */
     CROWDED,
+    /** JMH times each thread by itself, which overstates short iterations if threads wait long for a processor. */
+    MANY_THREADS,
     /** What the benchmark reports through {@link dev.weir.benchmarks.loads.Figure}. */
     FIGURE;
 
@@ -30,13 +32,15 @@ enum Measure {
             options.warmupIterations(0).measurementIterations(1).measurementTime(TimeValue.seconds(2));
         } else if (this == CROWDED) {
             options.warmupTime(TimeValue.seconds(5)).measurementTime(TimeValue.seconds(1));
+        } else if (this == MANY_THREADS) {
+            options.warmupTime(TimeValue.seconds(3)).measurementIterations(2).measurementTime(TimeValue.seconds(3));
         }
     }
 
     /** A fork's scores, one for each iteration. */
     List<Double> read(BenchmarkResult fork) {
         return switch (this) {
-            case THROUGHPUT, COLD, CROWDED -> each(fork, IterationResult::getPrimaryResult);
+            case THROUGHPUT, COLD, CROWDED, MANY_THREADS -> each(fork, IterationResult::getPrimaryResult);
             case FIGURE ->
                 each(fork, iteration -> iteration.getSecondaryResults().get("figure"));
         };

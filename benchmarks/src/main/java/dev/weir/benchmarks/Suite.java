@@ -3,10 +3,10 @@ package dev.weir.benchmarks;
 import static dev.weir.benchmarks.Measure.FIGURE;
 import static dev.weir.benchmarks.Measure.THROUGHPUT;
 
-import dev.weir.benchmarks.loads.Calls;
 import dev.weir.benchmarks.loads.AsWritten;
 import dev.weir.benchmarks.loads.AsyncMethods;
 import dev.weir.benchmarks.loads.Bursts;
+import dev.weir.benchmarks.loads.Calls;
 import dev.weir.benchmarks.loads.Composition;
 import dev.weir.benchmarks.loads.Costs;
 import dev.weir.benchmarks.loads.Ordering;
@@ -105,15 +105,20 @@ enum Suite {
             feature("fair-by: mdc:tenant", Pool.WEIR_FAIR),
             feature("both time limits", Pool.WEIR_TIME_LIMITS)),
 
-    CALLS(Table.of(
-            "On the caller's thread: calls per ms",
-            THROUGHPUT,
-            List.of(Pool.WEIR, Pool.BULKHEAD, Pool.SIMPLE_LIMITER, Pool.CONCURRENCY_LIMIT),
-            call(1),
-            call(1).with("mdc", true).noted("with an MDC"),
-            call(64),
-            call(64).with("work", 1000).noted("computing"),
-            call(64).with("sleepMillis", 1).noted("blocking 1 ms"))),
+    CALLS(
+            Table.of(
+                    "One caller: calls per ms",
+                    THROUGHPUT,
+                    guards(),
+                    call(1),
+                    call(1).with("mdc", true).noted("with an MDC")),
+            Table.of(
+                    "More callers than permits: calls per ms",
+                    Measure.MANY_THREADS,
+                    guards(),
+                    call(64),
+                    call(64).with("work", 5000).noted("computing"),
+                    call(64).with("sleepMillis", 1).noted("blocking 1 ms"))),
 
     RECURSIVE(Table.of(
             "Recursive work: leaves per ms",
@@ -151,6 +156,10 @@ enum Suite {
 
     private static List<Pool> decorated() {
         return List.of(Pool.WEIR, Pool.JDK_LINKED_MDC, Pool.JDK_ARRAY_MDC);
+    }
+
+    private static List<Pool> guards() {
+        return List.of(Pool.WEIR, Pool.BULKHEAD, Pool.SIMPLE_LIMITER, Pool.CONCURRENCY_LIMIT);
     }
 
     private static Table feature(String name, Pool pool) {

@@ -16,6 +16,7 @@ import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.AbstractManagedExecutor;
 import dev.weir.internal.future.TaskSink;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.BareCalls;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.log.MdcKeys;
@@ -90,6 +91,7 @@ class Pool extends AbstractManagedExecutor {
     }
 
     @Override
+    @SuppressWarnings({"unchecked", "NullAway"})
     public final <T extends @Nullable Object, E extends Throwable> T call(ThrowingSupplier<T, E> code) throws E {
         requireNonNull(code, "code");
         if (noCalls != null) {
@@ -98,7 +100,13 @@ class Pool extends AbstractManagedExecutor {
         if (WorkerContext.isCurrentThreadWithin(pool().id())) {
             return code.get();
         }
-        var call = new Call(parts.callers(), labelOf(code), pool().propagation().captureForCall(), code);
+        Label label = labelOf(code);
+        Object result =
+                takesBare && !(code instanceof RequestCall) ? parts.bareCalls().tryRun(code, label) : BareCalls.NOT_RUN;
+        if (result != BareCalls.NOT_RUN) {
+            return (T) result;
+        }
+        var call = new Call(parts.callers(), label, pool().propagation().captureForCall(), code);
         queue.classify(call, scope);
         Semaphore threads = code instanceof RequestCall request ? request.serverThreads() : null;
         return threads == null

@@ -15,6 +15,7 @@ import dev.weir.internal.fair.SharingPolicy;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.future.CompletionNodes;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.BareCalls;
 import dev.weir.internal.kernel.Callers;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.kernel.PoolView;
@@ -132,6 +133,7 @@ public final class PoolFactory {
                 kernel,
                 queue,
                 admission,
+                new BareCalls(kernel),
                 callers,
                 new ServerThreads(callers, admission),
                 keyed,

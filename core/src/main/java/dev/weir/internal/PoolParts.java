@@ -3,6 +3,7 @@ package dev.weir.internal;
 import dev.weir.internal.fair.ServerThreads;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.BareCalls;
 import dev.weir.internal.kernel.Callers;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.keyed.KeyedDispatcher;
@@ -16,6 +17,7 @@ record PoolParts(
         Kernel kernel,
         SharingQueue queue,
         Admission admission,
+        BareCalls bareCalls,
         Callers callers,
         ServerThreads serverThreads,
         KeyedDispatcher keyed,

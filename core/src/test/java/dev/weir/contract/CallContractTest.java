@@ -93,7 +93,9 @@ class CallContractTest {
                 double calls = own.nextDouble();
                 clients.add(callers.submit(() -> {
                     for (int i = 0; i < 50; i++) {
-                        int one = own.nextDouble() < calls ? pool.call(work::call) : pool.submit(work).get();
+                        int one = own.nextDouble() < calls
+                                ? pool.call(work::call)
+                                : pool.submit(work).get();
                         assertThat(one).isOne();
                     }
                     return null;

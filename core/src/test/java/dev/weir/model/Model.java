@@ -17,7 +17,8 @@ import java.util.Set;
 /** A pool as the manual describes it, with two lists and no threads. Tasks are numbered in the order of submission. */
 final class Model {
 
-    private static final Set<Outcome> LOGGED = Set.of(Outcome.FAILED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.ABANDONED);
+    private static final Set<Outcome> LOGGED =
+            Set.of(Outcome.FAILED, Outcome.DISCARDED, Outcome.EVICTED, Outcome.ABANDONED);
 
     private final Kind kind;
     private final List<Job> jobs = new ArrayList<>();
@@ -74,7 +75,10 @@ final class Model {
             }
             case DISCARD_OLDEST -> {
                 // Above a bound that has shrunk, an eviction would make no room.
-                Job oldest = queue.stream().filter(each -> each.way != Way.CALL).findFirst().orElse(null);
+                Job oldest = queue.stream()
+                        .filter(each -> each.way != Way.CALL)
+                        .findFirst()
+                        .orElse(null);
                 if (oldest == null || held() > bound()) {
                     drop(job, Outcome.DISCARDED);
                 } else {
@@ -137,7 +141,8 @@ final class Model {
 
     /** Returns how many tasks were abandoned. */
     int shutdown(boolean now) {
-        int abandoned = now ? (int) queue.stream().filter(job -> job.way != Way.CALL).count() : 0;
+        int abandoned =
+                now ? (int) queue.stream().filter(job -> job.way != Way.CALL).count() : 0;
         if (now) {
             queue.forEach(job -> drop(job, Outcome.ABANDONED));
             queue.clear();
@@ -223,7 +228,7 @@ final class Model {
                 jobs.size(),
                 outcomes,
                 callerRuns,
-logged,
+                logged,
                 jobs.stream()
                         .map(job -> new View.OfTask(job.starts, job.interrupted, job.result))
                         .toList());

@@ -2,9 +2,8 @@ package dev.weir.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.locks.LockSupport;
-import dev.weir.internal.task.Call;
 import dev.weir.ManagedExecutor;
+import dev.weir.internal.task.Call;
 import dev.weir.model.Step.Way;
 import dev.weir.model.View.Result;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** A real task that runs until it is told how to end, and notes what happens to it. */
 final class Puppet implements Runnable {

@@ -2,7 +2,6 @@ package dev.weir.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.model.Step.Way;
 import dev.weir.ManagedExecutor;
 import dev.weir.Outcome;
 import dev.weir.PoolSetting;
@@ -13,6 +12,7 @@ import dev.weir.model.Step.Finish;
 import dev.weir.model.Step.Resize;
 import dev.weir.model.Step.Shutdown;
 import dev.weir.model.Step.Submit;
+import dev.weir.model.Step.Way;
 import dev.weir.testing.Kind;
 import dev.weir.testing.Pools;
 import java.time.Duration;

@@ -104,7 +104,8 @@ public enum Pool {
             case JBOSS -> Peers.jboss(threads, capacity);
             case SPRING_VIRTUAL -> Peers.springVirtual(threads);
             case FORK_JOIN -> new ForkJoinPool(threads);
-            case BULKHEAD, SIMPLE_LIMITER, CONCURRENCY_LIMIT -> throw new IllegalArgumentException(label() + " runs no tasks");
+            case BULKHEAD, SIMPLE_LIMITER, CONCURRENCY_LIMIT ->
+                throw new IllegalArgumentException(label() + " runs no tasks");
         };
     }
 

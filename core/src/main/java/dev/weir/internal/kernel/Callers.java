@@ -51,24 +51,24 @@ public final class Callers extends DeferringDispatcher {
         admission.offer(call);
         Runnable giveBack = null;
         try {
-            giveBack = tryGoFirst() ? workers.releaseForCall : awaitPermit(call);
+            boolean first =
+                    workers.mayGoFirst() && permits.tryAcquire(view.limits().threads());
+            giveBack = first ? workers.releaseForCall : awaitPermit(call);
+            permits.countRunningCall(1);
+            if (!first) {
+                workers.noteAwake();
+                workers.dispatch();
+            }
             return (T) runWithPermit(call);
         } catch (Throwable thrown) {
             call.withdraw(Outcome.REJECTED); // It is still waiting only if memory or the stack has run out.
             throw Failures.rethrow(thrown);
         } finally {
             if (giveBack != null) {
+                permits.countRunningCall(-1);
                 giveBack.run();
             }
         }
-    }
-
-    /** Takes a free permit if nobody is ahead. */
-    private boolean tryGoFirst() {
-        return !kernel.queue.isScheduled()
-                && kernel.queue.isEmpty()
-                && !view.isPaused()
-                && permits.tryAcquireAsCaller(view.limits().threads());
     }
 
     /** Returns what gives the permit back. */
@@ -82,7 +82,7 @@ public final class Callers extends DeferringDispatcher {
         long deadline = call.deadline();
         call.waitNoLaterThan(deadline);
         Throwable obstacle = null;
-        permits.beginWait();
+        permits.countWaitingCall(1);
         try {
             kernel.queue.add(call);
             workers.dispatch();
@@ -94,7 +94,7 @@ public final class Callers extends DeferringDispatcher {
             obstacle = e;
         }
         Runnable giveBack = call.stopWaiting();
-        permits.endWait(giveBack != null);
+        permits.countWaitingCall(-1);
         if (giveBack != null) {
             return giveBack;
         }
@@ -125,7 +125,7 @@ public final class Callers extends DeferringDispatcher {
     }
 
     private @Nullable Object runWithPermit(Call call) throws Throwable {
-        var own = WorkerContext.caller(pool().id());
+        var own = WorkerContext.caller(pool().id(), null);
         own.enter();
         try {
             kernel.counts.callers.add(own);

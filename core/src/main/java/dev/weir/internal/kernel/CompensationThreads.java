@@ -34,16 +34,15 @@ public final class CompensationThreads {
             try {
                 call = runAll(tasks, wanted, mayPassCap, beforeEach);
             } finally {
-                if (call == null || !call.tryGrant(() -> endLoan(afterwards))) {
+                if (call == null || !workers.tryGrant(call, () -> endLoan(afterwards))) {
                     afterwards.run();
                 }
             }
         });
     }
 
-    /** The caller was counted as one, but has held no permit of the pool's. */
+    /** The caller has held no permit of its own. It must not have to look for further cycles. */
     private void endLoan(Runnable afterwards) {
-        workers.permits.endLoan();
         workers.dispatch();
         workers.view.pool().background().execute(afterwards);
     }

@@ -11,67 +11,73 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class Permits {
 
-    private static final long PERMIT = 1;
-    private static final long CALLER = 1L << 32;
+    static final int NUMBERS = Integer.SIZE;
+    static final int NONE = -1;
 
-    /** The permits that are held in the low half, and the calls that run in the high half. So a call that finds a permit counts both at once. */
+    /** In the low half, how many permits are held. In the high half, a bit for each number that is in use. */
     private final AtomicLong state = new AtomicLong();
 
+    // The calls that have no number.
     private final AtomicInteger waitingCalls = new AtomicInteger();
+    private final AtomicInteger runningCalls = new AtomicInteger();
 
     boolean tryAcquire(int limit) {
-        return tryAdd(PERMIT, limit);
-    }
-
-    void release() {
-        state.getAndAdd(-PERMIT);
-    }
-
-    boolean tryAcquireAsCaller(int limit) {
-        return tryAdd(PERMIT + CALLER, limit);
-    }
-
-    void releaseAsCaller() {
-        state.getAndAdd(-PERMIT - CALLER);
-    }
-
-    private boolean tryAdd(long change, int limit) {
         for (long seen = state.get(); (int) seen < limit; seen = state.get()) {
-            if (state.compareAndSet(seen, seen + change)) {
+            if (state.compareAndSet(seen, seen + 1)) {
                 return true;
             }
         }
         return false;
     }
 
-    void beginWait() {
-        waitingCalls.incrementAndGet();
+    void release() {
+        state.getAndDecrement();
     }
 
-    /** For a moment the call is in neither count, which can only make the pool start a worker too many. */
-    void endWait(boolean granted) {
-        waitingCalls.decrementAndGet();
-        if (granted) {
-            state.getAndAdd(CALLER);
+    /** For a call. Returns a number below {@link #NUMBERS} that no other holder has, or {@link #NONE}. */
+    int tryAcquireNumbered(int limit) {
+        while (true) {
+            long seen = state.get();
+            int number = Integer.numberOfTrailingZeros(~numbersIn(seen));
+            if ((int) seen >= limit || number == NUMBERS) {
+                return NONE;
+            }
+            if (state.compareAndSet(seen, seen + numbered(number))) {
+                return number;
+            }
         }
     }
 
-    /** For a call that has run on the permit of a blocked thread. */
-    void endLoan() {
-        state.getAndAdd(-CALLER);
+    void releaseNumbered(int number) {
+        state.getAndAdd(-numbered(number));
+    }
+
+    private static long numbered(int number) {
+        return (1L << (Integer.SIZE + number)) + 1;
+    }
+
+    private static int numbersIn(long state) {
+        return (int) (state >>> Integer.SIZE);
+    }
+
+    /** A call leaves one count before it enters the other. Being in neither can only make the pool start a worker too many. */
+    void countWaitingCall(int change) {
+        waitingCalls.getAndAdd(change);
+    }
+
+    void countRunningCall(int change) {
+        runningCalls.getAndAdd(change);
     }
 
     int held() {
         return (int) state.get();
     }
 
-    /** The calls that run. */
-    int callers() {
-        return (int) (state.get() >> 32);
+    int runningCalls() {
+        return runningCalls.get() + Integer.bitCount(numbersIn(state.get()));
     }
 
-    /** The calls that run or wait. */
     int calls() {
-        return callers() + waitingCalls.get();
+        return runningCalls() + waitingCalls.get();
     }
 }

@@ -9,7 +9,6 @@ import dev.weir.internal.stats.Sampler;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource;
-import dev.weir.internal.util.Concatenation;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Collection;
 import java.util.List;
@@ -34,7 +33,6 @@ public final class PoolView {
     private final WorkerCounts workers;
     private final RunState runState;
     private final ThreadSource source;
-    private final Collection<WorkerContext> everyone;
     private final List<Backlog> backlogs = new CopyOnWriteArrayList<>();
 
     final Sampler sampler = new Sampler();
@@ -62,7 +60,6 @@ public final class PoolView {
         this.workers = workers;
         this.runState = runState;
         this.source = source;
-        this.everyone = new Concatenation<>(workers.contexts, workers.callers);
     }
 
     void setLimits(Limits next) {
@@ -226,13 +223,13 @@ public final class PoolView {
 
     /** The workers that have a thread, any compensation threads, and the threads that are running a call. */
     public Collection<WorkerContext> workers() {
-        return everyone;
+        return workers.everyone;
     }
 
     /** How many tasks and calls can be running now, with no further thread. */
     public int workerCount() {
         int own = workers.size.get();
-        int callers = workers.permits.callers();
+        int callers = workers.permits.runningCalls();
         return callers == 0 ? own : Math.min(own + callers, Math.max(busyWorkers(), limits.threads()));
     }
 

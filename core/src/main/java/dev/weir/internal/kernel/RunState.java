@@ -81,8 +81,11 @@ final class RunState {
         stopping = true;
         workers.contexts.forEach(worker -> worker.thread().interrupt());
         for (WorkerContext caller : workers.callers) {
+            // The thread is not the pool's, so the interrupt has to end with the call.
             if (caller.item() instanceof Task call) {
-                call.tryCancel(true); // The thread is not the pool's, so the interrupt has to end with the call.
+                call.tryCancel(true);
+            } else {
+                caller.interruptBare(caller.sequence());
             }
         }
     }

@@ -139,7 +139,7 @@ final class Worker implements Runnable {
         while (busy || tryAcquirePermit(own)) {
             Object item = queue.poll();
             if (item instanceof Call call) {
-                busy = !call.tryGrant(pool.releaseForCall);
+                busy = !pool.tryGrant(call, pool.releaseForCall);
             } else if (item != null) {
                 return item;
             } else {

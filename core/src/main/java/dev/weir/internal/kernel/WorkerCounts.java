@@ -1,9 +1,13 @@
 package dev.weir.internal.kernel;
 
 import dev.weir.internal.worker.WorkerContext;
+import java.util.AbstractCollection;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * The pool's workers, and what they are doing. A worker is counted from before its thread starts until it retires.
@@ -23,8 +27,26 @@ final class WorkerCounts {
     /** The workers that have a thread, and any compensation threads. */
     final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
 
-    /** The threads that are running a call. */
+    /** Those of the threads that are running a call, and some that {@link BareCalls} keeps for later ones. */
     final Set<WorkerContext> callers = ConcurrentHashMap.newKeySet();
+
+    /** The workers and the running callers, read-only. */
+    final Collection<WorkerContext> everyone = new AbstractCollection<>() {
+        @Override
+        public Stream<WorkerContext> stream() {
+            return Stream.concat(contexts.stream(), callers.stream().filter(WorkerContext::isActive));
+        }
+
+        @Override
+        public Iterator<WorkerContext> iterator() {
+            return stream().iterator();
+        }
+
+        @Override
+        public int size() {
+            return contexts.size() + permits.runningCalls();
+        }
+    };
 
     int inCallbacks() {
         return Math.max(announcedCallbacks.get(), heldUp);

@@ -9,6 +9,7 @@ import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.WorkerContext;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,9 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     /** What a call runs when it is through with a permit. */
     final Runnable releaseForCall = this::releaseForCall;
+
+    /** The callers that have been granted a permit, and do not know it yet. */
+    private final AtomicInteger waking = new AtomicInteger();
 
     private final CapacityCounter capacity;
     private final Shedder shedder;
@@ -99,22 +103,26 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     /** Puts the free permits to use: gives them to the calls that are next, and finds workers for tasks. */
     void dispatch() {
-        while (view.hasWork() && view.limits().hasCalls() && queue.peek() instanceof Call call) {
+        while (view.hasWork()) {
+            if (!(view.limits().hasCalls() && queue.peek() instanceof Call call)) {
+                idle.signal();
+                balance();
+                return;
+            }
+            if (letsRunningThreadsGoFirst()) {
+                return;
+            }
             // Somebody may fail to get the permit that we hold for a moment, so the loop looks again on their behalf.
             if (permits.tryAcquire(view.limits().threads())) {
                 grant(call);
             }
-        }
-        if (view.hasWork()) {
-            idle.signal();
-            balance();
         }
     }
 
     private void grant(Call call) {
         boolean granted = false;
         try {
-            granted = queue.pollIfNext(call) && call.tryGrant(releaseForCall);
+            granted = queue.pollIfNext(call) && tryGrant(call, releaseForCall);
         } finally {
             if (!granted) {
                 permits.release();
@@ -122,8 +130,36 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         }
     }
 
+    /** As {@link Call#tryGrant}. Follow a false answer with another look at the queue. */
+    boolean tryGrant(Call call, Runnable giveBack) {
+        waking.incrementAndGet();
+        boolean granted = call.tryGrant(giveBack);
+        if (!granted) {
+            waking.decrementAndGet();
+        }
+        return granted;
+    }
+
+    /** For a caller that has been granted a permit, and then has to {@link #dispatch}. */
+    void noteAwake() {
+        waking.decrementAndGet();
+    }
+
+    /** Whether a call may take a free permit without joining the queue. */
+    boolean mayGoFirst() {
+        return !queue.isScheduled() && (queue.isEmpty() || letsRunningThreadsGoFirst()) && !view.isPaused();
+    }
+
+    /**
+     * Waking a thread takes far longer than a tiny call. If each freed permit went to a sleeping caller, every call would soon have to sleep.
+     * So at a high rate the queue is served one caller at a time, and while that one wakes, new calls may take the other permits.
+     */
+    private boolean letsRunningThreadsGoFirst() {
+        return waking.get() > 0 && view.isHighRate() && !queue.isScheduled();
+    }
+
     private void releaseForCall() {
-        permits.releaseAsCaller();
+        permits.release();
         dispatch();
     }
 

@@ -34,7 +34,7 @@ record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overd
         for (WorkerContext worker : workers) {
             Object item = worker.item();
             Task task = item instanceof Task own ? own : null;
-            var label = task != null ? task.label() : item != null ? statistics.labelOf(item) : null;
+            var label = item == null ? null : Task.labelOf(item, statistics);
             // A callback has no name, and its time counts as a task's.
             Histogram usual = label == null
                     ? byName.computeIfAbsent("", none -> statistics.runTime())

@@ -162,8 +162,8 @@ public final class Call extends Task implements Awaitable {
     private void finish(WorkerContext own, long start, Object code, @Nullable Throwable thrown) {
         byte last = stopRunning();
         own.end();
-        if (last >= INTERRUPTED && isCancelled(own.outer())) {
-            caller.interrupt(); // Clearing our interrupt has cleared that one too.
+        if (last >= INTERRUPTED) {
+            restoreOuterInterrupt(own);
         }
         long ran = weight == 0 ? 0 : Clock.now() - start;
         try {
@@ -183,13 +183,14 @@ public final class Call extends Task implements Awaitable {
         }
     }
 
-    /** Whether a pool has interrupted one of the tasks and calls that this one runs inside. */
-    private static boolean isCancelled(@Nullable WorkerContext outer) {
-        return outer != null
-                && ((outer.item() instanceof Task task
-                                ? task.wasInterruptedByPool()
-                                : outer.item() != null && outer.wasInterrupted())
-                        || isCancelled(outer.outer()));
+    /** Clearing the interrupt of a call also clears any that a pool has sent to a task or a call around it. */
+    public static void restoreOuterInterrupt(WorkerContext own) {
+        for (WorkerContext outer = own.outer(); outer != null; outer = outer.outer()) {
+            Object item = outer.item();
+            if (item instanceof Task task ? task.wasInterruptedByPool() : item != null && outer.wasInterrupted()) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     @Override

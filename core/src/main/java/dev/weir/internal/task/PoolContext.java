@@ -114,7 +114,7 @@ public record PoolContext(
     }
 
     /** The same for a call, whose exception is not logged, because the caller has it. */
-    Outcome judgeCall(Label label, Context context, Throwable thrown) {
+    public Outcome judgeCall(Label label, Context context, Throwable thrown) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;

@@ -4,6 +4,7 @@ import dev.weir.Outcome;
 import dev.weir.PoolTimeoutException;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
@@ -399,6 +400,10 @@ public abstract class Task extends TaskState {
         if (item == null) {
             return "(callbacks of a future)";
         }
-        return (item instanceof Task task ? task.label : pool.statistics().labelOf(item)).name();
+        return labelOf(item, pool.statistics()).name();
+    }
+
+    public static Label labelOf(Object item, Statistics statistics) {
+        return item instanceof Task task ? task.label : item instanceof Label label ? label : statistics.labelOf(item);
     }
 }

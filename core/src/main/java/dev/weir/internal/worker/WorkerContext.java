@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * others read.
  *
  * <p>What it runs is an <em>item</em>: a task, or a bare {@code Runnable} that needs no future, context, clock or listener,
- * and so needs no allocation either. After a task it may be <em>in callbacks</em>: running user code with no slot.
+ * and so needs no allocation either. A bare call's item is its label. After a task it may be <em>in callbacks</em>: running user code with no slot.
  *
  * <p>A thread that makes a call has a context for the length of that call, on top of any that it had. So it can work for several pools
  * at once, and when it waits, it waits in all of them.
@@ -103,8 +103,8 @@ public final class WorkerContext {
     }
 
     /** For a thread that is about to run a call. */
-    public static WorkerContext caller(PoolId pool) {
-        return new WorkerContext(pool, null, null, false);
+    public static WorkerContext caller(PoolId pool, Stripes.@Nullable Stripe stripe) {
+        return new WorkerContext(pool, null, stripe, false);
     }
 
     /** The innermost context in which this thread holds a permit. */
@@ -134,7 +134,11 @@ public final class WorkerContext {
 
     /** Puts this on top of the current thread's contexts, until {@link #exit}. */
     public void enter() {
+        if (!thread.equals(Thread.currentThread())) {
+            thread = Thread.currentThread();
+        }
         below = CURRENT.get();
+        lateWork = below == null ? null : below.lateWork;
         CURRENT.set(this);
     }
 
@@ -174,10 +178,16 @@ public final class WorkerContext {
 
     /** Call before each item. */
     public void clearInterrupt() {
+        awaitInterrupter();
+        Thread.interrupted();
+    }
+
+    /** Returns the sequence number of the last bare item that was interrupted. */
+    public long awaitInterrupter() {
         while (interrupting) {
             Thread.yield();
         }
-        Thread.interrupted();
+        return interruptedAt;
     }
 
     /** Whether the bare item that is running has been cancelled. */

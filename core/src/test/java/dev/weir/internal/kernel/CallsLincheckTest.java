@@ -13,10 +13,12 @@ import org.junit.jupiter.api.Test;
 /** Calls on a real pool of one permit. Its timer is stopped and time stands still, so a permit that is lost shows as a hang. */
 class CallsLincheckTest {
 
+    /** Lincheck cannot follow the building of a pool. Each schedule leaves this one as it found it. */
+    private final OnePermit pool = new OnePermit();
+
     @Test
     void aPermitThatIsFreedReachesACallerThatIsAboutToWait() {
         explore(30, () -> {
-            var pool = new OnePermit();
             inParallel(pool::call, pool::call);
             pool.checkAtRest();
         });
@@ -25,18 +27,19 @@ class CallsLincheckTest {
     @Test
     void aCallerThatStopsWaitingTakesNoPermitWithIt() {
         explore(30, () -> {
-            var pool = new OnePermit();
             inParallel(pool::call, pool::callInterrupted, pool::call);
             pool.checkAtRest();
         });
     }
 
     private static final class OnePermit {
-        private final ManagedExecutor pool = ManagedExecutor.builder("pool").maxSize(1).build();
+        private final ManagedExecutor pool =
+                ManagedExecutor.builder("pool").maxSize(1).build().named("call");
         private final AtomicInteger inside = new AtomicInteger();
 
         OnePermit() {
             Internals.kernelOf(pool).timer.stop();
+            call();
             call();
         }
 
