@@ -38,7 +38,7 @@ public final class BareCalls {
     /** Returns and throws what the code does, or returns {@link #NOT_RUN}. */
     public <E extends Throwable> @Nullable Object tryRun(ThrowingSupplier<?, E> code, Label label) throws E {
         Limits limits = view.limits();
-        int number = isEligible(limits) && workers.mayGoFirst()
+        int number = isEligible(limits) && workers.grants.mayGoFirst()
                 ? workers.permits.tryAcquireNumbered(limits.threads())
                 : Permits.NONE;
         if (number == Permits.NONE) {
@@ -54,13 +54,14 @@ public final class BareCalls {
             }
         } finally {
             workers.permits.releaseNumbered(number);
-            workers.dispatch();
+            workers.grants.dispatch();
         }
     }
 
     private boolean isEligible(Limits limits) {
         return limits.hasCalls()
                 && !limits.hasTimeLimit()
+                && !limits.mayHaveDeadlines()
                 && pool.log().mdcKeys().keys().isEmpty();
     }
 

@@ -51,13 +51,12 @@ public final class Callers extends DeferringDispatcher {
         admission.offer(call);
         Runnable giveBack = null;
         try {
-            boolean first =
-                    workers.mayGoFirst() && permits.tryAcquire(view.limits().threads());
-            giveBack = first ? workers.releaseForCall : awaitPermit(call);
+            boolean first = workers.grants.mayGoFirst()
+                    && permits.tryAcquire(view.limits().threads());
+            giveBack = first ? workers.grants.release : awaitPermit(call);
             permits.countRunningCall(1);
             if (!first) {
-                workers.noteAwake();
-                workers.dispatch();
+                workers.grants.noteAwake();
             }
             return (T) runWithPermit(call);
         } catch (Throwable thrown) {
@@ -85,7 +84,7 @@ public final class Callers extends DeferringDispatcher {
         permits.countWaitingCall(1);
         try {
             kernel.queue.add(call);
-            workers.dispatch();
+            workers.grants.dispatch();
             Waiting.await(call, pool(), Clock.NEVER);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -103,7 +102,7 @@ public final class Callers extends DeferringDispatcher {
                 throw dropped(call);
             }
         } finally {
-            workers.dispatch(); // What was behind the call may be next.
+            workers.grants.dispatch(); // What was behind the call may be next.
         }
         if (obstacle instanceof InterruptedException) {
             throw Rejections.rejected(view, call, "its wait was interrupted");

@@ -34,7 +34,7 @@ public final class CompensationThreads {
             try {
                 call = runAll(tasks, wanted, mayPassCap, beforeEach);
             } finally {
-                if (call == null || !workers.tryGrant(call, () -> endLoan(afterwards))) {
+                if (call == null || !workers.grants.tryGrant(call, () -> endLoan(afterwards))) {
                     afterwards.run();
                 }
             }
@@ -43,7 +43,7 @@ public final class CompensationThreads {
 
     /** The caller has held no permit of its own. It must not have to look for further cycles. */
     private void endLoan(Runnable afterwards) {
-        workers.dispatch();
+        workers.grants.dispatch();
         workers.view.pool().background().execute(afterwards);
     }
 

@@ -35,7 +35,7 @@ final class Housekeeping implements TimerTask {
             heldUp += worker.checkHeldUp() ? 1 : 0;
         }
         workers.counts.heldUp = heldUp;
-        workers.dispatch();
+        workers.grants.dispatch();
         if (working && !view.isHighRate()) {
             watchWaitingTasks();
         }

@@ -145,7 +145,7 @@ public final class Kernel implements Dispatcher {
 
     /** For a queue that has stopped holding tasks back. */
     public void wakeWorkers() {
-        workers.dispatch();
+        workers.grants.dispatch();
     }
 
     /** The action runs after each change of the limits. */
@@ -293,7 +293,7 @@ public final class Kernel implements Dispatcher {
                 limits.settings().prestart()
                         ? Math.min(limits.threads(), limits.settings().coreSize())
                         : 0);
-        workers.dispatch();
+        workers.grants.dispatch();
         if (capacity.held() > 0 || pauseChanged) {
             timer.wakeBy(Clock.now());
         }

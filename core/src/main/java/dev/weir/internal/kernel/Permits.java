@@ -69,6 +69,10 @@ final class Permits {
         runningCalls.getAndAdd(change);
     }
 
+    boolean hasWaitingCalls() {
+        return waitingCalls.get() > 0;
+    }
+
     int held() {
         return (int) state.get();
     }

@@ -139,7 +139,7 @@ final class Worker implements Runnable {
         while (busy || tryAcquirePermit(own)) {
             Object item = queue.poll();
             if (item instanceof Call call) {
-                busy = !pool.tryGrant(call, pool.releaseForCall);
+                busy = !pool.grants.tryGrant(call, pool.grants.release);
             } else if (item != null) {
                 return item;
             } else {
@@ -172,7 +172,7 @@ final class Worker implements Runnable {
 
     private void dispatchRest() {
         try {
-            pool.dispatch();
+            pool.grants.dispatch();
         } catch (OutOfMemoryError e) {
             // This worker holds an item, which must not be lost. The timer dispatches too.
         }

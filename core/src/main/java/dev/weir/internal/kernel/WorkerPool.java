@@ -1,5 +1,6 @@
 package dev.weir.internal.kernel;
 
+import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.task.Call;
@@ -9,17 +10,15 @@ import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.WorkerContext;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Queues ready tasks, and sees to it that a worker comes for them: one that is woken, or a new one. A queued call needs no
- * worker, only a permit.
+ * worker, only a permit from {@link Grants}.
  *
  * <p>No task is stranded, because both sides write first and then apply the same rule: a submitter queues its task and
  * calls {@link #balance}, and so does a worker after it has taken itself off the count. If memory runs out in between,
- * {@link Housekeeping} calls it again. Likewise, whoever queues a call, frees a permit or takes an item that a call may be behind calls
- * {@link #dispatch}. A worker that frees its permit looks at the queue again itself.
+ * {@link Housekeeping} calls it again.
  */
 final class WorkerPool implements WorkerContext.CallbackCount {
 
@@ -36,12 +35,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
     final AdaptiveSpinWait spinWait;
 
     final Permits permits;
-
-    /** What a call runs when it is through with a permit. */
-    final Runnable releaseForCall = this::releaseForCall;
-
-    /** The callers that have been granted a permit, and do not know it yet. */
-    private final AtomicInteger waking = new AtomicInteger();
+    final Grants grants;
 
     private final CapacityCounter capacity;
     private final Shedder shedder;
@@ -49,7 +43,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
     WorkerPool(
             PoolView view,
             CapacityCounter capacity,
-            TaskQueue queue,
+            PausableQueue queue,
             WorkerCounts counts,
             IdleWorkers idle,
             RunState runState,
@@ -61,6 +55,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         this.queue = queue;
         this.counts = counts;
         this.permits = counts.permits;
+        this.grants = new Grants(queue, permits, () -> view.limits().threads(), view::isHighRate, this::findWorker);
         this.idle = idle;
         this.runState = runState;
         this.source = source;
@@ -101,66 +96,9 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         }
     }
 
-    /** Puts the free permits to use: gives them to the calls that are next, and finds workers for tasks. */
-    void dispatch() {
-        while (view.hasWork()) {
-            if (!(view.limits().hasCalls() && queue.peek() instanceof Call call)) {
-                idle.signal();
-                balance();
-                return;
-            }
-            if (letsRunningThreadsGoFirst()) {
-                return;
-            }
-            // Somebody may fail to get the permit that we hold for a moment, so the loop looks again on their behalf.
-            if (permits.tryAcquire(view.limits().threads())) {
-                grant(call);
-            }
-        }
-    }
-
-    private void grant(Call call) {
-        boolean granted = false;
-        try {
-            granted = queue.pollIfNext(call) && tryGrant(call, releaseForCall);
-        } finally {
-            if (!granted) {
-                permits.release();
-            }
-        }
-    }
-
-    /** As {@link Call#tryGrant}. Follow a false answer with another look at the queue. */
-    boolean tryGrant(Call call, Runnable giveBack) {
-        waking.incrementAndGet();
-        boolean granted = call.tryGrant(giveBack);
-        if (!granted) {
-            waking.decrementAndGet();
-        }
-        return granted;
-    }
-
-    /** For a caller that has been granted a permit, and then has to {@link #dispatch}. */
-    void noteAwake() {
-        waking.decrementAndGet();
-    }
-
-    /** Whether a call may take a free permit without joining the queue. */
-    boolean mayGoFirst() {
-        return !queue.isScheduled() && (queue.isEmpty() || letsRunningThreadsGoFirst()) && !view.isPaused();
-    }
-
-    /**
-     * Waking a thread takes far longer than a tiny call. If each freed permit went to a sleeping caller, every call would soon have to sleep.
-     * So at a high rate the queue is served one caller at a time, and while that one wakes, new calls may take the other permits.
-     */
-    private boolean letsRunningThreadsGoFirst() {
-        return waking.get() > 0 && view.isHighRate() && !queue.isScheduled();
-    }
-
-    private void releaseForCall() {
-        permits.release();
-        dispatch();
+    private void findWorker() {
+        idle.signal();
+        balance();
     }
 
     /** Starts whatever workers are missing. */
@@ -298,7 +236,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     /** The worker may have been counted on for a task that came as it left. */
     void workerLeft() {
-        dispatch();
+        grants.dispatch();
         runState.terminateIfDone();
     }
 }
