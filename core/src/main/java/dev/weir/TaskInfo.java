@@ -1,6 +1,8 @@
 package dev.weir;
 
 import dev.weir.internal.naming.TaskClass;
+import dev.weir.internal.task.Task;
+import dev.weir.internal.worker.WorkerContext;
 
 /**
  * Names a task.
@@ -28,5 +30,15 @@ public record TaskInfo(String pool, String name) {
      */
     public static String nameOf(Class<?> type) {
         return TaskClass.of(type).name();
+    }
+
+    /**
+     * Tells the task or call on this thread why it was interrupted, even after its code has cleared the flag.
+     *
+     * @return whether its pool interrupts it, for {@code run-timeout} or to cancel it; false outside any
+     */
+    public static boolean isInterruptedByPool() {
+        WorkerContext worker = WorkerContext.current();
+        return worker != null && worker.item() instanceof Task task && !task.canBecomeOverdue();
     }
 }

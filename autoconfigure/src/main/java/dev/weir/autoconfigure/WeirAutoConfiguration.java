@@ -6,11 +6,13 @@ import dev.weir.autoconfigure.beans.PoolCollector;
 import dev.weir.autoconfigure.beans.RoleReservations;
 import dev.weir.autoconfigure.context.ContextConfiguration;
 import dev.weir.autoconfigure.lifecycle.LifecycleConfiguration;
+import dev.weir.autoconfigure.limited.LimitedPostProcessor;
 import dev.weir.autoconfigure.properties.WeirProperties;
 import dev.weir.autoconfigure.properties.WeirSettings;
 import dev.weir.autoconfigure.registry.ConfigurationRefresher;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import dev.weir.autoconfigure.routing.RoutingConfiguration;
+import dev.weir.autoconfigure.web.WebConfiguration;
 import java.util.List;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -27,11 +29,18 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
 
 /** Builds the configured pools, lists them with the application's own, and drains them all at shutdown. */
 @AutoConfiguration(before = {TaskExecutionAutoConfiguration.class, TaskSchedulingAutoConfiguration.class})
 @Conditional(OnWeirEnabled.class)
-@Import({RoleReservations.class, ContextConfiguration.class, LifecycleConfiguration.class, RoutingConfiguration.class})
+@Import({
+    RoleReservations.class,
+    ContextConfiguration.class,
+    LifecycleConfiguration.class,
+    RoutingConfiguration.class,
+    WebConfiguration.class
+})
 public final class WeirAutoConfiguration {
 
     @Bean
@@ -54,6 +63,12 @@ public final class WeirAutoConfiguration {
     @Bean
     static PoolCollector weirPoolCollector(ConfigurableListableBeanFactory beans, ExecutorRegistry registry) {
         return new PoolCollector(beans, registry);
+    }
+
+    @Bean
+    static LimitedPostProcessor weirLimitedPostProcessor(
+            ConfigurableListableBeanFactory beans, Environment environment) {
+        return new LimitedPostProcessor(beans, environment);
     }
 
     @Bean

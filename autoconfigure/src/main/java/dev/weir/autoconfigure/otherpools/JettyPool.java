@@ -6,8 +6,12 @@ import static dev.weir.PoolSetting.MAX_SIZE;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.eclipse.jetty.util.thread.VirtualThreadPool;
 
 /** The pool of a Jetty server, if it keeps platform threads. Once running, it refuses another idle timeout. */
 final class JettyPool {
@@ -24,6 +28,26 @@ final class JettyPool {
                 .size(CORE_SIZE, pool::getMinThreads, pool::setMinThreads)
                 .size(MAX_SIZE, pool::getMaxThreads, pool::setMaxThreads)
                 .fixed(KEEP_ALIVE, Duration.ofMillis(pool.getIdleTimeout())));
+    }
+
+    /** Jetty limits its virtual threads too. Its acceptors and selectors count against either limit. */
+    @SuppressWarnings({"deprecation", "removal"}) // Jetty 12.0 has no other getter.
+    static Optional<IntSupplier> requestThreads(Object server) {
+        if (!(server instanceof Server jetty)) {
+            return Optional.empty();
+        }
+        int own = Stream.of(jetty.getConnectors())
+                .mapToInt(each -> each instanceof ServerConnector connector
+                        ? connector.getAcceptors()
+                                + connector.getSelectorManager().getSelectorCount()
+                        : 0)
+                .sum();
+        if (jetty.getThreadPool() instanceof QueuedThreadPool pool && pool.getVirtualThreadsExecutor() == null) {
+            return Optional.of(() -> pool.getMaxThreads() - own);
+        }
+        return jetty.getThreadPool() instanceof VirtualThreadPool pool && pool.getMaxThreads() > 0
+                ? Optional.of(() -> pool.getMaxThreads() - own)
+                : Optional.empty();
     }
 
     private static OtherPool.Reading read(QueuedThreadPool pool) {

@@ -31,11 +31,17 @@ final class PoolFinder {
                 .forEach(name -> JdkPools.of(name, beans.getSingleton(name))
                         .map(pool -> withBootsProperties(pool, beans))
                         .ifPresent(pools::add));
-        property(context, "webServer.tomcat").flatMap(TomcatPool::of).ifPresent(pools::add);
-        if (HAS_JETTY) {
-            property(context, "webServer.server").flatMap(JettyPool::of).ifPresent(pools::add);
-        }
+        tomcat(context).flatMap(TomcatPool::of).ifPresent(pools::add);
+        jetty(context).flatMap(JettyPool::of).ifPresent(pools::add);
         return pools;
+    }
+
+    static Optional<Object> tomcat(ConfigurableApplicationContext context) {
+        return property(context, "webServer.tomcat");
+    }
+
+    static Optional<Object> jetty(ConfigurableApplicationContext context) {
+        return HAS_JETTY ? property(context, "webServer.server") : Optional.empty();
     }
 
     /** The bean's name alone does not tell, since applications give Boot's names to pools of their own. */

@@ -6,8 +6,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.IntSupplier;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.coyote.AbstractProtocol;
+import org.apache.tomcat.util.threads.ResizableExecutor;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 
 /** The pool of Tomcat's main connector. On virtual threads there is none. */
@@ -38,6 +41,17 @@ final class TomcatPool {
                 .keepAlive(
                         () -> Duration.ofNanos(pool.getKeepAliveTime(NANOSECONDS)),
                         time -> pool.setKeepAliveTime(time.toNanos(), NANOSECONDS)));
+    }
+
+    static Optional<IntSupplier> requestThreads(Object server) {
+        var connectors = ((Tomcat) server).getService().findConnectors();
+        Executor executor = connectors.length == 0
+                ? null
+                : connectors[0].getProtocolHandler().getExecutor();
+        if (executor instanceof ThreadPoolExecutor pool) {
+            return Optional.of(pool::getMaximumPoolSize);
+        }
+        return executor instanceof ResizableExecutor shared ? Optional.of(shared::getMaxThreads) : Optional.empty();
     }
 
     private static OtherPool.Reading read(ThreadPoolExecutor pool) {

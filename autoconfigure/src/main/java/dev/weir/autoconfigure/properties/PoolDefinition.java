@@ -48,6 +48,12 @@ public final class PoolDefinition {
         if (bean("thread-factory") != null && !applies("thread-factory", type, threads, own)) {
             throw refuse("thread-factory", "thread-factory does not apply to work-stealing or to virtual threads");
         }
+        if (!requests().isEmpty() && type == PoolType.WORK_STEALING) {
+            throw refuse("requests", "a work-stealing pool cannot limit requests");
+        }
+        if (!requests().isEmpty() && !keys.containsKey("max-size")) {
+            throw refuse("requests", "requests needs a max-size, which is how many of them may run at once");
+        }
     }
 
     public String name() {
@@ -88,6 +94,13 @@ public final class PoolDefinition {
         return value("task-decorators") instanceof List<?> names
                 ? names.stream().map(Object::toString).toList()
                 : null;
+    }
+
+    /** The path patterns of {@code requests}. */
+    public List<String> requests() {
+        return value("requests") instanceof List<?> patterns
+                ? patterns.stream().map(Object::toString).toList()
+                : List.of();
     }
 
     /** The classes of {@code expected-exceptions}. A name that is no exception's is refused. */

@@ -29,7 +29,7 @@ record PropertyPath(Property property, String pool, String key) {
     private static final Pattern TASK_RULE =
             Pattern.compile("(?i)[^\\w.]*weir\\.(?:defaults|pools[.\\[]+([^.\\]]+)]?)\\.(tasks[.\\[].+)");
 
-    private static final Pattern LIST_ITEM = Pattern.compile("(taskdecorators|expectedexceptions)(\\d+)");
+    private static final Pattern LIST_ITEM = Pattern.compile("(taskdecorators|expectedexceptions|requests)(\\d+)");
 
     private static final Pattern MISPLACED = Pattern.compile(
             "(?i)((spring|server|management|logging)\\.(.+\\.)?weir\\.(pools\\.[^.]+|defaults)|pools\\.[^.]+)\\.[^.]+");

@@ -92,6 +92,7 @@ public final class SettingText {
             case "shutdown-timeout" -> timeout(text);
             case "expected-exceptions" ->
                 names(text).filter(name -> !name.equalsIgnoreCase("none")).toList();
+            case "requests" -> pathPatterns(text);
             case "endpoint.mdc-keys" -> names(text).toList();
             default -> key.startsWith("tasks[") ? TaskRuleText.parseValue(key, text) : text.isEmpty() ? null : text;
         };
@@ -102,6 +103,20 @@ public final class SettingText {
         return Stream.of(text.replaceFirst("^\\[(.*)]$", "$1").split(","))
                 .map(SettingText::clean)
                 .filter(name -> !name.isEmpty());
+    }
+
+    /** A variable's regular expression may have commas. As in a controller's mapping, the first slash is optional. */
+    private static List<String> pathPatterns(String text) {
+        List<String> patterns = Stream.of(text.replaceFirst("^\\[(.*)]$", "$1").split(",(?![^{]*})"))
+                .map(SettingText::clean)
+                .filter(pattern -> !pattern.matches("(?i)none|off|false|null|"))
+                .toList();
+        if (patterns.stream().anyMatch(pattern -> pattern.matches("(?is).*(\\s|://|[;#]).*|true|all"))) {
+            throw new IllegalArgumentException("takes only paths, such as /api/**, with commas between them");
+        }
+        return patterns.stream()
+                .map(pattern -> pattern.startsWith("/") ? pattern : "/" + pattern)
+                .toList();
     }
 
     private static List<String> decorators(String text) {

@@ -48,7 +48,7 @@ public final class Spelling {
     }
 
     /** Someone's text, made fit for one line of a message. */
-    static String printable(String text) {
+    public static String printable(String text) {
         return (text.length() > 80 ? text.substring(0, 80) + "..." : text).replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
     }
 }

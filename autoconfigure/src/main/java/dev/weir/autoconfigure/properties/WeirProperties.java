@@ -62,7 +62,7 @@ public record WeirProperties(
      * @param stopPeriodicOnFailure Whether a failure ends a periodic task.
      * @param downAfterStall How long a stall lasts before health is DOWN.
      * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
-     * @param fairBy Where a task's group comes from when the code names none: none, task-name or mdc: and a key.
+     * @param fairBy Where a task's group comes from when the code names none: none, task-name, user or mdc: and a key.
      * @param maxActivePerGroup Most tasks that one group runs at once: a number, or a CPU formula such as 2N.
      * @param tasks A priority and a max-active for each task name.
      * @param adaptive Whether the pool finds its own thread limit, at or below max-size.
@@ -73,6 +73,7 @@ public record WeirProperties(
      * @param propagateContext Whether tasks get the login and Micrometer's registered context of the code that submits them.
      * @param taskDecorators Names of TaskDecorator beans, outermost first; or all, or none.
      * @param expectedExceptions Exception classes, with their subclasses, that count as failed but are logged at DEBUG and raise no finding.
+     * @param requests Path patterns. Spring MVC's matching requests run under the pool's limit, on their own threads.
      */
     public record Pool(
             @Nullable PoolType type,
@@ -104,5 +105,6 @@ public record WeirProperties(
             @Nullable String threadFactory,
             @Nullable Boolean propagateContext,
             @Nullable List<String> taskDecorators,
-            @Nullable List<String> expectedExceptions) {}
+            @Nullable List<String> expectedExceptions,
+            @Nullable List<String> requests) {}
 }

@@ -59,6 +59,11 @@ public record WeirSettings(
         var values = new MapConfigurationPropertySource();
         put(values, "weir", root);
         put(values, "weir.defaults", defaults);
+        Property requests = defaults.get("requests");
+        if (requests != null) {
+            throw requests.refuse(
+                    "requests cannot be a default, since each request goes to one pool; set it on that pool");
+        }
         List<PoolDefinition> pools = new ArrayList<>();
         for (PoolName name : names) {
             Map<String, Property> own = binding.under(Binding.heading(name.value()), POOL_KEYS);
@@ -82,6 +87,11 @@ public record WeirSettings(
                 values.put(heading + "." + key, key.endsWith("-size") ? property.text() : value);
             }
         });
+    }
+
+    /** Whether any pool has {@code requests}. */
+    public boolean limitsRequests() {
+        return pools.stream().anyMatch(pool -> !pool.requests().isEmpty());
     }
 
     /** The pool with this name, however it is spelt. */

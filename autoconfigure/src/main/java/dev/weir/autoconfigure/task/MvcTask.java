@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.PoolTimeoutException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +41,8 @@ public final class MvcTask {
     private static final ThreadLocal<@Nullable MvcTask> CURRENT = new ThreadLocal<>();
 
     private final Runnable processing;
+    private final ManagedExecutor pool;
+    private final long submitted = System.nanoTime();
     private final AtomicBoolean started = new AtomicBoolean();
 
     /** MVC's future. It is done before MVC answers, so that the request's end cannot cancel a task that has a result. */
@@ -52,20 +55,21 @@ public final class MvcTask {
     private @Nullable Throwable refusal;
     private @Nullable Throwable failure;
 
-    private MvcTask(Runnable processing) {
+    private MvcTask(Runnable processing, ManagedExecutor pool) {
+        this.pool = pool;
         this.processing = processing;
     }
 
     static Future<?> submit(Runnable processing, ManagedExecutor pool, boolean named) {
         RequestAttributes request = RequestContextHolder.getRequestAttributes();
         if (request != null && request.getAttribute(TASK_NAME, SCOPE_REQUEST) instanceof String name) {
-            return new MvcTask(processing).submitTo(named ? pool : pool.named(name));
+            return new MvcTask(processing, named ? pool : pool.named(name)).start();
         }
         return pool.submit(processing);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private Future<?> submitTo(ManagedExecutor pool) {
+    private Future<?> start() {
         CompletableFuture<?> task = pool.runAsync(this::run);
         task.whenComplete((result, thrown) -> refuseIfDropped(thrown));
         submitter = null;
@@ -136,11 +140,17 @@ public final class MvcTask {
         }
 
         @Override
-        public <T> void postProcess(NativeWebRequest request, Callable<T> callable, @Nullable Object result) {
+        public <T> void postProcess(NativeWebRequest request, Callable<T> callable, @Nullable Object result)
+                throws Exception {
             MvcTask task = CURRENT.get();
             if (task != null) {
-                task.failure = result instanceof Throwable thrown ? thrown : null;
+                task.failure = result instanceof Throwable thrown
+                        ? RunTimeouts.explain(thrown, task.pool, task.submitted)
+                        : null;
                 task.handle.complete(null);
+                if (task.failure instanceof PoolTimeoutException timeout) {
+                    throw timeout; // MVC takes this as the result.
+                }
             }
         }
     }
