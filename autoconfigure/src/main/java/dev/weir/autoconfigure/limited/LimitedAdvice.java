@@ -28,6 +28,7 @@ final class LimitedAdvice implements MethodInterceptor {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // It does not see that the supplier's type argument is nullable.
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
         Object target = invocation.getThis();
         Class<?> type = target == null ? invocation.getMethod().getDeclaringClass() : target.getClass();

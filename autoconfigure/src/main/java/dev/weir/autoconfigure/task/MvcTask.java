@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST;
 
+import dev.weir.Deadline;
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolTimeoutException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +37,9 @@ public final class MvcTask {
     /** Does nothing on an executor that is not a pool. */
     public static final CallableProcessingInterceptor INTERCEPTOR = new Interceptor();
 
+    /** The request attribute with the controller's deadline, in {@link System#nanoTime}. MVC submits after that method's call has ended. */
+    public static final String DEADLINE = MvcTask.class.getName() + ".deadline";
+
     /** The request attribute that shows that MVC has the interceptor. */
     private static final String TASK_NAME = MvcTask.class.getName() + ".name";
 
@@ -63,7 +68,10 @@ public final class MvcTask {
     static Future<?> submit(Runnable processing, ManagedExecutor pool, boolean named) {
         RequestAttributes request = RequestContextHolder.getRequestAttributes();
         if (request != null && request.getAttribute(TASK_NAME, SCOPE_REQUEST) instanceof String name) {
-            return new MvcTask(processing, named ? pool : pool.named(name)).start();
+            var task = new MvcTask(processing, named ? pool : pool.named(name));
+            return request.getAttribute(DEADLINE, SCOPE_REQUEST) instanceof Long deadline
+                    ? Deadline.within(Duration.ofNanos(deadline - System.nanoTime()), task::start)
+                    : task.start();
         }
         return pool.submit(processing);
     }

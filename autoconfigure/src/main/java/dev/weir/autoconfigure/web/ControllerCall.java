@@ -1,12 +1,16 @@
 package dev.weir.autoconfigure.web;
 
+import dev.weir.Deadline;
 import dev.weir.ManagedExecutor;
 import dev.weir.RequestCall;
 import dev.weir.ThrowingSupplier;
+import dev.weir.autoconfigure.task.MvcTask;
 import dev.weir.autoconfigure.task.RunTimeouts;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.context.request.async.WebAsyncTask;
 
 /** One invocation of a controller's method, as the code of a pool's call. Only the request's thread uses it. */
 final class ControllerCall implements ThrowingSupplier<@Nullable Object, Throwable>, RequestCall {
@@ -30,9 +34,16 @@ final class ControllerCall implements ThrowingSupplier<@Nullable Object, Throwab
     }
 
     @Override
+    @SuppressWarnings("NullAway") // It does not see that the supplier's type argument is nullable.
     public @Nullable Object get() throws Throwable {
         try {
-            return method.get();
+            Object result = method.get();
+            // Not for a streamed body: that is the answer itself, and is delivered even if it is late.
+            if (result instanceof Callable || result instanceof WebAsyncTask) {
+                Deadline.remaining()
+                        .ifPresent(left -> request.setAttribute(MvcTask.DEADLINE, System.nanoTime() + left.toNanos()));
+            }
+            return result;
         } catch (Throwable e) {
             thrown = e;
             throw RunTimeouts.explain(e, pool, submitted);
