@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface ThrowingSupplier<T extends @Nullable Object, E extends Throwable> {
 
-    /** Runs the code. */
+    /**
+     * {@return the result of running the code}
+     *
+     * @throws E if the code does
+     */
     T get() throws E;
 }
