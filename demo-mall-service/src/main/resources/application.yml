@@ -1,11 +1,15 @@
 weir:
   pools:
+    pages:
+      requests: /products/**
+      max-size: 150
+      deadline: 500ms
     product-detail:
       core-size: 8
       max-size: 32
       growth: threads-first     # lookups block, so a new thread beats a wait
       queue-capacity: 200
-      queue-timeout: 200ms      # also rejects new pages that could not start in this time
+      inherit-deadline: true    # also rejects new pages that could not finish by then
       run-timeout: 1s           # takes the thread back from a lookup that hangs
     order-processing:
       max-size: 4
@@ -25,7 +29,6 @@ weir:
     mdc-keys: tenant
 
 mall:
-  page-deadline: 500ms
   lookup-delay: 20ms            # added to each lookup, in place of the network
   order-retry-interval: 5s
   data-folder: ./data

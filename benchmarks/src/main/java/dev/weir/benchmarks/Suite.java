@@ -120,6 +120,8 @@ enum Suite {
                     call(64).with("work", 5000).noted("computing"),
                     call(64).with("sleepMillis", 1).noted("blocking 1 ms"))),
 
+    DEADLINE(feature("a deadline", Pool.WEIR_DEADLINE)),
+
     RECURSIVE(Table.of(
             "Recursive work: leaves per ms",
             THROUGHPUT,

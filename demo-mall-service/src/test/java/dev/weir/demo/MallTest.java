@@ -26,9 +26,8 @@ import org.springframework.test.web.servlet.client.RestTestClient.ResponseSpec;
         webEnvironment = RANDOM_PORT,
         properties = {
             "mall.data-folder=./target/data/${random.uuid}",
-            "mall.page-deadline=2s",
+            "weir.pools.pages.deadline=2s",
             "mall.order-retry-interval=1h",
-            "weir.pools.product-detail.queue-timeout=1m",
             "weir.pools.product-detail.run-timeout=1m"
         })
 @ExtendWith(OutputCaptureExtension.class)

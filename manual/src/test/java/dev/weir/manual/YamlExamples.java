@@ -17,7 +17,11 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.boot.http.converter.autoconfigure.HttpMessageConvertersAutoConfiguration;
+import org.springframework.boot.test.context.runner.AbstractApplicationContextRunner;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.webmvc.autoconfigure.WebMvcAutoConfiguration;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
@@ -37,7 +41,18 @@ public final class YamlExamples {
 
     /** An application with Weir, Boot's executor and this block as its configuration. */
     public static ApplicationContextRunner application(Block block) {
-        return application().withInitializer(context -> {
+        return configured(application(), block);
+    }
+
+    /** The same with Spring MVC, in a mock servlet container. */
+    public static WebApplicationContextRunner webApplication(Block block) {
+        var mvc = AutoConfigurations.of(WebMvcAutoConfiguration.class, HttpMessageConvertersAutoConfiguration.class);
+        return configured(
+                new WebApplicationContextRunner().withConfiguration(weir()).withConfiguration(mvc), block);
+    }
+
+    private static <R extends AbstractApplicationContextRunner<R, ?, ?>> R configured(R runner, Block block) {
+        return runner.withInitializer(context -> {
             MutablePropertySources sources = context.getEnvironment().getPropertySources();
             Fixture fixture = BeanUtils.instantiateClass(block.page().fixture());
             sources.addLast(new MapPropertySource("variables", fixture.environment()));
@@ -48,13 +63,16 @@ public final class YamlExamples {
 
     /** An application with Weir and Boot's executor. */
     public static ApplicationContextRunner application() {
-        Class<?>[] weir = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
+        return new ApplicationContextRunner()
+                .withConfiguration(weir())
+                .withConfiguration(AutoConfigurations.of(TaskExecutionAutoConfiguration.class));
+    }
+
+    private static AutoConfigurations weir() {
+        return AutoConfigurations.of(ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
                 .filter(name -> name.startsWith("dev.weir."))
                 .map(name -> ClassUtils.resolveClassName(name, null))
-                .toArray(Class<?>[]::new);
-        return new ApplicationContextRunner()
-                .withConfiguration(AutoConfigurations.of(weir))
-                .withConfiguration(AutoConfigurations.of(TaskExecutionAutoConfiguration.class));
+                .toArray(Class<?>[]::new));
     }
 
     static void check(Block block) {

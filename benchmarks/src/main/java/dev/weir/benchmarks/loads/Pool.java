@@ -19,6 +19,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 public enum Pool {
     WEIR(Kind.WEIR),
     WEIR_TIME_LIMITS(Kind.WEIR),
+    WEIR_DEADLINE(Kind.WEIR),
     WEIR_ADAPTIVE(Kind.WEIR),
     WEIR_FAIR(Kind.WEIR),
     WEIR_SCHEDULED(Kind.WEIR),
@@ -86,6 +87,8 @@ public enum Pool {
                         .queueTimeout(NEVER_REACHED)
                         .runTimeout(NEVER_REACHED)
                         .build();
+            case WEIR_DEADLINE ->
+                weir(threads, capacity).deadline(NEVER_REACHED).build();
             case WEIR_ADAPTIVE -> weir(threads, capacity).adaptive(true).build();
             case WEIR_FAIR -> weir(threads, capacity).fairBy("mdc:tenant").build();
             case WEIR_SCHEDULED -> weir(threads, capacity).buildScheduled();

@@ -22,10 +22,15 @@ class Shoppers implements AutoCloseable {
     // These take the place of the web server's threads. MOST_PENDING bounds their number.
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ProductPages pages;
+    private final ManagedExecutor requests;
     private final ManagedExecutor pool;
 
-    Shoppers(ProductPages pages, @Qualifier("product-detail") ManagedExecutor pool) {
+    Shoppers(
+            ProductPages pages,
+            @Qualifier("pages") ManagedExecutor requests,
+            @Qualifier("product-detail") ManagedExecutor pool) {
         this.pages = pages;
+        this.requests = requests.named("shopper");
         this.pool = pool;
     }
 
@@ -39,7 +44,7 @@ class Shoppers implements AutoCloseable {
     }
 
     private Result view(long skuId) {
-        return pages.load(skuId).degraded() ? Result.DEGRADED : Result.COMPLETE;
+        return requests.call(() -> pages.load(skuId)).degraded() ? Result.DEGRADED : Result.COMPLETE;
     }
 
     List<Chart> charts(Clients clients) {

@@ -7,7 +7,6 @@ import static dev.weir.demo.network.Remote.PROMOTION;
 import static dev.weir.demo.network.Remote.SKU;
 import static dev.weir.demo.network.Remote.SPECIFICATIONS;
 import static java.util.Comparator.comparingLong;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.demo.network.Remote;
@@ -16,7 +15,6 @@ import dev.weir.demo.product.ProductPage.Promotion;
 import dev.weir.demo.product.ProductPage.Sku;
 import dev.weir.demo.product.ProductPage.SpecificationGroup;
 import dev.weir.demo.product.Timeline.Span;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,11 +26,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.stereotype.Service;
 
-/** Puts a product page together from parallel lookups, under one deadline. */
+/** Puts a product page together from parallel lookups, which inherit the request's deadline. */
 @Service
 public class ProductPages {
 
@@ -40,15 +37,10 @@ public class ProductPages {
 
     private final ManagedExecutor pool;
     private final Catalogue catalogue;
-    private final long deadlineMillis;
 
-    ProductPages(
-            @Qualifier("product-detail") ManagedExecutor pool,
-            Catalogue catalogue,
-            @Value("${mall.page-deadline}") Duration deadline) {
+    ProductPages(@Qualifier("product-detail") ManagedExecutor pool, Catalogue catalogue) {
         this.pool = pool;
         this.catalogue = catalogue;
-        this.deadlineMillis = deadline.toMillis();
     }
 
     /** Blocks until the page is ready, or its deadline has passed. */
@@ -57,15 +49,9 @@ public class ProductPages {
     }
 
     ProductPage load(long skuId, Timeline timeline) {
-        // The page enters the pool as one task, and each lookup is a stage of it. A busy pool therefore rejects a whole
-        // page, and finishes the pages that it accepted.
-        CompletableFuture<Long> id = pool.named("page").supplyAsync(() -> skuId);
-
-        CompletableFuture<Optional<Sku>> found = lookUp(SKU, id, catalogue::sku, timeline);
-        CompletableFuture<List<String>> images =
-                lookUp(IMAGES, id, catalogue::images, timeline).orTimeout(deadlineMillis, MILLISECONDS);
-        CompletableFuture<Optional<Promotion>> promotion =
-                lookUp(PROMOTION, id, catalogue::promotion, timeline).orTimeout(deadlineMillis, MILLISECONDS);
+        CompletableFuture<Optional<Sku>> found = lookUp(SKU, skuId, catalogue::sku, timeline);
+        CompletableFuture<List<String>> images = lookUp(IMAGES, skuId, catalogue::images, timeline);
+        CompletableFuture<Optional<Promotion>> promotion = lookUp(PROMOTION, skuId, catalogue::promotion, timeline);
 
         // Thrown outside the lookup, so that the pool does not log a mistyped URL as a failure.
         CompletableFuture<Sku> sku = found.thenApply(row -> row.orElseThrow(() -> new UnknownSkuException(skuId)));
@@ -75,9 +61,7 @@ public class ProductPages {
                 lookUp(SPECIFICATIONS, sku, catalogue::specificationGroups, timeline);
 
         try {
-            pool.all(id, found, attributes, description, specifications)
-                    .orTimeout(deadlineMillis, MILLISECONDS)
-                    .join();
+            pool.all(found, attributes, description, specifications).join();
             List<String> missing = new ArrayList<>();
             return new ProductPage(
                     sku.join(),
@@ -94,6 +78,11 @@ public class ProductPages {
             images.cancel(false);
             promotion.cancel(false);
         }
+    }
+
+    private <B> CompletableFuture<B> lookUp(Remote part, long skuId, Function<Long, B> lookup, Timeline timeline) {
+        return pool.named(part.label())
+                .supplyAsync(() -> timeline.timed(part.label(), lookup).apply(skuId));
     }
 
     private <A, B> CompletableFuture<B> lookUp(

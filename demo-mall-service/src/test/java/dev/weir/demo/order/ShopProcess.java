@@ -32,8 +32,7 @@ final class ShopProcess implements AutoCloseable {
                         "--mall.data-folder=" + folder,
                         // So that a slow machine refuses nothing.
                         "--spring.datasource.hikari.connection-timeout=60000",
-                        "--mall.page-deadline=1m",
-                        "--weir.pools.product-detail.queue-timeout=1m",
+                        "--weir.pools.pages.deadline=1m",
                         "--weir.pools.product-detail.run-timeout=1m")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

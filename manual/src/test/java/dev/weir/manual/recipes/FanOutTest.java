@@ -3,23 +3,20 @@ package dev.weir.manual.recipes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
-import dev.weir.Outcome;
 import dev.weir.manual.fixtures.FanOutFixture.Catalogue;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
 import org.springframework.test.web.servlet.assertj.MvcTestResult;
+import org.springframework.web.context.WebApplicationContext;
 
-/** Each test lifts the time limits that it is not about, so that a slow machine cannot trip them. */
+/** A test that is not about the deadline lifts it, so that a slow machine cannot trip it. */
 class FanOutTest {
 
     private static final Recipe RECIPE = new Recipe("fan-out.md");
-    private static final String NO_DEADLINE = "deadline-ms=60000";
-    private static final String NO_QUEUE_TIMEOUT = "weir.pools.lookups.queue-timeout=1m";
-    private static final String NO_RUN_TIMEOUT = "weir.pools.lookups.run-timeout=1m";
+    private static final String NO_DEADLINE = "weir.pools.pages.deadline=1m";
     private static final String WITHOUT_REVIEWS = "{\"name\":\"Kettle\",\"price\":30,\"reviews\":[]}";
     private static final Runnable AT_ONCE = () -> {};
     private static final Runnable FAILS = () -> {
@@ -34,27 +31,25 @@ class FanOutTest {
             gate.awaitArrivals(3);
             gate.open();
         });
-        application(gate::pass, gate::pass, gate::pass, NO_DEADLINE, NO_QUEUE_TIMEOUT, NO_RUN_TIMEOUT)
-                .run(context -> {
-                    opener.start();
-                    assertThat(get(context))
-                            .hasStatusOk()
-                            .hasBodyTextEqualTo("{\"name\":\"Kettle\",\"price\":30,\"reviews\":[\"Good\"]}");
-                });
+        application(gate::pass, gate::pass, gate::pass, NO_DEADLINE).run(context -> {
+            opener.start();
+            assertThat(get(context))
+                    .hasStatusOk()
+                    .hasBodyTextEqualTo("{\"name\":\"Kettle\",\"price\":30,\"reviews\":[\"Good\"]}");
+        });
     }
 
     @Test
     void failedReviewsAreLeftOutAndCounted() {
-        application(AT_ONCE, AT_ONCE, FAILS, NO_DEADLINE, NO_QUEUE_TIMEOUT, NO_RUN_TIMEOUT)
-                .run(context -> {
-                    assertThat(get(context)).hasStatusOk().hasBodyTextEqualTo(WITHOUT_REVIEWS);
-                    assertThat(pool(context).snapshot().tasks().failed()).isOne();
-                });
+        application(AT_ONCE, AT_ONCE, FAILS, NO_DEADLINE).run(context -> {
+            assertThat(get(context)).hasStatusOk().hasBodyTextEqualTo(WITHOUT_REVIEWS);
+            assertThat(pool(context).snapshot().tasks().failed()).isOne();
+        });
     }
 
     @Test
     void slowReviewsAreLeftOut() {
-        application(AT_ONCE, AT_ONCE, gate::pass, "deadline-ms=2000", NO_QUEUE_TIMEOUT, NO_RUN_TIMEOUT)
+        application(AT_ONCE, AT_ONCE, gate::pass, "weir.pools.pages.deadline=2s")
                 .run(context -> {
                     assertThat(get(context)).hasStatusOk().hasBodyTextEqualTo(WITHOUT_REVIEWS);
                     gate.open();
@@ -63,47 +58,29 @@ class FanOutTest {
 
     @Test
     void aFailedPriceDoesNotWaitForTheOthers() {
-        application(gate::pass, FAILS, gate::pass, NO_DEADLINE, NO_QUEUE_TIMEOUT, NO_RUN_TIMEOUT)
-                .run(context -> {
-                    assertThat(get(context)).failure().hasRootCauseMessage("The lookup is down");
-                    gate.open();
-                });
-    }
-
-    @Test
-    void aHungLookupGivesA503AndLosesItsThread() {
-        AtomicBoolean interrupted = new AtomicBoolean();
-        Runnable hangs = () -> {
-            try {
-                gate.pass();
-            } finally {
-                interrupted.set(Thread.currentThread().isInterrupted());
-            }
-        };
-        application(AT_ONCE, hangs, AT_ONCE, NO_QUEUE_TIMEOUT).run(context -> {
-            assertThat(get(context)).hasStatus(503);
-
-            Gate.await(interrupted::get);
+        application(gate::pass, FAILS, gate::pass, NO_DEADLINE).run(context -> {
+            assertThat(get(context)).failure().hasRootCauseMessage("The lookup is down");
+            gate.open();
         });
     }
 
     @Test
-    void theDeadlineRemovesQueuedLookups() {
-        application(gate::pass, gate::pass, gate::pass, NO_QUEUE_TIMEOUT, NO_RUN_TIMEOUT)
+    void aHungLookupGivesA503AndTheQueuedOnesNeverStart() {
+        application(gate::pass, gate::pass, gate::pass)
                 .withPropertyValues("weir.pools.lookups.max-size=1")
                 .run(context -> {
                     assertThat(get(context)).hasStatus(503);
 
-                    Gate.await(() -> pool(context).snapshot().tasks().count(Outcome.CANCELLED) >= 2);
-                    assertThat(gate.arrivals()).isLessThanOrEqualTo(1);
+                    Gate.await(() -> pool(context).snapshot().queue().size() == 0);
                     gate.open();
+                    Gate.await(pool(context)::isQuiet);
+                    assertThat(gate.arrivals()).isLessThanOrEqualTo(1);
                 });
     }
 
     @Test
     void aFullPoolGivesA503AndStartsNoLookup() {
-        application(FAILS, FAILS, FAILS, NO_DEADLINE, NO_RUN_TIMEOUT, "weir.pools.lookups.queue-capacity=0")
-                .withPropertyValues(NO_QUEUE_TIMEOUT)
+        application(FAILS, FAILS, FAILS, NO_DEADLINE, "weir.pools.lookups.queue-capacity=0")
                 .run(context -> {
                     for (int i = 0; i < 32; i++) {
                         pool(context).execute(gate::pass);
@@ -115,9 +92,9 @@ class FanOutTest {
                 });
     }
 
-    private static ApplicationContextRunner application(
+    private static WebApplicationContextRunner application(
             Runnable name, Runnable price, Runnable reviews, String... properties) {
-        return RECIPE.application("lookups", "ProductController")
+        return RECIPE.webApplication("lookups", "ProductController")
                 .withPropertyValues(properties)
                 .withBean(Catalogue.class, () -> new Catalogue() {
                     @Override
@@ -140,11 +117,8 @@ class FanOutTest {
                 });
     }
 
-    private static MvcTestResult get(ApplicationContext context) {
-        return MockMvcTester.of(context.getBean("ProductController"))
-                .get()
-                .uri("/products/7")
-                .exchange();
+    private static MvcTestResult get(WebApplicationContext context) {
+        return MockMvcTester.from(context).get().uri("/products/7").exchange();
     }
 
     private static ManagedExecutor pool(ApplicationContext context) {

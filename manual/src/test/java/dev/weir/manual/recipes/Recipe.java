@@ -8,6 +8,7 @@ import dev.weir.manual.fixtures.Fixture;
 import java.util.function.Consumer;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.scheduling.annotation.EnableAsync;
@@ -32,6 +33,14 @@ final class Recipe {
             runner = runner.withBean(name, java.type(name));
         }
         return runner;
+    }
+
+    WebApplicationContextRunner webApplication(String yaml, String controller) {
+        return YamlExamples.webApplication(page.block("yaml", yaml)).withBean(controller, java.type(controller));
+    }
+
+    Class<?> type(String name) {
+        return java.type(name);
     }
 
     Class<?> members(String text) {

@@ -8,8 +8,6 @@ record Contender(Pool pool, int queueCapacity) {
     enum Pool {
         /** The demo as it is. */
         WEIR("Weir", "/products"),
-        /** Weir, with a page that enters the pool as three separate tasks. */
-        SPLIT("Weir, three entries", "/split"),
         SPRING("ThreadPoolTaskExecutor", "/spring");
 
         final String title;
@@ -22,9 +20,9 @@ record Contender(Pool pool, int queueCapacity) {
     }
 
     static Contender parse(String text) {
-        if (!text.matches("(?i)(weir|split|spring):\\d{1,7}")) {
+        if (!text.matches("(?i)(weir|spring):\\d{1,7}")) {
             throw new IllegalArgumentException(
-                    "'" + text + "' is not weir, split or spring with a queue capacity, as in weir:200");
+                    "'" + text + "' is not weir or spring with a queue capacity, as in weir:200");
         }
         int colon = text.indexOf(':');
         return new Contender(

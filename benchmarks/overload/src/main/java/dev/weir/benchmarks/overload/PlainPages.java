@@ -17,16 +17,11 @@ import java.util.function.Supplier;
  * The demo's page as careful code writes it for any executor: the same lookups, deadline and optional parts. It gives
  * up at the first essential failure and cancels the rest, so that an abandoned lookup never runs.
  */
-record PlainPages(Catalogue catalogue, Executor executor, Starter starter) {
-
-    /** Submits a lookup that depends on no other. */
-    interface Starter {
-        <T> CompletableFuture<T> start(Supplier<T> lookup);
-    }
+record PlainPages(Catalogue catalogue, Executor executor) {
 
     ProductPage load(long skuId) {
         long deadline = Shop.DEADLINE.toMillis();
-        var sku = starter.start(() -> catalogue.sku(skuId).orElseThrow());
+        var sku = CompletableFuture.supplyAsync(() -> catalogue.sku(skuId).orElseThrow(), executor);
         var images = startOptional(() -> catalogue.images(skuId)).orTimeout(deadline, MILLISECONDS);
         var promotion = startOptional(() -> catalogue.promotion(skuId)).orTimeout(deadline, MILLISECONDS);
         var attributes = sku.thenApplyAsync(catalogue::saleAttributes, executor);
@@ -60,7 +55,7 @@ record PlainPages(Catalogue catalogue, Executor executor, Starter starter) {
 
     private <T> CompletableFuture<T> startOptional(Supplier<T> lookup) {
         try {
-            return starter.start(lookup);
+            return CompletableFuture.supplyAsync(lookup, executor);
         } catch (RejectedExecutionException full) {
             return CompletableFuture.failedFuture(full);
         }

@@ -6,8 +6,6 @@ import dev.weir.demo.product.Catalogue;
 import dev.weir.demo.product.ProductPage;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.SpringApplication;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
@@ -16,7 +14,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The measured process: the demo, with the other contenders beside its own page. */
+/** The measured process: the demo, with Spring's executor beside its own page. */
 @RestController
 class ShopServer {
 
@@ -39,19 +37,7 @@ class ShopServer {
 
     @GetMapping("/spring/{skuId}")
     ProductPage onSpring(@PathVariable long skuId) {
-        var executor = spring;
-        var starter = new PlainPages.Starter() {
-            @Override
-            public <T> CompletableFuture<T> start(Supplier<T> lookup) {
-                return CompletableFuture.supplyAsync(lookup, executor);
-            }
-        };
-        return new PlainPages(catalogue, executor, starter).load(skuId);
-    }
-
-    @GetMapping("/split/{skuId}")
-    ProductPage onWeirWithThreeEntries(@PathVariable long skuId) {
-        return new PlainPages(catalogue, weir, weir::supplyAsync).load(skuId);
+        return new PlainPages(catalogue, spring).load(skuId);
     }
 
     @PutMapping("/queue-capacity/{capacity}")
