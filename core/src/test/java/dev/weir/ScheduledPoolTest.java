@@ -20,8 +20,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -31,6 +34,24 @@ class ScheduledPoolTest {
     final Pools pools = new Pools();
 
     private static final Runnable NOTHING = () -> {};
+
+    @Test
+    void theSlotsOfCancelledTimersAreFreeForAnyThreadAndTheBoundStaysExact() {
+        var pool = pools.scheduled(b -> b.maxSize(1).queueCapacity(20));
+        Supplier<ScheduledFuture<?>> timer = () -> pool.schedule(() -> {}, 1, TimeUnit.HOURS);
+        Stream.generate(timer).limit(20).toList().forEach(each -> each.cancel(false));
+        assertThat(pool.isQuiet() && pool.snapshot().queue().size() == 0).isTrue();
+
+        var others = CompletableFuture.supplyAsync(
+                        () -> Stream.generate(timer).limit(20).toList())
+                .join();
+
+        assertThatThrownBy(timer::get).isInstanceOf(RejectedExecutionException.class);
+        pool.reconfigure(b -> b.queueCapacity(10));
+        others.get(0).cancel(false);
+        assertThatThrownBy(timer::get).isInstanceOf(RejectedExecutionException.class);
+        assertThat(pool.snapshot().queue().size()).isEqualTo(19);
+    }
 
     @Test
     void tasksDueTogetherKeepTheirOrderOnOneThreadAndNoneIsEarly() {

@@ -106,7 +106,7 @@ class RetentionFaultsTest {
         produce(pool, outcome, tasks);
 
         assertThat(pool.snapshot().tasks().count(outcome) - counted).isEqualTo(tasks);
-        assertThat(heapInUse() - before).isLessThan(SLACK);
+        eventually(() -> heapInUse() - before < SLACK); // The timer leaves the logging of its drops to another thread.
     }
 
     private ManagedScheduledExecutor poolThatGives(Outcome outcome) {

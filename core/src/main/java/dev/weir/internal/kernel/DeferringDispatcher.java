@@ -55,18 +55,25 @@ public abstract class DeferringDispatcher implements Dispatcher {
      */
     protected final boolean tryClaimDeferred(Task task, long due) {
         Limits limits = view.limits();
-        if (!kernel.capacity.tryDefer(limits.settings().queueCapacity())) {
+        long ticket = kernel.capacity.tryClaimDeferred(limits.settings().queueCapacity(), limits.bound());
+        if (ticket == CapacityCounter.REFUSED) {
             return false;
         }
-        long ticket = kernel.capacity.tryClaim(limits.bound());
-        if (ticket == CapacityCounter.REFUSED) {
-            kernel.capacity.undefer();
-        } else if (due == 0) {
+        if (due == 0) {
             kernel.admitted(task, view.sampler.weightOf(ticket), limits, true);
         } else {
             task.admit(due, view.sampler.weightOf(ticket), true);
         }
-        return ticket != CapacityCounter.REFUSED;
+        return true;
+    }
+
+    /** Frees the slot of a deferred task that was withdrawn, in a way that is cheap if this thread soon defers another. */
+    protected final boolean tryKeepSlot() {
+        boolean kept = kernel.capacity.tryKeepSpare();
+        if (kept) {
+            kernel.runState.noteFreeSlot();
+        }
+        return kept;
     }
 
     /** Defers a task in the slot of one that has finished without freeing it. */

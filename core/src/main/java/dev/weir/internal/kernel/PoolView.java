@@ -150,14 +150,14 @@ public final class PoolView {
 
     /** The tasks that run or wait for a thread. */
     public long runnable() {
-        return Math.max(0, held() - deferred());
+        return capacity.runnable();
     }
 
     /** The tasks that wait, given how many can be running. One whose worker is on its way does not count. */
     public int queued(int threads) {
         long deferred = deferred();
         int running = isPaused() ? busyWorkers() : threads;
-        return (int) (deferred + Math.max(queue.heldBack(), held() - deferred - running));
+        return (int) (deferred + Math.max(queue.heldBack(), runnable() - running));
     }
 
     /** As {@link TaskQueue#heldBack}. */

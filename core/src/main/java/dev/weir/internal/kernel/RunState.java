@@ -59,6 +59,10 @@ final class RunState {
     /** Frees a slot, and tells whoever that concerns. */
     void freeSlot() {
         capacity.free();
+        noteFreeSlot();
+    }
+
+    void noteFreeSlot() {
         blocked.wakeFirst();
         checkDrained();
     }

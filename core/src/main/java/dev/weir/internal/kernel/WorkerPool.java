@@ -141,7 +141,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         }
         long mayWait = limits.settings().queueCapacity();
         if (limits.threadsFirst() || workers < limits.settings().coreSize()) {
-            mayWait = Math.min(mayWait, capacity.deferred());
+            mayWait = Math.min(mayWait, capacity.deferredOrSpare());
         }
         long covered = workers + mayWait + (limits.hasCalls() ? permits.calls() : 0);
         // Slots first: a worker announces its callbacks before it frees its slot, so one of the two reads sees it.

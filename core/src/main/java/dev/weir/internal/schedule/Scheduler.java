@@ -112,7 +112,9 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
 
     @Override
     public void withdrawn(Task task, boolean wasDeferred) {
-        super.withdrawn(task, wasDeferred);
+        if (!(wasDeferred && tryKeepSlot())) {
+            super.withdrawn(task, wasDeferred);
+        }
         sweepIfWorthIt();
     }
 

@@ -65,6 +65,40 @@ class CapacityCounterLincheckTest {
         });
     }
 
+    @Test
+    void aSpareSlotGoesToOneOfTwoClaimsAndIsNeverMissed() {
+        explore(50, () -> {
+            var capacity = new CapacityCounter(() -> {});
+            var kept = new AtomicBoolean();
+            inParallel(
+                    () -> {
+                        kept.set(capacity.tryClaimDeferred(1, 1) != CapacityCounter.REFUSED && capacity.tryKeepSpare());
+                        capacity.tryClaimDeferred(1, 1);
+                    },
+                    () -> capacity.tryClaim(1));
+            check(capacity.held() == 1 && capacity.freed() == (kept.get() ? 1 : 0), "one slot is held");
+        });
+    }
+
+    @Test
+    void aSpareSlotIsNotReusedOnceTheCloserHasSeenThePoolEmpty() {
+        explore(50, () -> {
+            var capacity = new CapacityCounter(() -> {});
+            var seenEmpty = new AtomicBoolean();
+            inParallel(
+                    () -> {
+                        if (capacity.tryClaimDeferred(1, 1) != CapacityCounter.REFUSED && capacity.tryKeepSpare()) {
+                            capacity.tryClaimDeferred(1, 1);
+                        }
+                    },
+                    () -> {
+                        capacity.close();
+                        seenEmpty.set(capacity.held() == 0);
+                    });
+            check(!seenEmpty.get() || capacity.held() == 0, "a drained pool stays empty");
+        });
+    }
+
     /** Starts with two slots held, so that claims meet the bound. */
     public static final class Subject {
         private final CapacityCounter capacity = new CapacityCounter(() -> {});
