@@ -37,6 +37,7 @@ final class Report {
         }
         if (table.loads().size() > 1 && !peerKinds().isEmpty()) {
             rows.add(cells("geometric mean", pool -> "", kind -> times(geometricMean(kind))));
+            rows.add(cells("median", pool -> "", kind -> times(median(kind))));
         }
         var text = new StringBuilder("### " + table.title());
         text.append(table.measure().higherIsBetter() ? " (higher is better)\n\n" : " (lower is better)\n\n");
@@ -73,6 +74,17 @@ final class Report {
                 .mapToDouble(load -> Math.log(ratio(load, kind)))
                 .average()
                 .orElseThrow());
+    }
+
+    /** No one load can carry it. */
+    private double median(Pool.Kind kind) {
+        double[] ratios = table.loads().stream()
+                .mapToDouble(load -> ratio(load, kind))
+                .sorted()
+                .toArray();
+        return Double.isNaN(ratios[ratios.length - 1])
+                ? Double.NaN
+                : (ratios[(ratios.length - 1) / 2] + ratios[ratios.length / 2]) / 2;
     }
 
     private double mean(Load load, Pool pool) {

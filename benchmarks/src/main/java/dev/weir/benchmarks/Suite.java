@@ -23,16 +23,10 @@ import java.util.stream.Stream;
 @SuppressWarnings("ImmutableEnumChecker") // A table is never changed.
 enum Suite {
     WRITTEN(Table.of(
-            "As written: tasks, pages or calls per ms",
+            "As written, with counts and work drawn from a seed: tasks, pages or calls per ms",
             THROUGHPUT,
             List.of(Pool.WEIR, Pool.JDK_LINKED_MDC, Pool.JDK_ARRAY_MDC, Pool.SPRING_MDC_METRICS),
-            written("execute", "execute", 4).sized(1000),
-            written("submit", "submit", 4).sized(1000),
-            written("page", "page", 1),
-            written("page", "page", 16),
-            written("round trip", "roundTrip", 1),
-            Load.of("@Async burst", AsyncMethods.class, "voidBurst", 4, 8).counting(AsyncMethods.BURST),
-            Load.of("@Async round trip", AsyncMethods.class, "roundTrip", 1, 8))),
+            drawnAsWritten(new SplittableRandom(Long.getLong("seed", 1))))),
 
     OWN(Table.of(
             "With the MDC, on each pool's own futures: pages or round trips per ms",
@@ -95,7 +89,7 @@ enum Suite {
             "Chains: stages per ms",
             THROUGHPUT,
             jdk(),
-            chain("asyncChain", 100),
+            chain("asyncChain", 60),
             chain("asyncChain", 100_000),
             chain("inlineChain", 100),
             chain("inlineChain", 100_000))),
@@ -177,12 +171,39 @@ enum Suite {
         return Load.of(name, AsWritten.class, method, submitters, 8);
     }
 
-    /** Two of each kind, with 1 to 16 submitters, 2 to 64 threads, and bursts of 10 to 5,000. */
+    /** Two of each kind, with 2 to 24 submitters, 2 to 64 threads, and up to about half a microsecond of work in a task. */
+    private static Load[] drawnAsWritten(SplittableRandom random) {
+        return Stream.of("execute", "submit", "page", "roundTrip", "voidBurst", "@roundTrip")
+                .flatMap(method -> Stream.of(method, method))
+                .map(method -> {
+                    int submitters = between(2, 24, random);
+                    int threads = between(2, 64, random);
+                    int size = between(10, 5000, random);
+                    int work = random.nextInt(200);
+                    Load load = switch (method) {
+                        case "page" -> Load.of("page", AsWritten.class, method, submitters, threads);
+                        case "roundTrip" -> Load.of("round trip", AsWritten.class, method, submitters, threads);
+                        case "@roundTrip" ->
+                            Load.of("@Async round trip", AsyncMethods.class, "roundTrip", submitters, threads);
+                        case "voidBurst" ->
+                            Load.of("@Async burst", AsyncMethods.class, method, submitters, threads)
+                                    .counting(AsyncMethods.BURST);
+                        default ->
+                            Load.of(method, AsWritten.class, method, submitters, threads)
+                                    .sized(size)
+                                    .noted("bursts of " + count(size));
+                    };
+                    return load.with("work", work).noted("work " + work);
+                })
+                .toArray(Load[]::new);
+    }
+
+    /** Two of each kind, with 1 to 24 submitters, 2 to 64 threads, and bursts of 10 to 5,000. */
     private static Load[] drawn(long seed) {
         var random = new SplittableRandom(seed);
         return Stream.of("execute", "execute", "submit", "submit", "fanOut", "fanOut", "roundTrip", "roundTrip")
                 .map(method -> {
-                    int submitters = between(1, 16, random);
+                    int submitters = between(1, 24, random);
                     int threads = between(2, 64, random);
                     int size = between(10, 5000, random);
                     return switch (method) {

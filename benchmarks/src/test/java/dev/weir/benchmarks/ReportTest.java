@@ -23,7 +23,8 @@ class ReportTest {
                 .contains("| load | weir | jdk-linked | jdk-array | fork-join | vs bare | vs unbounded |")
                 .contains("| small 1:2 | 800 | 100 | 400 | 800 | **2.00** | **1.00** |")
                 .contains("| large 4:8 | 1,600 | 200 | 100 | 400 | **8.00** | **4.00** |")
-                .contains("| geometric mean |  |  |  |  | **4.00** | **2.00** |");
+                .contains("| geometric mean |  |  |  |  | **4.00** | **2.00** |")
+                .contains("| median |  |  |  |  | **5.00** | **2.50** |");
     }
 
     @Test

@@ -43,17 +43,16 @@ public class AsWritten extends Submitter {
     @Benchmark
     public Integer roundTrip() {
         String id = requests.begin();
-        return CompletableFuture.supplyAsync(() -> RequestIds.check(id), executor)
-                .join();
+        return CompletableFuture.supplyAsync(() -> task(id), executor).join();
     }
 
     /** A product page: three lookups that start at once, and three that need the first one's answer. */
     @Benchmark
     public Object page() {
         String id = requests.begin();
-        var sku = CompletableFuture.supplyAsync(() -> RequestIds.check(id), executor);
-        var images = CompletableFuture.supplyAsync(() -> RequestIds.check(id), executor);
-        var promotion = CompletableFuture.supplyAsync(() -> RequestIds.check(id), executor);
+        var sku = CompletableFuture.supplyAsync(() -> task(id), executor);
+        var images = CompletableFuture.supplyAsync(() -> task(id), executor);
+        var promotion = CompletableFuture.supplyAsync(() -> task(id), executor);
         return CompletableFuture.allOf(images, promotion, after(sku, id), after(sku, id), after(sku, id))
                 .join();
     }
@@ -61,20 +60,25 @@ public class AsWritten extends Submitter {
     @Benchmark
     public Integer ownRoundTrip() {
         String id = requests.begin();
-        return Futures.supply(executor, () -> RequestIds.check(id)).join();
+        return Futures.supply(executor, () -> task(id)).join();
     }
 
     @Benchmark
     public Object ownPage() {
         String id = requests.begin();
-        var sku = Futures.supply(executor, () -> RequestIds.check(id));
-        var images = Futures.supply(executor, () -> RequestIds.check(id));
-        var promotion = Futures.supply(executor, () -> RequestIds.check(id));
+        var sku = Futures.supply(executor, () -> task(id));
+        var images = Futures.supply(executor, () -> task(id));
+        var promotion = Futures.supply(executor, () -> task(id));
         return Futures.all(executor, images, promotion, after(sku, id), after(sku, id), after(sku, id))
                 .join();
     }
 
+    private Integer task(String id) {
+        RequestIds.check(id);
+        return fixture.task();
+    }
+
     private CompletableFuture<Integer> after(CompletableFuture<Integer> sku, String id) {
-        return sku.thenApplyAsync(found -> RequestIds.check(id), executor);
+        return sku.thenApplyAsync(found -> task(id), executor);
     }
 }

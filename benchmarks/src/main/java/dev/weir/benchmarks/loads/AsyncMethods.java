@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.Blackhole;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -29,7 +30,11 @@ public class AsyncMethods {
     private static final String POOL = "bench";
     public static final int BURST = 1000;
 
-    private final Burst burst = new Burst(BURST, () -> {});
+    /** As in {@link Fixture}. */
+    @Param("0")
+    int work;
+
+    private final Burst burst = new Burst(BURST, () -> Blackhole.consumeCPU(work));
     private Service service;
     private final RequestIds requests = new RequestIds();
 
@@ -41,7 +46,7 @@ public class AsyncMethods {
 
     @Benchmark
     public Integer roundTrip() {
-        return service.call(requests.begin()).join();
+        return service.call(requests.begin(), work).join();
     }
 
     @Benchmark
@@ -103,7 +108,8 @@ public class AsyncMethods {
         }
 
         @Async(POOL)
-        public CompletableFuture<Integer> call(String request) {
+        public CompletableFuture<Integer> call(String request, int work) {
+            Blackhole.consumeCPU(work);
             return CompletableFuture.completedFuture(RequestIds.check(request));
         }
     }
