@@ -41,13 +41,14 @@ final class StuckDetector implements Detector {
         // Runs of a name that has never finished may be connections, which also grow in number.
         List<Run> unusual = overdue.stream().filter(Run::known).toList();
         boolean growing = trend.update(unusual.size(), now);
+        List<Run> awaited = victims.awaited(overdue, now);
         if (overdue.isEmpty() || (current == null && stall.isNear(now))) {
             return null;
         }
         Collection<Run> stuck = view.isPaused() ? List.of() : victims.blockers(runs, now);
         String harm = "Other tasks wait behind them.";
         if (stuck.isEmpty()) {
-            stuck = Victims.awaited(overdue, now);
+            stuck = awaited;
             harm = "Callers wait for them.";
         }
         if (stuck.isEmpty() && growing) {

@@ -3,10 +3,13 @@ package dev.weir.internal.monitor;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.GroupKey;
+import dev.weir.internal.worker.RunId;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +34,7 @@ final class Victims {
     /** The timer reads it. */
     private volatile long lost;
 
+    private Map<RunId, Long> awaitedSince = Map.of();
     private long lostAt = -LATELY;
 
     Victims(PoolView view, Backlog keyed) {
@@ -139,14 +143,30 @@ final class Victims {
     }
 
     /**
-     * The overdue runs that callers wait for. One alone may be an outlier, and gets as long as a first run does. A stage
+     * The overdue runs that callers have been seen to wait for, for longer than it takes to stop a loop. One alone may be an outlier, and gets as long as a first run does. A stage
      * stands for a caller only if the run time is known: a loop that never ends may have one to log its failure.
      */
-    static List<Run> awaited(List<Run> overdue, long now) {
-        List<Run> awaited = overdue.stream()
-                .filter(run -> run.task() != null
-                        && (run.task().isAwaited() || (run.known() && run.task().hasDependents())))
-                .toList();
+    List<Run> awaited(List<Run> overdue, long now) {
+        Map<RunId, Long> before = awaitedSince;
+        awaitedSince = new HashMap<>();
+        List<Run> awaited = new ArrayList<>();
+        for (Run run : overdue) {
+            if (hasCaller(run)) {
+                RunId id = RunId.current(run.worker());
+                long since = before.getOrDefault(id, now);
+                awaitedSince.put(id, since);
+                if (now - since >= LONG_WAIT) {
+                    awaited.add(run);
+                }
+            }
+        }
         return awaited.size() == 1 && now - awaited.get(0).startedAt() < Run.SHORTEST_IF_UNKNOWN ? List.of() : awaited;
+    }
+
+    private static boolean hasCaller(Run run) {
+        Task task = run.task();
+        return task == null
+                ? run.worker().item() instanceof Label // A bare call.
+                : task.isAwaited() || (run.known() && task.hasDependents());
     }
 }

@@ -110,8 +110,11 @@ class IncidentTest {
 
         runs.forEach(run -> new Thread(run::join).start());
 
-        eventually(() -> stuck(pool).check(in(6), 0, null) != null);
-        Finding finding = stuck(pool).check(in(6), 0, null);
+        eventually(() -> stuckAtSecondLook(pool, 7) != null);
+        assertThat(stuck(pool).check(in(7), 0, null))
+                .as("a wait that has just begun, as for a loop that is being stopped")
+                .isNull();
+        Finding finding = stuckAtSecondLook(pool, 7);
         assertThat(finding.evidence()).contains("2 of them in 'stock'", "Callers wait");
         assertThat(finding.running())
                 .hasSize(2)
@@ -132,7 +135,13 @@ class IncidentTest {
 
         new Thread(loop::join).start();
 
-        eventually(() -> stuck(pool).check(in(31), 0, null) != null);
+        eventually(() -> stuckAtSecondLook(pool, 32) != null);
+    }
+
+    private Finding stuckAtSecondLook(ManagedExecutor pool, int seconds) {
+        Detector stuck = stuck(pool);
+        stuck.check(in(seconds - 1), 0, null);
+        return stuck.check(in(seconds), 0, null);
     }
 
     @Test
