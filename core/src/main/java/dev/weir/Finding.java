@@ -20,7 +20,7 @@ public interface Finding {
     /** {@return what is wrong} */
     Kind kind();
 
-    /** {@return when the cause began, or when the task that is now to blame took over from another} */
+    /** {@return when the cause began, or when the task that now causes it took over from another} */
     Instant since();
 
     /** {@return what was seen, in a sentence that holds no stack frame and no exception message} */

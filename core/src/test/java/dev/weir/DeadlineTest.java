@@ -95,10 +95,10 @@ class DeadlineTest {
     void theTimerWakesForADeadlineBehindLaterOnes(Kind kind) {
         pool = pools.pool(builder -> kind.applyTo(builder).maxSize(1).inheritDeadline(true));
         pools.occupy(pool, 1);
-        Future<?> patient = Deadline.within(HOUR, () -> pool.submit(() -> {}));
+        Future<?> untimed = Deadline.within(HOUR, () -> pool.submit(() -> {}));
 
         assertExpired(instantly(() -> Deadline.within(ofMillis(5), () -> pool.submit(NEVER_RUN))));
-        assertThat(patient.isDone()).isFalse();
+        assertThat(untimed.isDone()).isFalse();
     }
 
     @ParameterizedTest

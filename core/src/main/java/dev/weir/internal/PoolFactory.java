@@ -23,7 +23,7 @@ import dev.weir.internal.keyed.KeyedDispatcher;
 import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.monitor.HealthMonitor;
-import dev.weir.internal.monitor.Snapshots;
+import dev.weir.internal.monitor.SnapshotReader;
 import dev.weir.internal.overload.AcceptedRequests;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.schedule.Scheduler;
@@ -140,7 +140,7 @@ public final class PoolFactory {
                 scheduler,
                 adaptiveLimit,
                 monitor,
-                new Snapshots(view, monitor, admission.callerRuns()::count, deadlocks::rescued));
+                new SnapshotReader(view, monitor, admission.callerRuns()::count, deadlocks::rescued));
     }
 
     private static ThreadSource threadSource(

@@ -8,7 +8,7 @@ import dev.weir.internal.kernel.Callers;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.keyed.KeyedDispatcher;
 import dev.weir.internal.monitor.HealthMonitor;
-import dev.weir.internal.monitor.Snapshots;
+import dev.weir.internal.monitor.SnapshotReader;
 import dev.weir.internal.schedule.Scheduler;
 import dev.weir.internal.sizing.AdaptiveLimit;
 
@@ -24,4 +24,4 @@ record PoolParts(
         Scheduler scheduler,
         AdaptiveLimit adaptiveLimit,
         HealthMonitor monitor,
-        Snapshots snapshots) {}
+        SnapshotReader snapshots) {}

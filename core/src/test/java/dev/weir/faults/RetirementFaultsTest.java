@@ -55,7 +55,7 @@ class RetirementFaultsTest {
 
     @ParameterizedTest
     @EnumSource
-    void afterASpikeThePoolShrinksToWhatATrickleNeeds(Growth growth) {
+    void afterASpikeThePoolShrinksToWhatALowRateNeeds(Growth growth) {
         ManagedExecutor pool = pools.pool(builder ->
                 builder.growth(growth).coreSize(1).maxSize(32).queueCapacity(0).keepAlive(Duration.ofMillis(200)));
         pools.occupy(pool, 32).open();

@@ -34,7 +34,7 @@ final class Trial {
     private final Pools pools;
     private final ManagedExecutor pool;
     private final Model model;
-    private final List<Puppet> puppets = new ArrayList<>();
+    private final List<ControlledTask> controlledTasks = new ArrayList<>();
 
     private Trial(Kind kind, Resize first, Pools pools) {
         this.kind = kind;
@@ -60,32 +60,32 @@ final class Trial {
             }
             return trial.model.view();
         } finally {
-            trial.puppets.forEach(puppet -> puppet.finish(false));
+            trial.controlledTasks.forEach(task -> task.finish(false));
             pools.afterEach(null);
         }
     }
 
     private void take(Step step) throws InterruptedException {
         if (step instanceof Submit submit) {
-            var puppet = new Puppet();
-            puppets.add(puppet);
+            var task = new ControlledTask();
+            controlledTasks.add(task);
             Way way = submit.way() == Way.CALL && kind == Kind.WORK_STEALING ? Way.SUBMIT : submit.way();
             if (way == Way.CALL && !model.isFull()) {
                 pool.reconfigure(builder -> builder.blockTimeout(Duration.ofHours(1)));
-                puppet.submit(pool, way);
+                task.submit(pool, way);
                 pool.reconfigure(builder -> builder.blockTimeout(NO_TIME));
             } else {
-                puppet.submit(pool, way);
+                task.submit(pool, way);
             }
             model.submit(way);
         } else if (step instanceof Finish finish) {
             withOneOf(model.running(), finish.pick(), id -> {
-                puppets.get(id).finish(finish.throwing());
+                controlledTasks.get(id).finish(finish.throwing());
                 model.finish(id, finish.throwing());
             });
         } else if (step instanceof Cancel cancel) {
             withOneOf(model.cancellable(), cancel.pick(), id -> {
-                puppets.get(id).cancel(pool, cancel.interrupt());
+                controlledTasks.get(id).cancel(pool, cancel.interrupt());
                 model.cancel(id, cancel.interrupt());
             });
         } else if (step instanceof Resize resize) {
@@ -130,8 +130,8 @@ final class Trial {
 
     private View view() throws InterruptedException {
         List<View.OfTask> tasks = new ArrayList<>();
-        for (Puppet puppet : puppets) {
-            tasks.add(puppet.view());
+        for (ControlledTask task : controlledTasks) {
+            tasks.add(task.view());
         }
         PoolSnapshot snapshot = pool.snapshot();
         Map<Outcome, Long> outcomes = new EnumMap<>(snapshot.tasks().outcomes());

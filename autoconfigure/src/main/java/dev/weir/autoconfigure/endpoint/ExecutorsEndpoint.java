@@ -124,7 +124,7 @@ public final class ExecutorsEndpoint {
     }
 
     /** A reader that sees another {@code startedAt} knows that the totals and the settings have begun again. */
-    record Overview(String startedAt, Map<String, PoolView> executors) implements OperationResponseBody {}
+    record Overview(String startedAt, Map<String, PoolJson> executors) implements OperationResponseBody {}
 
     record Problem(@Nullable String message, @Nullable String field) implements OperationResponseBody {}
 }

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
 
     @Override
-    public PoolView summary() {
+    public PoolJson summary() {
         OtherPool.Reading reading = pool.read();
         Map<PoolSetting, Object> configured = pools.overridden(pool);
-        return new PoolView(
+        return new PoolJson(
                 pool.name(),
                 pool.type(),
                 PoolSetting.spell(reading.state()),
@@ -26,8 +26,8 @@ record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
                 null,
                 null,
                 Json.settings(pool.properties().keySet(), pool.properties()::get),
-                new PoolView.Threads(reading.threads(), reading.active(), reading.largest(), null),
-                new PoolView.Queue(reading.queued(), reading.remaining(), null),
+                new PoolJson.Threads(reading.threads(), reading.active(), reading.largest(), null),
+                new PoolJson.Queue(reading.queued(), reading.remaining(), null),
                 reading.completed() == null ? Map.of() : Map.of("completed", reading.completed()),
                 null,
                 null,
@@ -36,22 +36,22 @@ record OtherTarget(OtherPool pool, OtherPools pools) implements Target {
     }
 
     @Override
-    public PoolView detail() {
+    public PoolJson detail() {
         return summary();
     }
 
     @Override
-    public Change change(Map<PoolSetting, @Nullable Object> values, String who) {
+    public ChangeJson change(Map<PoolSetting, @Nullable Object> values, String who) {
         return describe(pools.change(pool, values, who));
     }
 
     @Override
-    public Change reset(String who) {
+    public ChangeJson reset(String who) {
         return describe(pools.reset(pool, who));
     }
 
-    private Change describe(OtherPools.Change change) {
-        return new Change(pool.name(), values(change.before()), values(change.after()), null);
+    private ChangeJson describe(OtherPools.BeforeAndAfter change) {
+        return new ChangeJson(pool.name(), values(change.before()), values(change.after()), null);
     }
 
     private static Map<String, Object> values(Map<PoolSetting, Object> settings) {

@@ -13,8 +13,8 @@ record RunningTasks(ManagedExecutor pool, ChangeLog changeLog, Privacy privacy) 
     private static final int MAX_LISTED = 100;
 
     Listing list() {
-        List<TaskView> tasks = pool.runningTasks(MAX_LISTED, privacy.showDetails()).stream()
-                .map(task -> TaskView.of(task, privacy))
+        List<TaskJson> tasks = pool.runningTasks(MAX_LISTED, privacy.showDetails()).stream()
+                .map(task -> TaskJson.of(task, privacy))
                 .toList();
         int total = tasks.size() < MAX_LISTED
                 ? tasks.size()
@@ -23,15 +23,15 @@ record RunningTasks(ManagedExecutor pool, ChangeLog changeLog, Privacy privacy) 
     }
 
     /** Empty if no such task is running. */
-    Optional<TaskView> cancel(String id, String who) {
+    Optional<TaskJson> cancel(String id, String who) {
         Optional<Finding.RunningTask> cancelled = pool.runningTasks(Integer.MAX_VALUE, false).stream()
                 .filter(task -> id.equals(task.id()))
                 .findAny()
                 .filter(task -> pool.cancel(id));
         cancelled.ifPresent(task -> changeLog.logCancellation(pool.name(), who, task));
-        return cancelled.map(task -> TaskView.of(task, privacy));
+        return cancelled.map(task -> TaskJson.of(task, privacy));
     }
 
     /** {@code tasks} are the oldest of the {@code total}. */
-    record Listing(int total, List<TaskView> tasks) implements OperationResponseBody {}
+    record Listing(int total, List<TaskJson> tasks) implements OperationResponseBody {}
 }

@@ -10,21 +10,21 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 interface Target {
 
     /** The pool as one of a list. */
-    PoolView summary();
+    PoolJson summary();
 
     /** The pool on its own, with what would make a list too long. */
-    PoolView detail();
+    PoolJson detail();
 
     default Map<String, TaskRule> taskRules() {
         return Map.of();
     }
 
-    Change change(Map<PoolSetting, @Nullable Object> values, String who);
+    ChangeJson change(Map<PoolSetting, @Nullable Object> values, String who);
 
-    Change reset(String who);
+    ChangeJson reset(String who);
 
     /** All the pool's settings on either side of a write, and its task rules after it. */
-    record Change(
+    record ChangeJson(
             String name,
             Map<String, Object> before,
             Map<String, Object> after,

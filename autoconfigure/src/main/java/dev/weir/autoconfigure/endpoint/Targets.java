@@ -11,8 +11,8 @@ import java.util.Set;
 /** Every pool that the endpoint shows. Where two have one name, Weir's is meant. */
 record Targets(ExecutorRegistry registry, Set<String> fromConfiguration, OtherPools others, Privacy privacy) {
 
-    Map<String, PoolView> summaries() {
-        Map<String, PoolView> views = new LinkedHashMap<>();
+    Map<String, PoolJson> summaries() {
+        Map<String, PoolJson> views = new LinkedHashMap<>();
         registry.all().forEach(pool -> views.put(pool.name(), target(pool).summary()));
         others.all().forEach(pool -> views.putIfAbsent(pool.name(), new OtherTarget(pool, others).summary()));
         return views;

@@ -17,12 +17,12 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
         implements Target {
 
     @Override
-    public PoolView summary() {
+    public PoolJson summary() {
         return view(null);
     }
 
     @Override
-    public PoolView detail() {
+    public PoolJson detail() {
         return view(pool.diagnose());
     }
 
@@ -32,16 +32,16 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
     }
 
     @Override
-    public Change change(Map<PoolSetting, @Nullable Object> values, String who) {
+    public ChangeJson change(Map<PoolSetting, @Nullable Object> values, String who) {
         return describe(registry.change(pool.name(), values, who));
     }
 
     @Override
-    public Change reset(String who) {
+    public ChangeJson reset(String who) {
         return describe(registry.reset(pool.name(), who));
     }
 
-    private PoolView view(@Nullable Diagnosis diagnosis) {
+    private PoolJson view(@Nullable Diagnosis diagnosis) {
         PoolSnapshot snapshot = pool.snapshot();
         PoolSettings settings = snapshot.settings();
         PoolSettings configured = registry.configured(pool.name());
@@ -52,7 +52,7 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
         PoolSnapshot.Threads threads = snapshot.threads();
         PoolSnapshot.Queue queue = snapshot.queue();
         boolean inDetail = diagnosis != null;
-        return new PoolView(
+        return new PoolJson(
                 snapshot.name(),
                 PoolSetting.spell(settings.type()),
                 PoolSetting.spell(snapshot.state()),
@@ -64,19 +64,19 @@ record WeirTarget(ManagedExecutor pool, boolean builtInCode, ExecutorRegistry re
                 Json.rules(settings.tasks()),
                 overridden.contains(PoolSetting.TASKS) ? Json.rules(configured.tasks()) : null,
                 null,
-                new PoolView.Threads(threads.size(), threads.active(), threads.largest(), threads.limit()),
-                new PoolView.Queue(queue.size(), queue.remaining(), Json.millis(queue.oldestAge())),
+                new PoolJson.Threads(threads.size(), threads.active(), threads.largest(), threads.limit()),
+                new PoolJson.Queue(queue.size(), queue.remaining(), Json.millis(queue.oldestAge())),
                 counts(snapshot.tasks()),
-                TimeView.of(snapshot.waitTime(), inDetail),
-                TimeView.of(snapshot.runTime(), inDetail),
+                TimeJson.of(snapshot.waitTime(), inDetail),
+                TimeJson.of(snapshot.runTime(), inDetail),
                 snapshot.findings().stream()
-                        .map(finding -> FindingView.of(finding, privacy))
+                        .map(finding -> FindingJson.of(finding, privacy))
                         .toList(),
-                diagnosis == null ? null : DiagnosisView.of(diagnosis, privacy));
+                diagnosis == null ? null : DiagnosisJson.of(diagnosis, privacy));
     }
 
-    private Change describe(PoolSettings.Change change) {
-        return new Change(
+    private ChangeJson describe(PoolSettings.Change change) {
+        return new ChangeJson(
                 pool.name(),
                 values(change.before()),
                 values(change.after()),

@@ -25,11 +25,11 @@ final class PoolMeters {
     static final String NAME_TAG = "name";
 
     private final ManagedExecutor pool;
-    private final Snapshots snapshots;
+    private final ScrapeSnapshots snapshots;
     private final MeterRegistry registry;
     private final Tags tags;
 
-    PoolMeters(ManagedExecutor pool, Snapshots snapshots, MeterRegistry registry) {
+    PoolMeters(ManagedExecutor pool, ScrapeSnapshots snapshots, MeterRegistry registry) {
         this.pool = pool;
         this.snapshots = snapshots;
         this.registry = registry;

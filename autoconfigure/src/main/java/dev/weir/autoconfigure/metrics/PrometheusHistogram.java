@@ -88,7 +88,7 @@ final class PrometheusHistogram implements MultiCollector {
     private static HistogramDataPointSnapshot dataPoint(Labels labels, Histogram times) {
         ClassicHistogramBuckets.Builder buckets = ClassicHistogramBuckets.builder();
         long below = 0;
-        for (Duration bound : Buckets.BOUNDS) {
+        for (Duration bound : ExportedBuckets.BOUNDS) {
             long upTo = times.countUpTo(bound);
             buckets.bucket(Seconds.in(bound), upTo - below);
             below = upTo;

@@ -29,7 +29,7 @@ enum TaskTime {
         this.histogram = histogram;
     }
 
-    void bind(ExecutorRegistry pools, Snapshots snapshots, MeterRegistry registry) {
+    void bind(ExecutorRegistry pools, ScrapeSnapshots snapshots, MeterRegistry registry) {
         Function<ManagedExecutor, Histogram> times = histogram.compose(snapshots::of);
         if (registry instanceof CompositeMeterRegistry composite) {
             composite.getRegistries().forEach(member -> bind(pools, snapshots, member));

@@ -94,7 +94,7 @@ final class TimeMeters {
     }
 
     private void registerBuckets() {
-        for (Duration bound : Buckets.BOUNDS) {
+        for (Duration bound : ExportedBuckets.BOUNDS) {
             String seconds =
                     BigDecimal.valueOf(bound.toNanos(), 9).stripTrailingZeros().toPlainString();
             counter(".bucket", all -> all.countUpTo(bound)).tag("le", seconds).register(registry);

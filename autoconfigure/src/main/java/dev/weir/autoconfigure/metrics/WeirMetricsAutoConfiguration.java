@@ -21,12 +21,12 @@ import org.springframework.context.annotation.Configuration;
 public final class WeirMetricsAutoConfiguration {
 
     @Bean
-    Snapshots weirSnapshots() {
-        return new Snapshots();
+    ScrapeSnapshots weirSnapshots() {
+        return new ScrapeSnapshots();
     }
 
     @Bean
-    MeterBinder weirMetrics(ExecutorRegistry pools, Snapshots snapshots) {
+    MeterBinder weirMetrics(ExecutorRegistry pools, ScrapeSnapshots snapshots) {
         return meters -> {
             pools.onPool(pool -> new PoolMeters(pool, snapshots, meters).register());
             for (TaskTime time : TaskTime.values()) {
@@ -41,7 +41,7 @@ public final class WeirMetricsAutoConfiguration {
     static class Scrapes {
 
         @Bean
-        OperationInvokerAdvisor weirScrapeAdvisor(Snapshots snapshots) {
+        OperationInvokerAdvisor weirScrapeAdvisor(ScrapeSnapshots snapshots) {
             EndpointId prometheus = EndpointId.of("prometheus");
             return (endpoint, type, parameters, invoker) -> endpoint.equals(prometheus)
                     ? context -> snapshots.shareDuring(() -> invoker.invoke(context))

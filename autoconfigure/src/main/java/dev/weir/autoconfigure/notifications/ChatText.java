@@ -38,7 +38,7 @@ record ChatText(int maxBytes, Map<String, String> escapes) {
         return lines(message, from, maxBytes);
     }
 
-    /** Short lines stay whole, and long ones share the rest equally. So long evidence never crowds out the advice. */
+    /** Short lines stay whole, and long ones share the rest equally. So long evidence never displaces the advice. */
     private List<String> lines(Message message, Instance from, int limit) {
         List<String> lines = new ArrayList<>(Summary.lines(message, from));
         List<Integer> shortestFirst = IntStream.range(0, lines.size())

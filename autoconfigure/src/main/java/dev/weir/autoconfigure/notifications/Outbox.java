@@ -123,7 +123,7 @@ final class Outbox {
     /** Returns whether the message is done with: delivered, or dropped. */
     boolean attempted(Result result, long now) {
         Message message = requireNonNull(current);
-        // A retry that a new finding brought forward is an extra one, so a storm does not use up the attempts.
+        // A retry that a new finding brought forward is an extra one, so many findings do not use up the attempts.
         if (attempts == 0 || now - gapEndsAt >= 0) {
             attempts++;
         }

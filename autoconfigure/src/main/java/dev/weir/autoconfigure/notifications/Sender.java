@@ -73,7 +73,7 @@ final class Sender {
         return judge(withLogin.isPresent() ? exchange(withLogin.get()) : answer);
     }
 
-    /** A request's own timeout ends when the headers arrive, so it would not stop a body that trickles. */
+    /** A request's own timeout ends when the headers arrive, so it would not stop a body that arrives slowly. */
     private Answer exchange(HttpRequest request) throws InterruptedException, ExecutionException, TimeoutException {
         var body = new ByteArrayOutputStream();
         var exchange = client.get()

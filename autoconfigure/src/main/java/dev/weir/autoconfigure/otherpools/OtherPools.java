@@ -36,7 +36,7 @@ public final class OtherPools {
     }
 
     /** All of a pool's settings on either side of a change. */
-    public record Change(Map<PoolSetting, Object> before, Map<PoolSetting, Object> after) {}
+    public record BeforeAndAfter(Map<PoolSetting, Object> before, Map<PoolSetting, Object> after) {}
 
     public List<OtherPool> all() {
         return PoolFinder.find(context);
@@ -60,7 +60,7 @@ public final class OtherPools {
      * @throws dev.weir.InvalidSettingException if one is beyond what Weir's own pools may have
      * @throws RefusedException if the pool cannot take one
      */
-    public synchronized Change change(OtherPool pool, Map<PoolSetting, @Nullable Object> values, String who) {
+    public synchronized BeforeAndAfter change(OtherPool pool, Map<PoolSetting, @Nullable Object> values, String who) {
         Map<PoolSetting, Object> before = pool.settings();
         Map<PoolSetting, Object> changes = new EnumMap<>(PoolSetting.class);
         values.forEach((key, value) -> {
@@ -78,13 +78,13 @@ public final class OtherPools {
     }
 
     /** Returns to the values from before any change made here, and logs who did. */
-    public synchronized Change reset(OtherPool pool, String who) {
-        Change change = apply(pool, overridden(pool), who);
+    public synchronized BeforeAndAfter reset(OtherPool pool, String who) {
+        BeforeAndAfter change = apply(pool, overridden(pool), who);
         originals.remove(pool.name());
         return change;
     }
 
-    private Change apply(OtherPool pool, Map<PoolSetting, Object> changes, String who) {
+    private BeforeAndAfter apply(OtherPool pool, Map<PoolSetting, Object> changes, String who) {
         Map<PoolSetting, Object> before = pool.settings();
         Deque<PoolSetting> applied = new ArrayDeque<>();
         for (PoolSetting key : inSafeOrder(pool, before, changes)) {
@@ -101,7 +101,7 @@ public final class OtherPools {
         changes.keySet().forEach(key -> original.putIfAbsent(key, before.get(key)));
         Map<PoolSetting, Object> after = pool.settings();
         changeLog.log(pool.name(), who, before::get, after::get);
-        return new Change(before, after);
+        return new BeforeAndAfter(before, after);
     }
 
     /** These pools would accept a million threads, so a value must be one that a pool of Weir's could have. */

@@ -7,7 +7,7 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
-/** A mistake in a pool as a whole, such as its name. Boot's report would blame the value of one of its keys. */
+/** A mistake in a pool as a whole, such as its name. Boot's report would name the value of one of its keys. */
 public final class InvalidPoolException extends InvalidConfigurationPropertyValueException {
 
     private static final long serialVersionUID = 1L;

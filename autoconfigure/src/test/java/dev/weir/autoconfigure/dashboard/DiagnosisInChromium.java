@@ -85,15 +85,15 @@ class DiagnosisInChromium extends InBrowser {
             browser.open(app.url(PAGE));
             try {
                 var headings = new ArrayList<String>();
-                for (String culprit : List.of("Report.export", "Mail.send")) {
+                for (String cause : List.of("Report.export", "Mail.send")) {
                     await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
                         turns.release();
                         for (int i = 0; i < 10; i++) {
-                            pool.named(culprit).execute(turns::acquireUninterruptibly);
+                            pool.named(cause).execute(turns::acquireUninterruptibly);
                         }
-                        assertThat(browser.text("#saturations .entry")).contains("until now", "Running: 2 " + culprit);
+                        assertThat(browser.text("#saturations .entry")).contains("until now", "Running: 2 " + cause);
                         assertThat(browser.text(".finding[data-key=saturated] > p"))
-                                .contains(culprit);
+                                .contains(cause);
                         assertThat(browser.text(".finding[data-key=saturated] h2"))
                                 .contains("since")
                                 .isNotIn(headings);

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.slf4j.MDC;
 
-/** The common incidents, each on a real pool: its card and its finding name the trouble and the culprit. */
+/** The common incidents, each on a real pool: its card and its finding name the trouble and the cause. */
 class FindingsInChromium extends InBrowser {
 
     @Test

@@ -100,10 +100,10 @@ final class FairAdmission {
         return Math.max(own.running, Math.min(limit, threshold.share(available, others, quick, now)));
     }
 
-    /** The tasks of the newcomer's own backlog, oldest first at each depth. */
-    Stream<Entry> backlogOf(Entry newcomer) {
-        Cap cap = flows.capOf(newcomer);
-        return Stream.ofNullable(flows.flowOf(newcomer))
+    /** The tasks of the new task's own backlog, oldest first at each depth. */
+    Stream<Entry> backlogOf(Entry newTask) {
+        Cap cap = flows.capOf(newTask);
+        return Stream.ofNullable(flows.flowOf(newTask))
                 .flatMap(flow -> flow.queues.stream())
                 .filter(queue -> queue.cap == cap)
                 .sorted(Comparator.comparingInt(queue -> queue.depth))

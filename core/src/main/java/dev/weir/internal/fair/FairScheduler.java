@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Tasks at a {@link Cap} or at {@code max-active-per-group} wait.
  *   <li>Of the rest, it is the turn of the {@link PriorityClass} with the least {@link Usage}, and of its {@link Flow} with the least.
  *   <li>If the {@link Threshold} holds that flow back, the thread stays free. The others have had more, so this keeps the shares.
- *       The exception is a lower class whose share is held by one flow's long tasks: see {@link #findCrowdedOut}.
+ *       The exception is a lower class whose share is held by one flow's long tasks: see {@link #findBehindLongTasks}.
  *   <li>Only a task that its parent may be waiting for can be {@linkplain Threshold#exempts exempt} from 2 and 3.
  * </ol>
  */
@@ -150,7 +150,7 @@ final class FairScheduler {
         }
         FlowQueue allowed = inTurn != null && threshold.allows(inTurn.flow, now) ? inTurn : null;
         if (allowed == null && least != null) {
-            allowed = findCrowdedOut(least, now);
+            allowed = findBehindLongTasks(least, now);
         }
         FlowQueue exempt =
                 queuedDescendants == 0 ? null : findExempt(inTurn == null ? null : inTurn.flow, allowed != null, now);
@@ -162,7 +162,7 @@ final class FairScheduler {
      * One flow's long tasks can hold the whole share of a lower class. They cannot be stopped, so the class's smaller flows get that share
      * again, from the threads that would stay free.
      */
-    private @Nullable FlowQueue findCrowdedOut(PriorityClass heldBack, long now) {
+    private @Nullable FlowQueue findBehindLongTasks(PriorityClass heldBack, long now) {
         for (PriorityClass other : flows.classes) {
             FlowQueue next = other.weight >= heldBack.weight || other.queued == 0 ? null : other.next(now);
             if (next != null

@@ -261,8 +261,8 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     }
 
     @Override
-    public @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
-        return evictFrom(() -> admission.backlogOf(trackedOf((Task) newcomer)), test);
+    public @Nullable Object evictBeside(Object newTask, Predicate<Object> test) {
+        return evictFrom(() -> admission.backlogOf(trackedOf((Task) newTask)), test);
     }
 
     private @Nullable Task evictFrom(Supplier<Stream<Entry>> candidates, Predicate<Object> test) {

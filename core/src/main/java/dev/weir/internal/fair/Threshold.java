@@ -27,7 +27,7 @@ final class Threshold {
     /** The pool counts as shared for this long after it has run tasks of two flows. */
     private static final long SHARED_FOR = TimeUnit.MINUTES.toNanos(1);
 
-    /** What counts as quick in a pool that is not shared. Only the first tasks of a newcomer can wait that long. */
+    /** What counts as quick in a pool that is not shared. Only the first tasks of a new flow can wait that long. */
     private static final double QUICK_ALONE = TimeUnit.MILLISECONDS.toNanos(500);
 
     /** A smaller pool cannot spare a thread. */
@@ -55,7 +55,7 @@ final class Threshold {
             return true;
         }
         boolean quick = isQuick(flow, now);
-        // The rule alone would let a second and a third flow that hang take the rest, and so would a flood that hangs
+        // The rule alone would let a second and a third flow that hang take the rest, and so would a burst that hangs
         // later.
         boolean mayTakeLastEighth = quick && (4 * flow.running <= threads || now >= sharedUntil);
         int alpha = now < sharedUntil && flow.isStalled(now) ? STALLED_ALPHA : alpha(quick);

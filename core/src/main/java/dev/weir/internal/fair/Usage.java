@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 /** The thread time that a flow or a priority class has had, in nanoseconds over its weight. */
 abstract class Usage {
 
-    /** Each running task is expected to go on for this long. Without that, slow tasks would take threads in waves. */
+    /** Each running task is expected to go on for this long. Without that, slow tasks would take threads in bursts. */
     private static final double LOOKAHEAD = TimeUnit.SECONDS.toNanos(1);
 
     final int weight;

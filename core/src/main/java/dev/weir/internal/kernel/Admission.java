@@ -166,13 +166,13 @@ public final class Admission {
         discard(task, refusal);
     }
 
-    private @Nullable DroppedTask evict(Task newcomer, boolean ofItsGroup) {
+    private @Nullable DroppedTask evict(Task newTask, boolean ofItsGroup) {
         while (view.runnable() > view.workerCount() || kernel.queue.heldBack() > 0 || view.isPaused()) {
             // The first items belong to workers that are still starting or waking.
             int[] spokenFor = {view.isQueueEmpty() ? 0 : view.workerCount() - view.busyWorkers()};
             Predicate<Object> test = each -> spokenFor[0]-- <= 0
                     && (!(each instanceof Task task) || (task.isDroppable() && !(task instanceof Call)));
-            Object item = ofItsGroup ? kernel.queue.evictBeside(newcomer, test) : kernel.queue.evict(test);
+            Object item = ofItsGroup ? kernel.queue.evictBeside(newTask, test) : kernel.queue.evict(test);
             if (item == null) {
                 break;
             }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rule for raising once. A finding stays until its cause has been gone for the detector's hold. If it is raised a third
- * time in short succession even so, it stays for twice the last gap, so a cause with any rhythm ends up as one finding.
+ * time in short succession even so, it stays for twice the last gap, so a cause that recurs at any interval ends up as one finding.
  */
 final class Alarm {
 

@@ -15,22 +15,22 @@ final class BacklogDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Victims victims;
+    private final Impact impact;
     private final LateRuns lateRuns;
     private final WaitTrend trend = new WaitTrend();
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private boolean behind;
 
-    BacklogDetector(PoolView view, TaskSamples samples, Victims victims, LateRuns lateRuns) {
+    BacklogDetector(PoolView view, TaskSamples samples, Impact impact, LateRuns lateRuns) {
         this.view = view;
         this.samples = samples;
-        this.victims = victims;
+        this.impact = impact;
         this.lateRuns = lateRuns;
     }
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        long wait = view.isPaused() ? 0 : victims.oldestWait(now);
+        long wait = view.isPaused() ? 0 : impact.oldestWait(now);
         Histogram waits = view.pool().statistics().waitTime();
         long lasted = trend.update(
                 now,
@@ -38,22 +38,22 @@ final class BacklogDetector implements Detector {
                         wait,
                         view.queued(view.workerCount()),
                         view.submitted() - view.followUps(),
-                        waits.count() - waits.countUpTo(Duration.ofNanos(Victims.LONG_WAIT)),
-                        victims.lost()));
+                        waits.count() - waits.countUpTo(Duration.ofNanos(Impact.LONG_WAIT)),
+                        impact.lost()));
         Finding late = lateRuns.check(now, watchedSince, current);
         behind = late == null && (lasted >= WaitTrend.LASTS || (behind && current != null));
         // It goes well below where it is raised.
-        if (!behind || wait < Victims.LONG_WAIT / 2) {
+        if (!behind || wait < Impact.LONG_WAIT / 2) {
             return late;
         }
         NameCount holder = samples.holder();
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.BACKLOG,
-                culprit.since(current, holder == null ? null : holder.name(), now - lasted, now),
+                mainCause.since(current, holder == null ? null : holder.name(), now - lasted, now),
                 "Work has come faster than it is done, and the oldest task has waited " + Clock.format(wait) + " ("
                         + view.read() + ")." + samples.mainWaitingGroup() + samples.describe(holder),
-                (victims.isEveryThreadTaken() ? Advice.MORE_THREADS : Advice.SEND_LESS).text + " "
+                (impact.isEveryThreadTaken() ? Advice.MORE_THREADS : Advice.SEND_LESS).text + " "
                         + Advice.SHORT_QUEUE_TIMEOUT.text,
                 List.of(),
                 samples.queuedNames());

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class FailingDetector implements Detector {
 
     private final PoolView view;
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
 
     /** The timer's own. */
     private final Map<String, FailureShare> shares = new HashMap<>();
@@ -60,7 +60,7 @@ final class FailingDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.FAILING,
-                culprit.since(current, task.name, now, now),
+                mainCause.since(current, task.name, now, now),
                 Math.round(task.failures) + " of the last " + Math.round(task.runs) + " runs of '" + task.name
                         + "' failed" + exception + "."
                         + (task.others > 0

@@ -31,7 +31,7 @@ public final class HealthMonitor implements TimerTask {
 
     private final PoolView view;
     private final PoolContext pool;
-    private final Victims victims;
+    private final Impact impact;
     private final Saturations saturations;
     private final TaskSamples samples;
     private final FailingDetector failing;
@@ -65,19 +65,19 @@ public final class HealthMonitor implements TimerTask {
         pool = view.pool();
         samples = new TaskSamples(view);
         failing = new FailingDetector(view);
-        victims = new Victims(view, keyed);
+        impact = new Impact(view, keyed);
         saturations = new Saturations(view, samples, wakeBy);
         deadlocks = new RecentDeadlocks(view);
-        var stall = new StallDetector(view, samples, victims);
+        var stall = new StallDetector(view, samples, impact);
         alarms = Stream.of(
                         new PausedDetector(view, samples),
                         deadlocks,
                         new StarvationDetector(view, samples),
                         stall, // Ahead of those that ask it.
-                        new StuckDetector(view, samples, victims, stall),
+                        new StuckDetector(view, samples, impact, stall),
                         failing,
-                        new SaturationDetector(view, samples, victims, saturations),
-                        new BacklogDetector(view, samples, victims, new LateRuns(view, samples, stall)),
+                        new SaturationDetector(view, samples, impact, saturations),
+                        new BacklogDetector(view, samples, impact, new LateRuns(view, samples, stall)),
                         new SlowTaskDetector(view, samples),
                         new MaxUnusedDetector(view, samples),
                         new BlockedCallbackDetector(pool))
@@ -119,7 +119,7 @@ public final class HealthMonitor implements TimerTask {
             loadReadAt = now;
             loadTraffic = traffic;
             load.read(now);
-            suspect |= view.isAllBusy() || victims.hasNewLosses();
+            suspect |= view.isAllBusy() || impact.hasNewLosses();
         }
         if (suspect) {
             startCheck(now, watchedSince, checker);
@@ -156,7 +156,7 @@ public final class HealthMonitor implements TimerTask {
         Runnable check = () -> {
             try {
                 newDeadlock = false; // Before looking, so that none is noted unseen.
-                victims.update(now);
+                impact.update(now);
                 saturations.update(now);
                 findings.update(alarms, now, since);
                 pool.log().summarise(now);
@@ -200,7 +200,7 @@ public final class HealthMonitor implements TimerTask {
     }
 
     long oldestWait(long now) {
-        return victims.oldestWait(now);
+        return impact.oldestWait(now);
     }
 
     List<Finding> findings() {

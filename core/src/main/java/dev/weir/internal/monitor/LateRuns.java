@@ -21,7 +21,7 @@ final class LateRuns implements Detector {
     private final PoolView view;
     private final TaskSamples samples;
     private final StallDetector stall;
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private final Map<String, Sighting> byName = new HashMap<>();
     private long expectedUntil;
 
@@ -46,7 +46,7 @@ final class LateRuns implements Detector {
             byName.put(task.label().name(), new Sighting(task.lateAt(), now, gap));
             if (first == null && (gap != Clock.NEVER || now - task.since() >= Run.SHORTEST_IF_UNKNOWN)) {
                 first = task;
-                // The cause has a rhythm, and has not gone until it misses its next time.
+                // The cause recurs, and has not gone until it misses its next time.
                 expectedUntil = gap == Clock.NEVER ? now : now + gap * 3 / 2 - LONG_HOLD;
             }
         }
@@ -58,7 +58,7 @@ final class LateRuns implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.BACKLOG,
-                culprit.since(current, other, first.since(), now),
+                mainCause.since(current, other, first.since(), now),
                 "The periodic task '" + first.label().name() + "' keeps starting late. It has waited "
                         + Clock.format(now - first.since()) + " for a thread, behind '" + other + "'.",
                 Advice.THREAD_FOR_EACH_JOB.text,

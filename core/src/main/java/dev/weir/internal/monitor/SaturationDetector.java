@@ -15,24 +15,24 @@ final class SaturationDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Victims victims;
+    private final Impact impact;
     private final Saturations saturations;
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private long lostBefore;
     private long lost;
 
-    SaturationDetector(PoolView view, TaskSamples samples, Victims victims, Saturations saturations) {
+    SaturationDetector(PoolView view, TaskSamples samples, Impact impact, Saturations saturations) {
         this.view = view;
         this.samples = samples;
-        this.victims = victims;
+        this.impact = impact;
         this.saturations = saturations;
     }
 
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
-        boolean more = victims.lost() > lost;
+        boolean more = impact.lost() > lost;
         lostBefore = current == null ? lost : lostBefore;
-        lost = victims.lost();
+        lost = impact.lost();
         Refusal refusal = saturations.latestRefusal();
         if (refusal == null || !(more || (current != null && saturations.isFull()))) {
             return null;
@@ -41,7 +41,7 @@ final class SaturationDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.SATURATED,
-                culprit.since(current, holder == null ? null : holder.name(), now, now),
+                mainCause.since(current, holder == null ? null : holder.name(), now, now),
                 "Tasks are refused or dropped: " + (lost - lostBefore) + " so far. For the latest, " + refusal + "."
                         + samples.mainWaitingGroup() + samples.describe(holder),
                 advice(refusal, now).map(advice -> advice.text).collect(Collectors.joining(" ")),
@@ -54,7 +54,7 @@ final class SaturationDetector implements Detector {
             return Stream.of(Advice.RESUME);
         }
         boolean deferredFillIt = view.deferred() > view.limits().settings().queueCapacity() / 2;
-        if (deferredFillIt && refusal == Refusal.FULL && !victims.anyWaitsForAKey()) {
+        if (deferredFillIt && refusal == Refusal.FULL && !impact.anyWaitsForAKey()) {
             return Stream.of(Advice.ROOM_FOR_TIMERS);
         }
         List<Run> runs = Run.of(samples.occupied(), view.pool().statistics(), 0);
@@ -63,7 +63,7 @@ final class SaturationDetector implements Detector {
         }
         boolean notForThreads = refusal == Refusal.OVER_SHARE
                 || view.heldBack() > 0
-                || (victims.anyWaitsForAKey() && !victims.isEveryThreadTaken());
+                || (impact.anyWaitsForAKey() && !impact.isEveryThreadTaken());
         Advice first = notForThreads ? Advice.SEND_LESS : Advice.MORE_THREADS;
         return switch (refusal) {
             case TOO_LATE -> Stream.of(first, Advice.LONGER_QUEUE_TIMEOUT);

@@ -40,7 +40,7 @@ final class Saturations {
     private volatile long countedBefore;
 
     // The monitor's own.
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private long expired;
     private long lastCount;
     private long lastFull;
@@ -92,7 +92,7 @@ final class Saturations {
         long count = turnedAway.sum();
         if (lastCount == countedBefore) {
             NameCount first = TaskSamples.majority(current.running);
-            culprit.blame(first == null ? null : first.name());
+            mainCause.set(first == null ? null : first.name());
         }
         if (count != lastCount || isFull()) {
             lastCount = count;
@@ -108,10 +108,10 @@ final class Saturations {
     private void renew(Period current, long count, long now) {
         Period fresh = sample(current.start);
         NameCount leader = TaskSamples.majority(fresh.running);
-        if (culprit.isReplacedBy(leader == null ? null : leader.name(), now)) {
+        if (mainCause.isReplacedBy(leader == null ? null : leader.name(), now)) {
             end(current, count);
             period = new Period(Clock.toInstant(now), fresh.running, fresh.queued);
-        } else if (!culprit.hasRival() && (isFull() || !fresh.queued.isEmpty())) {
+        } else if (!mainCause.hasCandidate() && (isFull() || !fresh.queued.isEmpty())) {
             period = fresh;
         }
     }

@@ -13,7 +13,7 @@ final class SlowTaskDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private long describedAt;
 
     SlowTaskDetector(PoolView view, TaskSamples samples) {
@@ -40,7 +40,7 @@ final class SlowTaskDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.SLOW_TASK,
-                culprit.since(current, oldest.name(), now - oldest.age().toNanos(), now),
+                mainCause.since(current, oldest.name(), now - oldest.age().toNanos(), now),
                 "Task '" + oldest.name() + "' has run for "
                         + Clock.format(oldest.age().toNanos())
                         + ", past the slow-task-after of " + Clock.format(limit)

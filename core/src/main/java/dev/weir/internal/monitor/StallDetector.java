@@ -22,7 +22,7 @@ final class StallDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Victims victims;
+    private final Impact impact;
     private long finished = -1;
     private long offered;
     private long wantedAt = -2 * WANTED_FOR;
@@ -35,10 +35,10 @@ final class StallDetector implements Detector {
     private long endedAt;
     private long lasted;
 
-    StallDetector(PoolView view, TaskSamples samples, Victims victims) {
+    StallDetector(PoolView view, TaskSamples samples, Impact impact) {
         this.view = view;
         this.samples = samples;
-        this.victims = victims;
+        this.impact = impact;
     }
 
     @Override
@@ -108,9 +108,9 @@ final class StallDetector implements Detector {
         long before = offered;
         offered = view.submitted();
         return !view.isQueueEmpty()
-                || ((asked || victims.isEveryThreadTaken())
+                || ((asked || impact.isEveryThreadTaken())
                         && ((offered != before && view.isAllBusy())
                                 || view.heldBack() > 0
-                                || victims.anyWaitsForAKey()));
+                                || impact.anyWaitsForAKey()));
     }
 }

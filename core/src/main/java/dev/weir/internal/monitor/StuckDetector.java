@@ -11,21 +11,21 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some {@link Run}s are overdue and have {@link Victims}, or their number keeps growing. */
+/** Some {@link Run}s are overdue and have an {@link Impact}, or their number keeps growing. */
 final class StuckDetector implements Detector {
 
     private final PoolView view;
     private final TaskSamples samples;
-    private final Victims victims;
+    private final Impact impact;
     private final StallDetector stall;
     private final CountTrend trend = new CountTrend();
-    private final Culprit culprit = new Culprit();
+    private final MainCause mainCause = new MainCause();
     private long describedAt;
 
-    StuckDetector(PoolView view, TaskSamples samples, Victims victims, StallDetector stall) {
+    StuckDetector(PoolView view, TaskSamples samples, Impact impact, StallDetector stall) {
         this.view = view;
         this.samples = samples;
-        this.victims = victims;
+        this.impact = impact;
         this.stall = stall;
     }
 
@@ -41,11 +41,11 @@ final class StuckDetector implements Detector {
         // Runs of a name that has never finished may be connections, which also grow in number.
         List<Run> unusual = overdue.stream().filter(Run::known).toList();
         boolean growing = trend.update(unusual.size(), now);
-        List<Run> awaited = victims.awaited(overdue, now);
+        List<Run> awaited = impact.awaited(overdue, now);
         if (overdue.isEmpty() || (current == null && stall.isNear(now))) {
             return null;
         }
-        Collection<Run> stuck = view.isPaused() ? List.of() : victims.blockers(runs, now);
+        Collection<Run> stuck = view.isPaused() ? List.of() : impact.blockers(runs, now);
         String harm = "Other tasks wait behind them.";
         if (stuck.isEmpty()) {
             stuck = awaited;
@@ -67,7 +67,7 @@ final class StuckDetector implements Detector {
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.STUCK,
-                culprit.since(current, most.name(), starts.getMin(), now),
+                mainCause.since(current, most.name(), starts.getMin(), now),
                 stuck.size() + " of " + Math.max(view.limits().threads(), stuck.size()) + " workers "
                         + (stuck.size() == 1 ? "has" : "have") + " been in one task for "
                         + Clock.format(now - starts.getMax()) + " or more, " + most.count() + " of them in '"

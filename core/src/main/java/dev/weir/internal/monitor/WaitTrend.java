@@ -49,7 +49,7 @@ final class WaitTrend {
     }
 
     long update(long now, Reading reading) {
-        boolean isLong = reading.oldestWait >= Victims.LONG_WAIT && now - lookedAt <= ARRIVAL_GAP;
+        boolean isLong = reading.oldestWait >= Impact.LONG_WAIT && now - lookedAt <= ARRIVAL_GAP;
         long joined = reading.joined();
         if (joined > mostJoined || !isLong) {
             mostJoined = joined;

@@ -118,8 +118,8 @@ public final class PausableQueue implements TaskQueue {
     }
 
     @Override
-    public @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
-        return inner.evictBeside(newcomer, test);
+    public @Nullable Object evictBeside(Object newTask, Predicate<Object> test) {
+        return inner.evictBeside(newTask, test);
     }
 
     @Override

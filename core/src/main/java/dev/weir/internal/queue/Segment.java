@@ -72,13 +72,13 @@ final class Segment {
         return NEXT.compareAndSet(this, expected, successor);
     }
 
-    /** Counts an item taken out of turn, and tells whether that made the segment hollow. */
+    /** Counts an item taken out of turn, and tells whether that left the segment with no item. */
     boolean countRemoval() {
         return (int) REMOVED.getAndAdd(this, 1) + 1 == slots.length;
     }
 
     /** Whether every item was taken out of turn, so that no consumer has a reason to come here. */
-    boolean isHollow() {
+    boolean isVacated() {
         return removed == slots.length;
     }
 }

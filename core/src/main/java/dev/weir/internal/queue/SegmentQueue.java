@@ -35,7 +35,7 @@ public final class SegmentQueue implements TaskQueue {
     private final AtomicReference<Segment> head;
     private final AtomicReference<Segment> tail;
 
-    /** Hollow segments to go before the next sweep. It grows with the queue, which keeps removal constant on average. */
+    /** Vacated segments to go before the next sweep. It grows with the queue, which keeps removal constant on average. */
     private final AtomicInteger untilSweep = new AtomicInteger(1);
 
     private final AtomicBoolean sweeping = new AtomicBoolean();
@@ -176,7 +176,7 @@ public final class SegmentQueue implements TaskQueue {
             return false;
         }
         if (segment.countRemoval() && untilSweep.decrementAndGet() <= 0 && sweeping.compareAndSet(false, true)) {
-            untilSweep.set(1 + unlinkHollowSegments() / 8);
+            untilSweep.set(1 + unlinkVacatedSegments() / 8);
             sweeping.set(false);
         }
         return true;
@@ -196,13 +196,13 @@ public final class SegmentQueue implements TaskQueue {
      * Returns how many segments remain. One thread sweeps at a time, and changes only links that are already set, so it
      * cannot race with a producer's. An unlinked segment keeps its link, for threads that are still on it.
      */
-    private int unlinkHollowSegments() {
+    private int unlinkVacatedSegments() {
         int kept = 1;
         Segment previous = current(head);
         for (Segment segment = previous.next; segment != null && segment != previous; segment = previous.next) {
             Segment after = segment.next;
             // The relink fails, harmlessly, if the head has just passed `previous`.
-            if (after == null || after == segment || !segment.isHollow() || !previous.relink(segment, after)) {
+            if (after == null || after == segment || !segment.isVacated() || !previous.relink(segment, after)) {
                 previous = segment;
                 kept++;
             }

@@ -58,7 +58,7 @@ public interface TaskQueue {
     Object evict(Predicate<Object> test);
 
     /** The same, among the items that have to share their room with this one. */
-    default @Nullable Object evictBeside(Object newcomer, Predicate<Object> test) {
+    default @Nullable Object evictBeside(Object newTask, Predicate<Object> test) {
         return evict(test);
     }
 

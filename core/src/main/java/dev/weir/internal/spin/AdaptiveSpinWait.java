@@ -7,17 +7,17 @@ import java.util.function.Predicate;
  * tasks do. But a long wait burns more than it saves, and keeps the kernel from moving a worker to this processor.
  *
  * <p>The wait has two parts, and each backs off by itself. Spinning pays when the other thread is running on another
- * processor, however crowded the machine is. Yielding also pays when that thread needs this processor, but only while
+ * processor, however busy the machine is. Yielding also pays when that thread needs this processor, but only while
  * other threads do not.
  *
  * <p>Threads share the credit without synchronization. A lost update only moves the next attempt.
  */
 public final class AdaptiveSpinWait {
 
-    // About what parking and waking cost, so that even the slowest hit loses nothing. On a crowded machine they cost
+    // About what parking and waking cost, so that even the slowest hit loses nothing. On a busy machine they cost
     // more, since the waking thread has to push another off its processor.
     private static final long SPIN = 4_000;
-    private static final long CROWDED_SPIN = 12_000;
+    private static final long SPIN_UNDER_LOAD = 12_000;
 
     /** A yield that ran other threads took time but burnt none, so a few are allowed whatever the clock says. */
     private static final int LEAST_YIELDS = 4;
@@ -63,7 +63,7 @@ public final class AdaptiveSpinWait {
 
     private <T> boolean spinUntil(T subject, Predicate<T> ready) {
         long start = throttle.now();
-        long end = start + (throttle.isPausedAt(start) ? CROWDED_SPIN : SPIN);
+        long end = start + (throttle.isPausedAt(start) ? SPIN_UNDER_LOAD : SPIN);
         do {
             if (ready.test(subject)) {
                 spinning.hit();

@@ -6,15 +6,15 @@ import dev.weir.TaskInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A task's name, and the way to the statistics kept under it. Names past the cap share a entry but keep their text. */
+/** A task's name, and the way to the statistics kept under it. Names past the cap share their statistics but keep their text. */
 public final class Label {
 
     private final TaskInfo info;
-    private final TaskStatistics totals;
+    private final TaskStatistics statistics;
 
-    Label(TaskInfo info, TaskStatistics totals) {
+    Label(TaskInfo info, TaskStatistics statistics) {
         this.info = info;
-        this.totals = totals;
+        this.statistics = statistics;
     }
 
     public TaskInfo info() {
@@ -26,38 +26,38 @@ public final class Label {
     }
 
     public void count(Outcome outcome) {
-        totals.count(outcome);
+        statistics.count(outcome);
     }
 
     /** Counts on the caller's own stripe where that is possible. */
     public void count(Outcome outcome, Stripes.@Nullable Stripe stripe) {
         if (stripe != null && outcome == Outcome.SUCCEEDED) {
-            stripe.increment(totals.number);
+            stripe.increment(statistics.index);
         } else {
             count(outcome);
         }
     }
 
     public void recordWait(long nanos, int weight) {
-        totals.waits.record(nanos, weight);
+        statistics.waits.record(nanos, weight);
     }
 
     /** A negative weight is that of a run which did not succeed. */
     public void recordRun(long nanos, int weight) {
-        totals.runs.record(nanos, Math.abs(weight));
+        statistics.runs.record(nanos, Math.abs(weight));
         if (weight < 0) {
-            totals.unsuccessfulRuns.record(nanos, -weight);
+            statistics.unsuccessfulRuns.record(nanos, -weight);
         }
     }
 
     /** Reads in the opposite order to {@link #recordRun}, so that no count is negative. */
     public Histogram successfulRunTime() {
-        Histogram unsuccessful = HistogramRecorder.merge(List.of(totals.unsuccessfulRuns));
-        return HistogramRecorder.merge(List.of(totals.runs)).since(unsuccessful);
+        Histogram unsuccessful = HistogramRecorder.merge(List.of(statistics.unsuccessfulRuns));
+        return HistogramRecorder.merge(List.of(statistics.runs)).since(unsuccessful);
     }
 
     /** Call before counting that failure. */
     public void countExpectedFailure() {
-        totals.expectedFailures.increment();
+        statistics.expectedFailures.increment();
     }
 }

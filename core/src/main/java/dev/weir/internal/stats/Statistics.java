@@ -31,10 +31,10 @@ public final class Statistics {
     }
 
     private final String pool;
-    private final Map<String, TaskStatistics> allTotals = new ConcurrentHashMap<>();
+    private final Map<String, TaskStatistics> byName = new ConcurrentHashMap<>();
     private final Map<String, Label> labels = new ConcurrentHashMap<>();
     private final AtomicInteger namesLeft = new AtomicInteger(MAX_NAMES);
-    private final AtomicInteger talliesMade = new AtomicInteger();
+    private final AtomicInteger nextIndex = new AtomicInteger();
     private final AtomicInteger joining = new AtomicInteger();
     private final Stripes stripes = new Stripes(MAX_NAMES + 2);
     private final TaskStatistics unnamed = new TaskStatistics(MAX_NAMES + 1, stripes);
@@ -59,8 +59,8 @@ public final class Statistics {
         var info = new TaskInfo(pool, Text.oneLine(name, LONGEST_NAME));
         Label kept = labels.computeIfAbsent(
                 info.name(),
-                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0 ? new Label(info, totals(key)) : null);
-        return kept != null ? kept : new Label(info, totals(Diagnosis.OTHER_NAMES));
+                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0 ? new Label(info, statisticsOf(key)) : null);
+        return kept != null ? kept : new Label(info, statisticsOf(Diagnosis.OTHER_NAMES));
     }
 
     /** The label of a task that was given no name. */
@@ -83,28 +83,28 @@ public final class Statistics {
         return stripes;
     }
 
-    private TaskStatistics totals(String name) {
-        return allTotals.computeIfAbsent(name, key -> new TaskStatistics(talliesMade.getAndIncrement(), stripes));
+    private TaskStatistics statisticsOf(String name) {
+        return byName.computeIfAbsent(name, key -> new TaskStatistics(nextIndex.getAndIncrement(), stripes));
     }
 
     public Map<Outcome, Long> outcomes() {
         return outcomesOf(
-                Stream.concat(allTotals.values().stream(), Stream.of(unnamed)).toList());
+                Stream.concat(byName.values().stream(), Stream.of(unnamed)).toList());
     }
 
     /** Cheaper than {@link #outcomes}, and without the tasks that could not be named. */
     public long count(Outcome outcome) {
-        return allTotals.values().stream()
-                .mapToLong(totals -> totals.sum(outcome))
+        return byName.values().stream()
+                .mapToLong(tasks -> tasks.sum(outcome))
                 .sum();
     }
 
     /** How many runs of each name have succeeded or failed as expected, and how many have timed out or failed otherwise. */
     public void visitResults(ResultVisitor visitor) {
-        allTotals.forEach((name, totals) -> visitor.visit(
+        byName.forEach((name, tasks) -> visitor.visit(
                 name,
-                totals.sum(Outcome.SUCCEEDED) + totals.expectedFailures.sum(),
-                totals.sum(Outcome.FAILED) + totals.sum(Outcome.TIMED_OUT) - totals.expectedFailures.sum()));
+                tasks.sum(Outcome.SUCCEEDED) + tasks.expectedFailures.sum(),
+                tasks.sum(Outcome.FAILED) + tasks.sum(Outcome.TIMED_OUT) - tasks.expectedFailures.sum()));
     }
 
     /** See {@link #visitResults}. */
@@ -113,27 +113,27 @@ public final class Statistics {
     }
 
     public Histogram waitTime() {
-        return merge(allTotals.values(), totals -> totals.waits);
+        return merge(byName.values(), tasks -> tasks.waits);
     }
 
     public Histogram runTime() {
-        return merge(allTotals.values(), totals -> totals.runs);
+        return merge(byName.values(), tasks -> tasks.runs);
     }
 
     /** Cheaper than {@link #runTime}, for the parts of the pool that keep asking. */
     public RunTotals runTotals() {
-        return allTotals.values().stream().map(totals -> totals.runs.totals()).reduce(RunTotals.NONE, RunTotals::plus);
+        return byName.values().stream().map(tasks -> tasks.runs.totals()).reduce(RunTotals.NONE, RunTotals::plus);
     }
 
     /** The same for the runs that took no longer than this. */
     public RunTotals runTotalsUpTo(long nanos) {
-        return allTotals.values().stream()
-                .map(totals -> totals.runs.totalsUpTo(nanos))
+        return byName.values().stream()
+                .map(tasks -> tasks.runs.totalsUpTo(nanos))
                 .reduce(RunTotals.NONE, RunTotals::plus);
     }
 
     public List<Diagnosis.TaskName> byName() {
-        return allTotals.entrySet().stream()
+        return byName.entrySet().stream()
                 .map(entry -> describe(entry.getKey(), List.of(entry.getValue())))
                 .sorted(Comparator.comparing(
                                 (Diagnosis.TaskName name) -> name.runTime().total())
@@ -143,7 +143,7 @@ public final class Statistics {
 
     private static Diagnosis.TaskName describe(String name, List<TaskStatistics> one) {
         return new TaskNameValues(
-                name, outcomesOf(one), merge(one, totals -> totals.waits), merge(one, totals -> totals.runs));
+                name, outcomesOf(one), merge(one, tasks -> tasks.waits), merge(one, tasks -> tasks.runs));
     }
 
     private static Map<Outcome, Long> outcomesOf(Collection<TaskStatistics> names) {
@@ -151,7 +151,7 @@ public final class Statistics {
         for (Outcome outcome : Outcome.values()) {
             counts.put(
                     outcome,
-                    names.stream().mapToLong(totals -> totals.sum(outcome)).sum());
+                    names.stream().mapToLong(tasks -> tasks.sum(outcome)).sum());
         }
         return counts;
     }

@@ -14,48 +14,48 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Stripes {
 
-    private static final int MOST = 64;
+    private static final int MAX_STRIPES = 64;
 
-    private final int allTotals;
+    private final int taskNames;
     private final AtomicInteger made = new AtomicInteger();
     private final List<Stripe> all = new CopyOnWriteArrayList<>();
     private final Queue<Stripe> spare = new ConcurrentLinkedQueue<>();
 
-    Stripes(int allTotals) {
-        this.allTotals = allTotals;
+    Stripes(int taskNames) {
+        this.taskNames = taskNames;
     }
 
     /** Null if all are in use. The worker then counts on the shared counters. */
     public @Nullable Stripe borrow() {
         Stripe stripe = spare.poll();
-        if (stripe == null && made.get() < MOST && made.incrementAndGet() <= MOST) {
-            stripe = new Stripe(allTotals);
+        if (stripe == null && made.get() < MAX_STRIPES && made.incrementAndGet() <= MAX_STRIPES) {
+            stripe = new Stripe(taskNames);
             all.add(stripe);
         }
         return stripe;
     }
 
-    long sum(int totals) {
+    long sum(int index) {
         long sum = 0;
         for (Stripe stripe : all) {
-            sum += stripe.counts.get(Stripe.PADDING + totals);
+            sum += stripe.counts.get(Stripe.PADDING + index);
         }
         return sum;
     }
 
-    /** One counter for each entry. */
+    /** One counter for each task name. */
     public final class Stripe {
 
         private static final int PADDING = 8;
 
         private final AtomicLongArray counts;
 
-        private Stripe(int allTotals) {
-            counts = new AtomicLongArray(PADDING + allTotals);
+        private Stripe(int taskNames) {
+            counts = new AtomicLongArray(PADDING + taskNames);
         }
 
-        void increment(int totals) {
-            counts.setOpaque(PADDING + totals, counts.getPlain(PADDING + totals) + 1);
+        void increment(int index) {
+            counts.setOpaque(PADDING + index, counts.getPlain(PADDING + index) + 1);
         }
 
         public void giveBack() {

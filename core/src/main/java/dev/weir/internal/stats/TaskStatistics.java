@@ -9,7 +9,8 @@ final class TaskStatistics {
 
     final HistogramRecorder waits = new HistogramRecorder();
     final HistogramRecorder runs = new HistogramRecorder();
-    final int number;
+    /** Which counter of each stripe is this name's. */
+    final int index;
 
     /** Those of the runs that did not succeed. */
     final HistogramRecorder unsuccessfulRuns = new HistogramRecorder();
@@ -19,8 +20,8 @@ final class TaskStatistics {
     private final Counter[] outcomes = new Counter[Outcome.values().length];
     private final Stripes stripes;
 
-    TaskStatistics(int number, Stripes stripes) {
-        this.number = number;
+    TaskStatistics(int index, Stripes stripes) {
+        this.index = index;
         this.stripes = stripes;
         Arrays.setAll(outcomes, ordinal -> new Counter());
     }
@@ -30,6 +31,6 @@ final class TaskStatistics {
     }
 
     long sum(Outcome outcome) {
-        return outcomes[outcome.ordinal()].sum() + (outcome == Outcome.SUCCEEDED ? stripes.sum(number) : 0);
+        return outcomes[outcome.ordinal()].sum() + (outcome == Outcome.SUCCEEDED ? stripes.sum(index) : 0);
     }
 }

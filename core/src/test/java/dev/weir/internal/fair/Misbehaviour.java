@@ -17,7 +17,7 @@ enum Misbehaviour {
     SLOW_FLOOD,
     MANY_CLIENTS,
     BURSTS,
-    HANG_TRICKLES_IN,
+    HANG_GRADUALLY,
     HANG_AT_ONCE,
     HANG_ON_KEYS,
     SOME_TASKS_HANG,
@@ -45,7 +45,7 @@ enum Misbehaviour {
                     default -> work;
                 });
         switch (this) {
-            case HANG_TRICKLES_IN, HANG_AT_ONCE, HANG_ON_KEYS, CHILDREN_HANG -> downstream.takes(HANG);
+            case HANG_GRADUALLY, HANG_AT_ONCE, HANG_ON_KEYS, CHILDREN_HANG -> downstream.takes(HANG);
             case SOME_TASKS_HANG -> downstream.takes(random -> random.nextInt(20) == 0 ? HANG : millis);
             case FLOOD_THAT_HANGS_LATER -> simulation.events.at(from + 2 * SECOND, () -> downstream.takes(HANG));
             default -> {}
@@ -53,7 +53,7 @@ enum Misbehaviour {
         switch (this) {
             case MANY_CLIENTS -> source.closed(draw.count(threads, 10 * threads), from, until);
             case HANG_AT_ONCE -> source.burst(draw.count(threads, 2000), from);
-            case HANG_TRICKLES_IN, HANG_ON_KEYS, CHILDREN_HANG -> source.open(draw.between(10, 200), from, until);
+            case HANG_GRADUALLY, HANG_ON_KEYS, CHILDREN_HANG -> source.open(draw.between(10, 200), from, until);
             case BURSTS -> {
                 for (long time = from; time < until; time += (long) (draw.between(0.5, 4) * SECOND)) {
                     source.burst(draw.count(threads, 500), time);

@@ -62,12 +62,12 @@ class GrantsLincheckTest {
             }
         }
 
-        void waitInQueue(boolean patient) {
+        void waitInQueue(boolean untimed) {
             var call = new Call(null, null, Context.EMPTY, () -> null);
             permits.countWaitingCall(1);
             queue.add(call);
             grants.dispatch();
-            while (patient && !call.isDone()) {
+            while (untimed && !call.isDone()) {
                 call.park(Long.MAX_VALUE);
             }
             Runnable giveBack = call.stopWaiting();

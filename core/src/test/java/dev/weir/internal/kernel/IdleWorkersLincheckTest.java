@@ -80,7 +80,7 @@ class IdleWorkersLincheckTest {
         }
 
         void takeOne() {
-            takeOne(patientSleeper());
+            takeOne(untimedSleeper());
         }
 
         private void takeOne(Sleeper self) {
@@ -95,7 +95,7 @@ class IdleWorkersLincheckTest {
 
         /** A worker that found the queue empty some time ago, and only now goes to sleep. */
         void sleepThenTakeOne() {
-            if (idle.sleep(patientSleeper(), false)) {
+            if (idle.sleep(untimedSleeper(), false)) {
                 idle.stopSearching();
             }
             takeOne();
@@ -119,7 +119,7 @@ class IdleWorkersLincheckTest {
             }
         }
 
-        private static Sleeper patientSleeper() {
+        private static Sleeper untimedSleeper() {
             return new Sleeper(() -> Long.MAX_VALUE);
         }
 

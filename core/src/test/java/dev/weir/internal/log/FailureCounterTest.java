@@ -19,7 +19,7 @@ class FailureCounterTest {
     }
 
     @Test
-    void aTrickleIsAlwaysLoggedInFull() {
+    void aLowRateIsAlwaysLoggedInFull() {
         assertThat(IntStream.range(1, 500).allMatch(second -> run.count(second * SECOND, Map.of())))
                 .isTrue();
     }

@@ -172,15 +172,15 @@ class AdviceTest {
         double[] share = new double[2];
         for (boolean followed : List.of(false, true)) {
             share[followed ? 1 : 0] = Simulation.of(0, followed ? settings.andThen(change) : settings, simulation -> {
-                var watch = new Watch(simulation);
+                var recorder = new FindingRecorder(simulation);
                 DoubleSupplier done = workload.apply(simulation, followed);
                 simulation.runUntil(END + SECOND);
                 if (!followed) {
-                    assertThat(watch.episodes)
+                    assertThat(recorder.episodes)
                             .anyMatch(episode -> episode.first.advice().contains(advice.text));
                     if (EnumSet.of(Advice.RESUME, Advice.ROOM_FOR_TIMERS, Advice.SEND_LESS)
                             .contains(advice)) {
-                        assertThat(watch.only(Kind.SATURATED).last.advice())
+                        assertThat(recorder.only(Kind.SATURATED).last.advice())
                                 .contains(advice.text)
                                 .doesNotContain("max-size");
                     }

@@ -19,10 +19,10 @@ class DrawnFindingsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aHealthyWorkloadRaisesNothing(Healthy workload) {
+    void aHealthyWorkloadRaisesNothing(HealthyWorkload workload) {
         List<String> alarms = Draw.seeds(5)
                 .boxed()
-                .flatMap(seed -> workload.watch(seed).episodes.stream().map(episode -> "seed " + seed + ": " + episode))
+                .flatMap(seed -> workload.run(seed).episodes.stream().map(episode -> "seed " + seed + ": " + episode))
                 .toList();
 
         System.out.printf(
@@ -33,17 +33,17 @@ class DrawnFindingsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aSickWorkloadIsNamedOnceAndInTime(Sick workload) {
+    void aFaultyWorkloadIsNamedOnceAndInTime(FaultyWorkload workload) {
         var toRaise = new LongSummaryStatistics();
         var toClear = new LongSummaryStatistics();
         List<String> misses = new ArrayList<>();
         Draw.seeds(3).forEach(seed -> {
-            Sick.Course course = workload.watch(seed);
-            List<Watch.Episode> episodes = course.watch().episodes;
-            Optional<Watch.Episode> right = course.watch().of(course.kind()).stream()
-                    .filter(episode -> names(episode.first, Sick.CULPRIT) && episode.raisedAt >= Sick.START)
+            FaultyWorkload.Course course = workload.run(seed);
+            List<FindingRecorder.Episode> episodes = course.recorder().episodes;
+            Optional<FindingRecorder.Episode> right = course.recorder().of(course.kind()).stream()
+                    .filter(episode -> names(episode.first, FaultyWorkload.FAULTY_TASK) && episode.raisedAt >= FaultyWorkload.START)
                     .findFirst();
-            long raised = right.map(episode -> episode.raisedAt - Sick.START).orElse(Clock.NEVER);
+            long raised = right.map(episode -> episode.raisedAt - FaultyWorkload.START).orElse(Clock.NEVER);
             long cleared = episodes.stream()
                     .mapToLong(episode -> episode.clearedAt - course.end())
                     .max()

@@ -68,7 +68,7 @@ class FindingsOnThreads {
                 news.add(new News(finding, false, now()));
             }
         });
-        return pool.named(Sick.CULPRIT);
+        return pool.named(FaultyWorkload.FAULTY_TASK);
     }
 
     private static void sleep(long nanos) {
@@ -78,12 +78,12 @@ class FindingsOnThreads {
         }
     }
 
-    private boolean isSick() {
+    private boolean isFaulty() {
         return now() >= START && now() < STOP;
     }
 
-    private void hangWhileSick() {
-        sleep(isSick() ? STOP - now() : 5 * MS);
+    private void hangWhileFaulty() {
+        sleep(isFaulty() ? STOP - now() : 5 * MS);
     }
 
     private void every(long period, Runnable submission) {
@@ -122,30 +122,30 @@ class FindingsOnThreads {
         every(100 * MS, () -> cold.execute(() -> sleep(warmAt - now())));
     }
 
-    private void beginSick() {
+    private void beginFaulty() {
         ManagedExecutor hang = pool("hang", Kind.STALLED, builder -> builder.maxSize(draw.count(2, 12)));
-        every(50 * MS, () -> hang.execute(this::hangWhileSick));
+        every(50 * MS, () -> hang.execute(this::hangWhileFaulty));
 
         ManagedExecutor groups = pool("group", Kind.STUCK, builder -> builder.maxSize(draw.count(8, 24)));
-        every(50 * MS, () -> groups.group("hung").execute(this::hangWhileSick));
+        every(50 * MS, () -> groups.group("hung").execute(this::hangWhileFaulty));
         every(200 * MS, () -> groups.named("other").group("quiet").execute(() -> {}));
 
         ManagedExecutor capped =
-                pool("cap", Kind.STUCK, builder -> builder.maxSize(8).taskMaxActive(Sick.CULPRIT, 2));
-        every(50 * MS, () -> capped.execute(this::hangWhileSick));
+                pool("cap", Kind.STUCK, builder -> builder.maxSize(8).taskMaxActive(FaultyWorkload.FAULTY_TASK, 2));
+        every(50 * MS, () -> capped.execute(this::hangWhileFaulty));
 
         ManagedExecutor keyed = pool("key", Kind.STUCK, builder -> builder.maxSize(8));
-        every(50 * MS, () -> keyed.serial("key").execute(this::hangWhileSick));
+        every(50 * MS, () -> keyed.serial("key").execute(this::hangWhileFaulty));
 
         ManagedExecutor large = pool("large", Kind.STUCK, builder -> builder.maxSize(500));
-        every(100 * MS, () -> large.execute(this::hangWhileSick));
+        every(100 * MS, () -> large.execute(this::hangWhileFaulty));
 
         ManagedExecutor expiry =
                 pool("expiry", Kind.SATURATED, builder -> builder.maxSize(2).queueTimeout(Duration.ofSeconds(1)));
-        every(50 * MS, () -> expiry.execute(() -> sleep(isSick() ? 300 * MS : MS)));
+        every(50 * MS, () -> expiry.execute(() -> sleep(isFaulty() ? 300 * MS : MS)));
 
         ManagedExecutor failing = pool("failing", Kind.FAILING, builder -> builder.maxSize(2));
-        every(100 * MS, () -> failing.execute(() -> Integer.parseInt(isSick() ? "x" : "1")));
+        every(100 * MS, () -> failing.execute(() -> Integer.parseInt(isFaulty() ? "x" : "1")));
 
         var jobs = (ManagedScheduledExecutor) pool(
                 "jobs",
@@ -153,7 +153,7 @@ class FindingsOnThreads {
                 builder -> builder.type(PoolType.SCHEDULED).maxSize(1));
         jobs.named("poll").scheduleAtFixedRate(() -> {}, 0, 200, TimeUnit.MILLISECONDS);
         jobs.scheduleWithFixedDelay(
-                () -> sleep(isSick() ? Math.min(4 * SECOND, STOP - now()) : 0), START, SECOND, TimeUnit.NANOSECONDS);
+                () -> sleep(isFaulty() ? Math.min(4 * SECOND, STOP - now()) : 0), START, SECOND, TimeUnit.NANOSECONDS);
     }
 
     @Test
@@ -161,7 +161,7 @@ class FindingsOnThreads {
     void eachWorkloadIsClassifiedAsOnTheSimulator() {
         try {
             beginHealthy();
-            beginSick();
+            beginFaulty();
             sleep(END - now());
         } finally {
             users.shutdownNow();
@@ -184,7 +184,7 @@ class FindingsOnThreads {
                     .filter(one -> one.finding.kind() == each.expected)
                     .toList();
             assertThat(news).extracting(News::raised).containsExactly(true, false);
-            assertThat(DrawnFindingsTest.names(news.get(0).finding, Sick.CULPRIT))
+            assertThat(DrawnFindingsTest.names(news.get(0).finding, FaultyWorkload.FAULTY_TASK))
                     .isTrue();
             assertThat(news.get(0).time).isBetween(START, START + 10 * SECOND);
             assertThat(news.get(1).time).isBetween(STOP, STOP + 15 * SECOND);

@@ -58,14 +58,14 @@ class IncidentTest {
     }
 
     private static Detector stall(ManagedExecutor pool) {
-        return detector(pool, (view, samples) -> new StallDetector(view, samples, new Victims(view, visitor -> {})));
+        return detector(pool, (view, samples) -> new StallDetector(view, samples, new Impact(view, visitor -> {})));
     }
 
     private static Detector stuck(ManagedExecutor pool) {
         return detector(
                 pool,
                 (view, samples) -> new StuckDetector(
-                        view, samples, new Victims(view, visitor -> {}), (StallDetector) stall(pool)));
+                        view, samples, new Impact(view, visitor -> {}), (StallDetector) stall(pool)));
     }
 
     @Test

@@ -33,7 +33,7 @@ class SimulatedIncidentTest {
     @Test
     void aFirstRunHasThirtySecondsAndAKnownOneFive() {
         Function<Integer, Long> stalledAfter =
-                earlierRuns -> Watch.of(0, builder -> builder.maxSize(2), 60 * SECOND, simulation -> {
+                earlierRuns -> FindingRecorder.of(0, builder -> builder.maxSize(2), 60 * SECOND, simulation -> {
                                     source(simulation, "partition", 10).burst(earlierRuns, 0);
                                     source(simulation, "partition", HANG).burst(4, SECOND);
                                 })
@@ -47,34 +47,34 @@ class SimulatedIncidentTest {
 
     @Test
     void longTasksAreOverdueOnlyAtThreeTimesTheirUsual() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(20), 400 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(20), 400 * SECOND, simulation -> {
             source(simulation, "export", 60_000).burst(20, 0);
             source(simulation, "export", HANG).burst(21, 100 * SECOND);
         });
 
-        assertThat(watch.only(Kind.STALLED).raisedAt).isBetween(270 * SECOND, 300 * SECOND);
+        assertThat(recorder.only(Kind.STALLED).raisedAt).isBetween(270 * SECOND, 300 * SECOND);
     }
 
     @Test
     void tasksThatAllBecomeSlowAreOneStall() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(4), 300 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(4), 300 * SECOND, simulation -> {
             source(simulation, "query", 1).closed(1, 0, 10 * SECOND);
             source(simulation, "query", 20_000).closed(8, 11 * SECOND, 300 * SECOND);
         });
 
-        watch.only(Kind.STALLED);
-        watch.only(Kind.STUCK);
+        recorder.only(Kind.STALLED);
+        recorder.only(Kind.STUCK);
     }
 
     @Test
     void mostThreadsStuckAreNamedOnceTheRestCannotKeepUp() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(8), 60 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(8), 60 * SECOND, simulation -> {
             source(simulation, "stock", 10).burst(20, 0);
             source(simulation, "stock", HANG).burst(7, SECOND);
             source(simulation, "page", 100).open(2, 0, 30 * SECOND).open(20, 30 * SECOND, 60 * SECOND);
         });
 
-        Watch.Episode stuck = watch.only(Kind.STUCK);
+        FindingRecorder.Episode stuck = recorder.only(Kind.STUCK);
         assertThat(stuck.raisedAt).isBetween(30 * SECOND, 35 * SECOND);
         assertThat(stuck.first.evidence()).startsWith("7 of 8 workers").contains("7 of them in 'stock'");
     }
@@ -83,29 +83,29 @@ class SimulatedIncidentTest {
     void tasksThatExpireNowAndThenAreOneFindingWhoseCountGoesOn() {
         Consumer<PoolBuilder> settings = builder -> builder.maxSize(2).queueTimeout(Duration.ofMillis(500));
         Source[] source = {null};
-        Watch watch = Watch.of(0, settings, 200 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, settings, 200 * SECOND, simulation -> {
             Downstream downstream = simulation.downstream(0).takes(random -> random.nextInt(10) == 0 ? 2000 : 10);
             source[0] = simulation.source(Work.on(simulation.pool, downstream)).open(12, 0, 180 * SECOND);
         });
 
         long lost = source[0].count(Result.EXPIRED) + source[0].count(Result.REFUSED);
         assertThat(source[0].count(Result.EXPIRED)).isGreaterThan(100);
-        assertThat(watch.only(Kind.SATURATED).last.evidence()).contains(": " + lost + " so far");
+        assertThat(recorder.only(Kind.SATURATED).last.evidence()).contains(": " + lost + " so far");
     }
 
     @Test
     void aCauseThatReturnsEveryMinuteEndsUpAsOneFinding() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(2).queueCapacity(2), 1500 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(2).queueCapacity(2), 1500 * SECOND, simulation -> {
             Source source = source(simulation, "mail", 10);
             IntStream.range(0, 20).forEach(minute -> source.burst(10, minute * SECOND * 60));
         });
 
-        assertThat(watch.of(Kind.SATURATED)).hasSize(3).allMatch(episode -> episode.clearedAt < 1300 * SECOND);
+        assertThat(recorder.of(Kind.SATURATED)).hasSize(3).allMatch(episode -> episode.clearedAt < 1300 * SECOND);
     }
 
     @Test
     void aJobThatKeepsStartingLateIsNamedWithTheOneInItsWay() {
-        Watch watch = Watch.of(0, builder -> builder.type(PoolType.SCHEDULED).maxSize(1), 600 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.type(PoolType.SCHEDULED).maxSize(1), 600 * SECOND, simulation -> {
             Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
             Periodic.every(
                     60 * SECOND,
@@ -115,42 +115,42 @@ class SimulatedIncidentTest {
                             simulation.downstream(0).takes(any -> 4000)));
         });
 
-        assertThat(watch.episodes).hasSize(1);
-        assertThat(watch.only(Kind.BACKLOG).first.evidence()).contains("'poll' keeps starting late", "behind 'report'");
+        assertThat(recorder.episodes).hasSize(1);
+        assertThat(recorder.only(Kind.BACKLOG).first.evidence()).contains("'poll' keeps starting late", "behind 'report'");
     }
 
     @Test
     void aNewCulpritBeginsANewPeriodAndTheFindingStays() {
         Simulation.of(0, builder -> builder.maxSize(10).queueCapacity(5), simulation -> {
-            var watch = new Watch(simulation);
+            var recorder = new FindingRecorder(simulation);
             source(simulation, "price", 100).open(300, 0, 20 * SECOND);
             source(simulation, "stock", 100).open(300, 20 * SECOND, 40 * SECOND);
             simulation.runUntil(39 * SECOND);
 
-            Watch.Episode saturated = watch.only(Kind.SATURATED);
+            FindingRecorder.Episode saturated = recorder.only(Kind.SATURATED);
             assertThat(saturated.last.evidence()).endsWith("Task 'stock' holds 10 of 10 threads.");
             assertThat(saturated.last.since()).isNotEqualTo(saturated.first.since());
             assertThat(simulation.pool.diagnose().saturations())
                     .extracting(period -> period.running().get(0).name() + (period.end() == null ? ", until now" : ""))
                     .containsExactly("stock, until now", "price");
-            return watch;
+            return recorder;
         });
     }
 
     @Test
     void aHolderIsMeasuredAgainstTheWholePool() {
-        Watch watch = Watch.of(
+        FindingRecorder recorder = FindingRecorder.of(
                 0,
                 builder -> builder.maxSize(10).queueCapacity(5).taskMaxActive("export", 5),
                 5 * SECOND,
                 simulation -> source(simulation, "export", 1000).open(50, 0, 5 * SECOND));
 
-        assertThat(watch.only(Kind.SATURATED).last.evidence()).endsWith("Task 'export' holds 5 of 10 threads.");
+        assertThat(recorder.only(Kind.SATURATED).last.evidence()).endsWith("Task 'export' holds 5 of 10 threads.");
     }
 
     @Test
     void aTenantIsNamedOnlyIfItsKeyIsReported() {
-        Function<List<String>, String> evidence = keys -> Watch.of(
+        Function<List<String>, String> evidence = keys -> FindingRecorder.of(
                         0,
                         builder -> builder.maxSize(8).queueCapacity(20).fairBy("mdc:tenant"),
                         5 * SECOND,
@@ -184,23 +184,23 @@ class SimulatedIncidentTest {
 
     @Test
     void anIdleHourAfterABurstDoesNotDelayAStall() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(2), 3630 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(2), 3630 * SECOND, simulation -> {
             source(simulation, "query", 10).burst(20, 0);
             source(simulation, "other", 700).burst(3, SECOND);
             source(simulation, "query", HANG).burst(4, 3600 * SECOND);
         });
 
-        assertThat(watch.only(Kind.STALLED).raisedAt).isLessThan(3610 * SECOND);
+        assertThat(recorder.only(Kind.STALLED).raisedAt).isLessThan(3610 * SECOND);
     }
 
     @Test
     void aLongHangThatRecoveredDoesNotHideTheNext() {
-        Watch watch = Watch.of(0, builder -> builder.maxSize(2), 1000 * SECOND, simulation -> {
+        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(2), 1000 * SECOND, simulation -> {
             source(simulation, "query", 10).burst(50, 0);
             source(simulation, "query", 600_000).burst(2, SECOND);
             source(simulation, "query", HANG).burst(4, 900 * SECOND);
         });
 
-        assertThat(watch.only(Kind.STALLED).raisedAt).isLessThan(935 * SECOND);
+        assertThat(recorder.only(Kind.STALLED).raisedAt).isLessThan(935 * SECOND);
     }
 }

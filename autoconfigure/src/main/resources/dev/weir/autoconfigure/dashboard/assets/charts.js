@@ -89,7 +89,7 @@ function chart({id, title, format, steps, series, applies = () => true}) {
     backToFront.forEach(({offScale}, i) => {
       plot.series[i + 1].auto = !offScale?.(pool);
     });
-    // What is rare gets no line until it happens, so that a calm pool shows no warning colour.
+    // What is rare gets no line until it happens, so that a healthy pool shows no warning colour.
     const column = ({value, rare}) => samples.map(rare && !samples.some(value) ? () => null : sample => value(sample) ?? null);
     plot.setData([samples.map(sample => sample.at), ...backToFront.map(column)]);
   };

@@ -38,7 +38,7 @@ function finding(found) {
     el('p', `${found.evidence} `, el('strong', found.advice)),
     found.running.length + found.queued.length > 0 && el('details',
       el('summary', 'Tasks involved'),
-      found.queued.length > 0 && el('p', 'Queued: ', tally(found.queued)),
+      found.queued.length > 0 && el('p', 'Queued: ', nameCounts(found.queued)),
       found.running.map(task => withStack(task.id ?? `${task.thread} ${task.name}`, task.stack,
         el('code', task.name),
         el('span.note', ` on ${task.thread} for ${duration(task.ageMs)}`),
@@ -92,8 +92,8 @@ function saturation({start, end, turnedAway, running, queued}) {
     el('span.note.aside', `${count(turnedAway)} turned away`),
     el('strong', time(start)),
     end ? ` for ${duration(new Date(end) - new Date(start))}` : ' until now',
-    running.length > 0 && el('span.message', 'Running: ', tally(running)),
-    queued.length > 0 && el('span.message', 'Queued: ', tally(queued)));
+    running.length > 0 && el('span.message', 'Running: ', nameCounts(running)),
+    queued.length > 0 && el('span.message', 'Queued: ', nameCounts(queued)));
 }
 
 function decisions({settings, diagnosis: {decisions: made = []}}) {
@@ -116,4 +116,4 @@ function load({settings, diagnosis: {sizing}}) {
       : 'More threads help only if run time stays the same. With adaptive: true, the pool finds that out.')]);
 }
 
-const tally = names => names.map(({name, count: tasks}, i) => [i > 0 && ', ', `${count(tasks)} `, el('code', name)]);
+const nameCounts = names => names.map(({name, count: tasks}, i) => [i > 0 && ', ', `${count(tasks)} `, el('code', name)]);

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs a simulated pool's monitor on that pool's timer, and records each finding. */
-final class Watch {
+final class FindingRecorder {
 
     /** One finding, from when it was raised. */
     static final class Episode {
@@ -41,7 +41,7 @@ final class Watch {
 
     private final Map<Kind, Episode> standing = new EnumMap<>(Kind.class);
 
-    Watch(Simulation simulation) {
+    FindingRecorder(Simulation simulation) {
         HealthMonitor monitor = Internals.monitorOf(simulation.pool);
         new SimulatedWorkers(Internals.kernelOf(simulation.pool))
                 .timer()
@@ -67,12 +67,12 @@ final class Watch {
     }
 
     /** Runs a scenario on a new pool until this time. */
-    static Watch of(long seed, Consumer<PoolBuilder> settings, long until, Consumer<Simulation> scenario) {
+    static FindingRecorder of(long seed, Consumer<PoolBuilder> settings, long until, Consumer<Simulation> scenario) {
         return Simulation.of(seed, settings, simulation -> {
-            var watch = new Watch(simulation);
+            var recorder = new FindingRecorder(simulation);
             scenario.accept(simulation);
             simulation.runUntil(until);
-            return watch;
+            return recorder;
         });
     }
 

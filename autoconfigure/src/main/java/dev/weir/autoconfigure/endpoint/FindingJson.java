@@ -5,22 +5,22 @@ import dev.weir.PoolSetting;
 import java.util.List;
 
 /** A {@link Finding} as JSON. */
-record FindingView(
+record FindingJson(
         String kind,
         String since,
         String evidence,
         String advice,
-        List<TaskView> running,
+        List<TaskJson> running,
         List<Finding.NameCount> queued) {
 
-    static FindingView of(Finding finding, Privacy privacy) {
-        return new FindingView(
+    static FindingJson of(Finding finding, Privacy privacy) {
+        return new FindingJson(
                 PoolSetting.spell(finding.kind()),
                 Json.time(finding.since()),
                 finding.evidence(),
                 privacy.advice(finding.advice()),
                 finding.running().stream()
-                        .map(task -> TaskView.of(task, privacy))
+                        .map(task -> TaskJson.of(task, privacy))
                         .toList(),
                 finding.queued());
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Diagnosis} as JSON. */
-record DiagnosisView(
+record DiagnosisJson(
         List<TaskName> taskNames,
         List<Failure> failures,
         List<Saturation> saturations,
@@ -16,8 +16,8 @@ record DiagnosisView(
         List<Group> groups,
         List<Decision> decisions) {
 
-    static DiagnosisView of(Diagnosis diagnosis, Privacy privacy) {
-        return new DiagnosisView(
+    static DiagnosisJson of(Diagnosis diagnosis, Privacy privacy) {
+        return new DiagnosisJson(
                 diagnosis.taskNames().stream().map(TaskName::of).toList(),
                 diagnosis.failures().stream()
                         .map(group -> Failure.of(group, privacy))
@@ -72,14 +72,14 @@ record DiagnosisView(
         }
     }
 
-    record TaskName(String name, Map<String, Long> tasks, TimeView waitTime, TimeView runTime) {
+    record TaskName(String name, Map<String, Long> tasks, TimeJson waitTime, TimeJson runTime) {
 
         static TaskName of(Diagnosis.TaskName tasks) {
             return new TaskName(
                     tasks.name(),
                     Json.outcomes(tasks.outcomes()),
-                    TimeView.of(tasks.waitTime(), false),
-                    TimeView.of(tasks.runTime(), false));
+                    TimeJson.of(tasks.waitTime(), false),
+                    TimeJson.of(tasks.runTime(), false));
         }
     }
 

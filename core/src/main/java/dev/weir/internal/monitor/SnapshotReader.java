@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /** Puts a pool's numbers together. */
-public record Snapshots(PoolView view, HealthMonitor monitor, LongSupplier callerRuns, LongSupplier rescued) {
+public record SnapshotReader(PoolView view, HealthMonitor monitor, LongSupplier callerRuns, LongSupplier rescued) {
 
     public PoolSnapshot take() {
         Statistics statistics = view.pool().statistics();

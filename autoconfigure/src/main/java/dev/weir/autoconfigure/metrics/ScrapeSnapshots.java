@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Where meters get a pool's numbers. Within one scrape all of a pool's meters share a snapshot, which is cheaper and
  * makes them agree. At any other time each reading takes its own, so none is stale.
  */
-final class Snapshots {
+final class ScrapeSnapshots {
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application, and set only during a scrape.
     private final ThreadLocal<@Nullable Map<ManagedExecutor, PoolSnapshot>> shared = new ThreadLocal<>();

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Workloads in which nothing is wrong. No first run takes over 30 seconds while others wait. */
-enum Healthy {
+enum HealthyWorkload {
     BATCH,
     BATCH_AFTER_QUICK_TASKS,
     BATCH_UNDER_A_CAP,
@@ -32,7 +32,7 @@ enum Healthy {
 
     private static final long END = 90 * SECOND;
 
-    Watch watch(long seed) {
+    FindingRecorder run(long seed) {
         var draw = new Draw(seed);
         int threads = draw.count(this == BATCH || this == BATCH_AFTER_QUICK_TASKS || this == CONSUMERS ? 1 : 8, 32);
         Consumer<PoolBuilder> settings = builder -> {
@@ -43,7 +43,7 @@ enum Healthy {
                 builder.type(PoolType.SCHEDULED).maxSize(draw.count(1, 2));
             }
         };
-        return Watch.of(seed, settings, END, simulation -> begin(simulation, draw, threads));
+        return FindingRecorder.of(seed, settings, END, simulation -> begin(simulation, draw, threads));
     }
 
     private void begin(Simulation simulation, Draw draw, int threads) {

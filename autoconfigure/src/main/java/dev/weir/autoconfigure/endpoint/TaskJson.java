@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** A running task as JSON. */
-record TaskView(
+record TaskJson(
         @Nullable String id,
         String name,
         String thread,
@@ -17,8 +17,8 @@ record TaskView(
         @Nullable List<String> stack)
         implements OperationResponseBody {
 
-    static TaskView of(Finding.RunningTask task, Privacy privacy) {
-        return new TaskView(
+    static TaskJson of(Finding.RunningTask task, Privacy privacy) {
+        return new TaskJson(
                 task.id(),
                 task.name(),
                 task.thread(),

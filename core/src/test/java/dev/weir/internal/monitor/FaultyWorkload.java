@@ -16,8 +16,8 @@ import dev.weir.internal.simulation.Work;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Workloads in which tasks named {@value #CULPRIT} go wrong from {@link #START} until {@link #STOP}. */
-enum Sick {
+/** Workloads in which tasks named {@value #FAULTY_TASK} go wrong from {@link #START} until {@link #STOP}. */
+enum FaultyWorkload {
     HANG(Kind.STALLED),
     HANG_WITH_A_QUEUE_TIMEOUT(Kind.STALLED),
     HANG_IN_A_GROUP(Kind.STUCK),
@@ -30,20 +30,20 @@ enum Sick {
     FAILURES(Kind.FAILING),
     LATE_JOB(Kind.BACKLOG);
 
-    static final String CULPRIT = "culprit";
+    static final String FAULTY_TASK = "culprit";
     static final long START = 20 * SECOND;
     static final long STOP = 55 * SECOND;
 
     private final Kind kind;
 
-    Sick(Kind kind) {
+    FaultyWorkload(Kind kind) {
         this.kind = kind;
     }
 
     /** @param end when the cause had stopped, and the tasks that it held up had ended */
-    record Course(Watch watch, Kind kind, long end) {}
+    record Course(FindingRecorder recorder, Kind kind, long end) {}
 
-    Course watch(long seed) {
+    Course run(long seed) {
         var draw = new Draw(seed);
         // Failing takes about a dozen runs, which a smaller pool does not have in ten seconds.
         int threads =
@@ -54,19 +54,19 @@ enum Sick {
             switch (this) {
                 case HANG_WITH_A_QUEUE_TIMEOUT, OVERLOAD_WITH_A_QUEUE_TIMEOUT ->
                     builder.queueTimeout(Duration.ofMillis(draw.count(1000, 2000)));
-                case HANG_UNDER_A_CAP -> builder.taskMaxActive(CULPRIT, draw.count(1, threads / 2));
+                case HANG_UNDER_A_CAP -> builder.taskMaxActive(FAULTY_TASK, draw.count(1, threads / 2));
                 case LATE_JOB -> builder.type(PoolType.SCHEDULED).maxSize(1);
                 default -> {}
             }
         };
         return Simulation.of(seed, settings, simulation -> {
-            var watch = new Watch(simulation);
+            var recorder = new FindingRecorder(simulation);
             Source source = begin(simulation, draw, threads * 1000 / millis, millis);
             simulation.runUntil(START + 3 * SECOND);
             // A group of quick tasks that is alone in a small pool may have every thread when it hangs.
             boolean tookAll = this == HANG_IN_A_GROUP
                     && simulation.pool.runningTasks(threads, false).stream()
-                                    .filter(task -> task.name().equals(CULPRIT))
+                                    .filter(task -> task.name().equals(FAULTY_TASK))
                                     .count()
                             == threads;
             simulation.runUntil(STOP + 80 * SECOND);
@@ -74,13 +74,13 @@ enum Sick {
                     .filter(request -> request.ended - request.sent > SECOND)
                     .mapToLong(request -> request.ended)
                     .reduce(STOP, Math::max);
-            return new Course(watch, tookAll ? Kind.STALLED : kind, end);
+            return new Course(recorder, tookAll ? Kind.STALLED : kind, end);
         });
     }
 
     /** The capacity is in tasks a second. */
     private Source begin(Simulation simulation, Draw draw, double capacity, double millis) {
-        ManagedExecutor named = simulation.pool.named(CULPRIT);
+        ManagedExecutor named = simulation.pool.named(FAULTY_TASK);
         Downstream downstream = simulation.downstream(millis);
         Source source = simulation.source(Work.on(
                 this == HANG_IN_A_GROUP ? named.group("tenant") : this == HANG_ON_A_KEY ? named.serial("key") : named,

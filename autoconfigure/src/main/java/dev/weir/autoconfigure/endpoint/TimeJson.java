@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param buckets those that are not empty; the difference of two readings gives the percentiles in between, so the
  *     server keeps nothing for any reader
  */
-record TimeView(
+record TimeJson(
         long count,
         double meanMs,
         double p50Ms,
@@ -34,8 +34,8 @@ record TimeView(
 
     record Bucket(double fromMs, double toMs, long count) {}
 
-    static TimeView of(Histogram times, boolean withBuckets) {
-        return new TimeView(
+    static TimeJson of(Histogram times, boolean withBuckets) {
+        return new TimeJson(
                 times.count(),
                 Json.millis(times.mean()),
                 Json.millis(times.percentile(0.5)),

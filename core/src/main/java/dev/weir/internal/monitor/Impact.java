@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Who suffers from what a pool does: the tasks that it loses or keeps waiting, and the callers that wait for its runs. */
-final class Victims {
+/** What a pool's trouble affects: the tasks that it loses or keeps waiting, and the callers that wait for its runs. */
+final class Impact {
 
     /** A task that has waited less is not being kept waiting. */
     static final long LONG_WAIT = TimeUnit.SECONDS.toNanos(1);
@@ -37,7 +37,7 @@ final class Victims {
     private Map<RunId, Long> awaitedSince = Map.of();
     private long lostAt = -LATELY;
 
-    Victims(PoolView view, Backlog keyed) {
+    Impact(PoolView view, Backlog keyed) {
         this.view = view;
         this.keyed = keyed;
     }
@@ -86,7 +86,7 @@ final class Victims {
 
     /**
      * The overdue runs that keep tasks waiting. A task waits behind its key's run, the runs under its cap, the runs of its
-     * group, or else all runs. They are to blame if more than half of them are overdue.
+     * group, or else all runs. They are the cause if more than half of them are overdue.
      */
     Set<Run> blockers(List<Run> runs, long now) {
         Map<WorkerContext, Run> byWorker = runs.stream().collect(Collectors.toMap(Run::worker, run -> run));

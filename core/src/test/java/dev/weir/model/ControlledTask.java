@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** A real task that runs until it is told how to end, and notes what happens to it. */
-final class Puppet implements Runnable {
+final class ControlledTask implements Runnable {
 
     private final Thread submitter = Thread.currentThread();
     private final CountDownLatch told = new CountDownLatch(1);
@@ -98,7 +98,7 @@ final class Puppet implements Runnable {
         }
     }
 
-    private Puppet call() {
+    private ControlledTask call() {
         run();
         return this;
     }

@@ -16,7 +16,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * @param configuredTaskRules the same for its configured value, if that is overridden
  * @param properties for a pool that Boot builds, the property that configures each setting
  */
-record PoolView(
+record PoolJson(
         String name,
         String type,
         String state,
@@ -31,10 +31,10 @@ record PoolView(
         Threads threads,
         Queue queue,
         Map<String, Long> tasks,
-        @Nullable TimeView waitTime,
-        @Nullable TimeView runTime,
-        List<FindingView> findings,
-        @Nullable DiagnosisView diagnosis)
+        @Nullable TimeJson waitTime,
+        @Nullable TimeJson runTime,
+        List<FindingJson> findings,
+        @Nullable DiagnosisJson diagnosis)
         implements OperationResponseBody {
 
     record Threads(
