@@ -36,9 +36,6 @@ final class FairScheduler {
     /** What the priority class that was last served had used. */
     private double virtualTime;
 
-    /** Whether the last choice was an exemption. */
-    private boolean choseExempt;
-
     /** Applies to the tasks that are queued or running too. Deferred ones move when they are queued. */
     void setRules(ShareRules rules, long now) {
         List<Entry> entries = Stream.concat(running.stream(), queued.stream()).toList();
@@ -82,10 +79,10 @@ final class FairScheduler {
         classOf(entry).enqueue(entry, now);
     }
 
-    /** Moves a queued task to a greater depth, and tells whether it was queued. */
-    boolean deepen(Entry entry, int depth, long now) {
+    /** Moves a task to a greater depth, if it is still queued. */
+    void deepen(Entry entry, int depth, long now) {
         if (entry.state != State.QUEUED) {
-            return false;
+            return;
         }
         PriorityClass priorityClass = classOf(entry);
         FlowQueue deeper = priorityClass.hold(entry.queue.flow.group, entry.queue.cap, depth);
@@ -95,50 +92,58 @@ final class FairScheduler {
         entry.depth = depth;
         entry.queue = deeper;
         priorityClass.enqueue(entry, now);
-        return true;
     }
 
-    /** Forgets a task that got no slot, and tells whether its flow has others. */
-    boolean noteRefusal(Entry entry, long now) {
+    /** Forgets a task that got no slot. Its flow counts the refusal, if it has other tasks. */
+    void noteRefusal(Entry entry, long now) {
         remove(entry, now);
         Flow flow = flows.flowOf(entry);
         if (flow != null) {
             flow.rejected++;
         }
-        return flow != null;
     }
 
     // Choosing.
 
+    /** Allocates nothing, so it is safe while the heap is full. */
     boolean hasReady(long now) {
-        return choose(now) != null;
+        return peek(now) != null;
     }
 
     /** The task that {@link #poll} would start. */
     @Nullable
     Entry peek(long now) {
-        FlowQueue queue = choose(now);
-        return queue == null ? null : queue.entries.element();
+        FlowQueue inTurn = findInTurn(now);
+        FlowQueue allowed = findAllowed(inTurn, now);
+        FlowQueue exempt = findExempt(inTurn, allowed != null, now);
+        return first(exempt != null ? exempt : allowed);
     }
 
     /** Starts the task that should have the next thread, or returns null. */
     @Nullable
     Entry poll(long now) {
-        FlowQueue queue = choose(now);
-        if (queue == null) {
+        FlowQueue inTurn = findInTurn(now);
+        FlowQueue allowed = findAllowed(inTurn, now);
+        FlowQueue exempt = findExempt(inTurn, allowed != null, now);
+        Entry entry = first(exempt != null ? exempt : allowed);
+        if (entry == null) {
             return null;
         }
-        Entry entry = queue.entries.element();
-        entry.exempt = choseExempt;
+        entry.exempt = exempt != null;
         if (!entry.exempt) {
             virtualTime = Math.max(virtualTime, classOf(entry).used(now));
-            classOf(entry).noteTurn(queue.flow, now);
+            classOf(entry).noteTurn(entry.queue.flow, now);
         }
         start(entry, now, now);
         return entry;
     }
 
-    private @Nullable FlowQueue choose(long now) {
+    private static @Nullable Entry first(@Nullable FlowQueue queue) {
+        return queue == null ? null : queue.entries.element();
+    }
+
+    /** Rules 1 and 2. */
+    private @Nullable FlowQueue findInTurn(long now) {
         PriorityClass least = null;
         FlowQueue inTurn = null;
         for (PriorityClass priorityClass : flows.classes) {
@@ -148,14 +153,14 @@ final class FairScheduler {
                 inTurn = next != null ? next : inTurn;
             }
         }
-        FlowQueue allowed = inTurn != null && threshold.allows(inTurn.flow, now) ? inTurn : null;
-        if (allowed == null && least != null) {
-            allowed = findBehindLongTasks(least, now);
-        }
-        FlowQueue exempt =
-                queuedDescendants == 0 ? null : findExempt(inTurn == null ? null : inTurn.flow, allowed != null, now);
-        choseExempt = exempt != null;
-        return choseExempt ? exempt : allowed;
+        return inTurn;
+    }
+
+    /** Rule 3. */
+    private @Nullable FlowQueue findAllowed(@Nullable FlowQueue inTurn, long now) {
+        return inTurn == null || threshold.allows(inTurn.flow, now)
+                ? inTurn
+                : findBehindLongTasks(flows.classOf(inTurn.flow.priority), now);
     }
 
     /**
@@ -178,7 +183,11 @@ final class FairScheduler {
      * An exempt task takes a thread that would stay free. It goes ahead of another flow's turn only if its own flow has stalled:
      * parents that wait are charged for their threads, so that flow's turn might never come.
      */
-    private @Nullable FlowQueue findExempt(@Nullable Flow inTurn, boolean threadIsWanted, long now) {
+    private @Nullable FlowQueue findExempt(@Nullable FlowQueue queueInTurn, boolean threadIsWanted, long now) {
+        if (queuedDescendants == 0) {
+            return null;
+        }
+        Flow inTurn = queueInTurn == null ? null : queueInTurn.flow;
         for (PriorityClass priorityClass : flows.classes) {
             for (Flow flow = priorityClass.busyAndWaiting.first(); flow != null; flow = flow.waitingNode.following()) {
                 if (!threadIsWanted || (flow != inTurn && now - flow.changedAt() > Flow.QUICK)) {

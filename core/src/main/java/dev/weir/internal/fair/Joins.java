@@ -40,7 +40,8 @@ final class Joins {
                     && deepest.depth <= flow.deepestExempt()
                     && scheduler.flows.threshold.canSpareThread(now)) {
                 Entry newest = flow.newestEntry();
-                newest.guessed = scheduler.deepen(newest, flow.deepestExempt() + 1, now);
+                scheduler.deepen(newest, flow.deepestExempt() + 1, now);
+                newest.guessed = true;
             }
         }
     }

@@ -36,7 +36,7 @@ public final class SharingPolicy implements AdmissionPolicy {
             return refusal;
         } finally {
             if (refusal != null && !task.wasAdmitted()) {
-                queue.locked(now -> queue.scheduler.noteRefusal(tracked, now));
+                queue.runLocked(now -> queue.scheduler.noteRefusal(tracked, now));
             }
         }
     }

@@ -139,6 +139,17 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         }
     }
 
+    /** The same as {@link #locked}, for an action that has no result. */
+    void runLocked(LongConsumer action) {
+        long now = lock();
+        try {
+            catchUp(now);
+            action.accept(now);
+        } finally {
+            unlock(now);
+        }
+    }
+
     void leave(TrackedTask tracked, boolean hasRun) {
         long now = lock();
         try {
@@ -292,13 +303,12 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     public long run(long time) {
         if (sharing && time >= lastLook + (heldBack > 0 ? TIME_TO_PARK : Limits.TICK)) {
             lastLook = time;
-            locked(now -> {
+            runLocked(now -> {
                 untracked.adopt(view, now);
                 Joins.lookFor(scheduler, now);
                 for (PriorityClass priorityClass : scheduler.flows.classes) {
                     priorityClass.shrink();
                 }
-                return now;
             });
         }
         return Clock.NEVER; // The timer ticks anyway while the pool holds a task that is not deferred.

@@ -116,7 +116,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     public void awaited() {
         int depthOfWaiter = Math.max(1, Scope.current().depth());
         if (depth < depthOfWaiter) {
-            sharing.locked(now -> sharing.scheduler.deepen(this, depthOfWaiter, now));
+            sharing.runLocked(now -> sharing.scheduler.deepen(this, depthOfWaiter, now));
         }
     }
 
