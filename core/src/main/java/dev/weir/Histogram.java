@@ -1,6 +1,7 @@
 package dev.weir;
 
 import java.time.Duration;
+import java.util.List;
 
 /**
  * An immutable distribution of durations. Its buckets are at most a fifth wide, and 1, 2.5 and 5 times each power of
@@ -15,6 +16,9 @@ public interface Histogram {
 
     /** {@return the sum of all the durations} */
     Duration total();
+
+    /** {@return the buckets' inclusive upper bounds, in ascending order; the same for every histogram} */
+    List<Duration> bounds();
 
     /**
      * Counts the short durations.

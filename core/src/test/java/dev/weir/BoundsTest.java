@@ -5,7 +5,7 @@ import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.snapshot.ThreadValues;
+import dev.weir.internal.snapshot.SnapshotValues.ThreadValues;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.lang.ref.WeakReference;

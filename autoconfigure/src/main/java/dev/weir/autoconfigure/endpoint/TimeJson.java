@@ -4,7 +4,6 @@ import dev.weir.Histogram;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +19,6 @@ record TimeJson(
         double p90Ms,
         double p99Ms,
         @Nullable List<Bucket> buckets) {
-
-    private static final long[] STEPS = {
-        100, 120, 140, 160, 180, 200, 225, 250, 300, 350, 400, 450, 500, 600, 700, 800, 900
-    };
-
-    /** From a microsecond to 9000 seconds, in steps as fine as the histogram's own. */
-    private static final List<Duration> BOUNDS = LongStream.iterate(10, unit -> unit * 10)
-            .limit(10)
-            .flatMap(unit -> LongStream.of(STEPS).map(step -> step * unit))
-            .mapToObj(Duration::ofNanos)
-            .toList();
 
     record Bucket(double fromMs, double toMs, long count) {}
 
@@ -48,7 +36,7 @@ record TimeJson(
         List<Bucket> buckets = new ArrayList<>();
         Duration from = Duration.ZERO;
         long below = 0;
-        for (Duration to : BOUNDS) {
+        for (Duration to : times.bounds()) {
             long upTo = times.countUpTo(to);
             if (upTo > below) {
                 buckets.add(new Bucket(Json.millis(from), Json.millis(to), upTo - below));

@@ -18,7 +18,7 @@ import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import dev.weir.autoconfigure.testing.Blockage;
 import dev.weir.autoconfigure.testing.WebApp;
 import dev.weir.internal.snapshot.DiagnosisValues;
-import dev.weir.internal.snapshot.SizingValues;
+import dev.weir.internal.snapshot.DiagnosisValues.SizingValues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.internal.fair;
 
 import dev.weir.Diagnosis;
 import dev.weir.Priority;
-import dev.weir.internal.snapshot.GroupValues;
+import dev.weir.internal.snapshot.DiagnosisValues.GroupValues;
 import dev.weir.internal.worker.GroupKey;
 import java.time.Duration;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.weir.internal.log;
 
 import dev.weir.Diagnosis.FailureGroup;
-import dev.weir.internal.snapshot.FailureGroupValues;
+import dev.weir.internal.snapshot.DiagnosisValues.FailureGroupValues;
 import dev.weir.internal.time.Clock;
 import java.util.Arrays;
 import java.util.List;

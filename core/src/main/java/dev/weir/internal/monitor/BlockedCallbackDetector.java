@@ -2,7 +2,7 @@ package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.snapshot.RunningTaskValues;
+import dev.weir.internal.snapshot.FindingValues.RunningTaskValues;
 import dev.weir.internal.task.PoolContext;
 import dev.weir.internal.threads.CallbackExecutor;
 import dev.weir.internal.threads.CallbackExecutor.Running;

@@ -4,7 +4,7 @@ import dev.weir.Finding;
 import dev.weir.internal.deadlock.Deadlock;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.snapshot.RunningTaskValues;
+import dev.weir.internal.snapshot.FindingValues.RunningTaskValues;
 import dev.weir.internal.time.Clock;
 import java.time.Duration;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.weir.Finding.NameCount;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.snapshot.SaturationValues;
+import dev.weir.internal.snapshot.DiagnosisValues.SaturationValues;
 import dev.weir.internal.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.snapshot.RunningTaskValues;
+import dev.weir.internal.snapshot.FindingValues.RunningTaskValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Text;
 import dev.weir.internal.worker.GroupKey;

@@ -4,7 +4,7 @@ import dev.weir.Diagnosis;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.snapshot.DecisionValues;
+import dev.weir.internal.snapshot.DiagnosisValues.DecisionValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;

@@ -2,7 +2,7 @@ package dev.weir.internal.sizing;
 
 import dev.weir.Diagnosis.Sizing;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.snapshot.SizingValues;
+import dev.weir.internal.snapshot.DiagnosisValues.SizingValues;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Comparator;
 import java.util.Deque;

@@ -2,11 +2,16 @@ package dev.weir.internal.snapshot;
 
 import dev.weir.Finding;
 import dev.weir.Histogram;
+import dev.weir.Outcome;
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** The values of a {@link PoolSnapshot}. */
+/** The values of a {@link PoolSnapshot}, and of the types nested in it. */
 public record SnapshotValues(
         String name,
         State state,
@@ -21,5 +26,17 @@ public record SnapshotValues(
 
     public SnapshotValues {
         findings = List.copyOf(findings);
+    }
+
+    public record ThreadValues(int size, int active, int largest, int limit) implements PoolSnapshot.Threads {}
+
+    public record QueueValues(int size, int remaining, Duration oldestAge) implements PoolSnapshot.Queue {}
+
+    public record TaskValues(long submitted, Map<Outcome, Long> outcomes, long callerRuns, long rescued)
+            implements PoolSnapshot.Tasks {
+
+        public TaskValues {
+            outcomes = Collections.unmodifiableMap(new TreeMap<>(outcomes));
+        }
     }
 }

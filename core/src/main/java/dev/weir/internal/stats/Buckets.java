@@ -1,6 +1,8 @@
 package dev.weir.internal.stats;
 
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** The bounds that all histograms share. They are decimal, so that round bounds in Prometheus are exact. */
@@ -17,6 +19,9 @@ final class Buckets {
             .toArray();
 
     static final int COUNT = BOUNDS.length + 1;
+
+    static final List<Duration> DURATIONS =
+            Arrays.stream(BOUNDS).mapToObj(Duration::ofNanos).toList();
 
     private Buckets() {}
 

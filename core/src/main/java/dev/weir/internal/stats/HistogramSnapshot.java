@@ -3,6 +3,7 @@ package dev.weir.internal.stats;
 import dev.weir.Histogram;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,11 @@ final class HistogramSnapshot implements Histogram {
     @Override
     public Duration total() {
         return Duration.ofSeconds((long) (totalNanos / 1e9), (long) (totalNanos % 1e9));
+    }
+
+    @Override
+    public List<Duration> bounds() {
+        return Buckets.DURATIONS;
     }
 
     @Override

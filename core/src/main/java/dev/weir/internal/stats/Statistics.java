@@ -5,7 +5,7 @@ import dev.weir.Histogram;
 import dev.weir.Outcome;
 import dev.weir.TaskInfo;
 import dev.weir.internal.naming.TaskClass;
-import dev.weir.internal.snapshot.TaskNameValues;
+import dev.weir.internal.snapshot.DiagnosisValues.TaskNameValues;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.util.PerClass;
 import dev.weir.internal.util.Text;
