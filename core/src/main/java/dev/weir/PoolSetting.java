@@ -3,72 +3,84 @@ package dev.weir;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of {@link PoolSettings}, for code that treats them all alike, such as configuration binding. Later releases
  * add constants.
  */
-@SuppressWarnings("ImmutableEnumChecker") // The readers are method references.
+@SuppressWarnings("ImmutableEnumChecker") // The defaults are immutable.
 public enum PoolSetting {
     /** See {@link PoolSettings#type}. */
-    TYPE(PoolType.class, PoolSettings::type),
+    TYPE(PoolType.class, PoolType.STANDARD),
     /** See {@link PoolSettings#threads}. */
-    THREADS(ThreadKind.class, PoolSettings::threads),
+    THREADS(ThreadKind.class, ThreadKind.PLATFORM),
     /** See {@link PoolSettings#coreSize}. */
-    CORE_SIZE(Integer.class, PoolSettings::coreSize),
+    CORE_SIZE(Integer.class, Default.DERIVED),
     /** See {@link PoolSettings#maxSize}. */
-    MAX_SIZE(Integer.class, PoolSettings::maxSize),
+    MAX_SIZE(Integer.class, Default.DERIVED),
     /** See {@link PoolSettings#keepAlive}. */
-    KEEP_ALIVE(Duration.class, PoolSettings::keepAlive),
+    KEEP_ALIVE(Duration.class, Duration.ofSeconds(60)),
     /** See {@link PoolSettings#queueCapacity}. */
-    QUEUE_CAPACITY(Integer.class, PoolSettings::queueCapacity),
+    QUEUE_CAPACITY(Integer.class, 1000),
     /** See {@link PoolSettings#rejectionPolicy}. */
-    REJECTION_POLICY(RejectionPolicy.class, PoolSettings::rejectionPolicy),
+    REJECTION_POLICY(RejectionPolicy.class, RejectionPolicy.ABORT),
     /** See {@link PoolSettings#blockTimeout}. */
-    BLOCK_TIMEOUT(Duration.class, PoolSettings::blockTimeout),
+    BLOCK_TIMEOUT(Duration.class, Duration.ofSeconds(30)),
     /** See {@link PoolSettings#growth}. */
-    GROWTH(Growth.class, PoolSettings::growth),
+    GROWTH(Growth.class, Growth.QUEUE_FIRST),
     /** See {@link PoolSettings#allowCoreThreadTimeout}. */
-    ALLOW_CORE_THREAD_TIMEOUT(Boolean.class, PoolSettings::allowCoreThreadTimeout),
+    ALLOW_CORE_THREAD_TIMEOUT(Boolean.class, false),
     /** See {@link PoolSettings#prestart}. */
-    PRESTART(Boolean.class, PoolSettings::prestart),
+    PRESTART(Boolean.class, false),
     /** See {@link PoolSettings#threadNamePrefix}. */
-    THREAD_NAME_PREFIX(String.class, PoolSettings::threadNamePrefix),
+    THREAD_NAME_PREFIX(String.class, Default.DERIVED),
     /** See {@link PoolSettings#queueTimeout}. */
-    QUEUE_TIMEOUT(Duration.class, PoolSettings::queueTimeout),
+    QUEUE_TIMEOUT(Duration.class, Default.NO_LIMIT),
     /** See {@link PoolSettings#runTimeout}. */
-    RUN_TIMEOUT(Duration.class, PoolSettings::runTimeout),
+    RUN_TIMEOUT(Duration.class, Default.NO_LIMIT),
     /** See {@link PoolSettings#deadline}. */
-    DEADLINE(Duration.class, PoolSettings::deadline),
+    DEADLINE(Duration.class, Default.NO_LIMIT),
     /** See {@link PoolSettings#inheritDeadline}. */
-    INHERIT_DEADLINE(Boolean.class, PoolSettings::inheritDeadline),
+    INHERIT_DEADLINE(Boolean.class, false),
     /** See {@link PoolSettings#stopPeriodicOnFailure}. */
-    STOP_PERIODIC_ON_FAILURE(Boolean.class, PoolSettings::stopPeriodicOnFailure),
+    STOP_PERIODIC_ON_FAILURE(Boolean.class, false),
     /** See {@link PoolSettings#downAfterStall}. */
-    DOWN_AFTER_STALL(Duration.class, PoolSettings::downAfterStall),
+    DOWN_AFTER_STALL(Duration.class, Default.NO_LIMIT),
     /** See {@link PoolSettings#deadlockRescue}. */
-    DEADLOCK_RESCUE(Boolean.class, PoolSettings::deadlockRescue),
+    DEADLOCK_RESCUE(Boolean.class, true),
     /** See {@link PoolSettings#fairBy}. */
-    FAIR_BY(String.class, PoolSettings::fairBy),
+    FAIR_BY(String.class, "none"),
     /** See {@link PoolSettings#maxActivePerGroup}. */
-    MAX_ACTIVE_PER_GROUP(Integer.class, PoolSettings::maxActivePerGroup),
+    MAX_ACTIVE_PER_GROUP(Integer.class, Default.NO_LIMIT),
     /** See {@link PoolSettings#tasks}. */
-    TASKS(Map.class, PoolSettings::tasks),
+    TASKS(Map.class, Map.of()),
     /** See {@link PoolSettings#adaptive}. */
-    ADAPTIVE(Boolean.class, PoolSettings::adaptive),
+    ADAPTIVE(Boolean.class, false),
     /** See {@link PoolSettings#paused}. */
-    PAUSED(Boolean.class, PoolSettings::paused),
+    PAUSED(Boolean.class, false),
     /** See {@link PoolSettings#slowTaskAfter}. */
-    SLOW_TASK_AFTER(Duration.class, PoolSettings::slowTaskAfter);
+    SLOW_TASK_AFTER(Duration.class, Default.NO_LIMIT);
+
+    private enum Default {
+        /** The key is optional. */
+        NO_LIMIT,
+        /** {@link SettingsResolver} works it out from other keys or from the pool's name. */
+        DERIVED
+    }
 
     private final Class<?> valueType;
-    private final Function<PoolSettings, @Nullable Object> reader;
+    private final Object defaultValue;
 
-    PoolSetting(Class<?> valueType, Function<PoolSettings, @Nullable Object> reader) {
+    PoolSetting(Class<?> valueType, Object defaultValue) {
         this.valueType = valueType;
-        this.reader = reader;
+        this.defaultValue = defaultValue;
+    }
+
+    /** For a standard pool. Null if there is no limit, or if it is derived. */
+    @Nullable
+    Object defaultValue() {
+        return defaultValue instanceof Default ? null : defaultValue;
     }
 
     /**
@@ -98,17 +110,12 @@ public enum PoolSetting {
      * @return its value, which is null if there is no limit
      */
     public @Nullable Object valueIn(PoolSettings settings) {
-        return reader.apply(settings);
+        return settings.get(this);
     }
 
     /** {@return whether null is a value, meaning that there is no limit} */
     public boolean isOptional() {
-        return this == QUEUE_TIMEOUT
-                || this == RUN_TIMEOUT
-                || this == DEADLINE
-                || this == DOWN_AFTER_STALL
-                || this == SLOW_TASK_AFTER
-                || this == MAX_ACTIVE_PER_GROUP;
+        return defaultValue == Default.NO_LIMIT;
     }
 
     /**

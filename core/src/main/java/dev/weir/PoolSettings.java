@@ -18,88 +18,146 @@ import org.jspecify.annotations.Nullable;
 public interface PoolSettings {
 
     /** {@return the kind of pool} */
-    PoolType type();
+    default PoolType type() {
+        return required(PoolSetting.TYPE);
+    }
 
     /** {@return what tasks run on} */
-    ThreadKind threads();
+    default ThreadKind threads() {
+        return required(PoolSetting.THREADS);
+    }
 
     /** {@return how many threads stay when idle} */
-    int coreSize();
+    default int coreSize() {
+        return required(PoolSetting.CORE_SIZE);
+    }
 
     /** {@return the most tasks that run at once} */
-    int maxSize();
+    default int maxSize() {
+        return required(PoolSetting.MAX_SIZE);
+    }
 
     /** {@return the idle time after which a thread above the core size ends} */
-    Duration keepAlive();
+    default Duration keepAlive() {
+        return required(PoolSetting.KEEP_ALIVE);
+    }
 
     /** {@return the most tasks that wait} */
-    int queueCapacity();
+    default int queueCapacity() {
+        return required(PoolSetting.QUEUE_CAPACITY);
+    }
 
     /** {@return what a full pool does with one more task} */
-    RejectionPolicy rejectionPolicy();
+    default RejectionPolicy rejectionPolicy() {
+        return required(PoolSetting.REJECTION_POLICY);
+    }
 
     /** {@return how long {@link RejectionPolicy#BLOCK} waits} */
-    Duration blockTimeout();
+    default Duration blockTimeout() {
+        return required(PoolSetting.BLOCK_TIMEOUT);
+    }
 
     /** {@return whether the queue or the threads fill first} */
-    Growth growth();
+    default Growth growth() {
+        return required(PoolSetting.GROWTH);
+    }
 
     /** {@return whether core threads also end when idle} */
-    boolean allowCoreThreadTimeout();
+    default boolean allowCoreThreadTimeout() {
+        return required(PoolSetting.ALLOW_CORE_THREAD_TIMEOUT);
+    }
 
     /** {@return whether core threads start before there is work for them} */
-    boolean prestart();
+    default boolean prestart() {
+        return required(PoolSetting.PRESTART);
+    }
 
     /** {@return what thread names start with} */
-    String threadNamePrefix();
+    default String threadNamePrefix() {
+        return required(PoolSetting.THREAD_NAME_PREFIX);
+    }
 
     /** {@return the wait after which a task expires, or null} */
-    @Nullable
-    Duration queueTimeout();
+    default @Nullable Duration queueTimeout() {
+        return (Duration) get(PoolSetting.QUEUE_TIMEOUT);
+    }
 
     /** {@return the run time after which a task is interrupted, or null} */
-    @Nullable
-    Duration runTimeout();
+    default @Nullable Duration runTimeout() {
+        return (Duration) get(PoolSetting.RUN_TIMEOUT);
+    }
 
     /** {@return the time from its submission within which a task has to end, or null} */
-    @Nullable
-    Duration deadline();
+    default @Nullable Duration deadline() {
+        return (Duration) get(PoolSetting.DEADLINE);
+    }
 
     /** {@return whether tasks and calls obey the deadline of the code that submits them} */
-    boolean inheritDeadline();
+    default boolean inheritDeadline() {
+        return required(PoolSetting.INHERIT_DEADLINE);
+    }
 
     /** {@return whether a failure ends a periodic task} */
-    boolean stopPeriodicOnFailure();
+    default boolean stopPeriodicOnFailure() {
+        return required(PoolSetting.STOP_PERIODIC_ON_FAILURE);
+    }
 
     /** {@return how long a stall lasts before the pool is down, or null} */
-    @Nullable
-    Duration downAfterStall();
+    default @Nullable Duration downAfterStall() {
+        return (Duration) get(PoolSetting.DOWN_AFTER_STALL);
+    }
 
     /** {@return whether a deadlock is ended, and not only reported} */
-    boolean deadlockRescue();
+    default boolean deadlockRescue() {
+        return required(PoolSetting.DEADLOCK_RESCUE);
+    }
 
     /** {@return where a task's group comes from: {@code none}, {@code task-name}, {@code user} or {@code mdc:<key>}} */
-    String fairBy();
+    default String fairBy() {
+        return required(PoolSetting.FAIR_BY);
+    }
 
     /** {@return how many tasks one group may run at once; null for no limit} */
-    @Nullable
-    Integer maxActivePerGroup();
+    default @Nullable Integer maxActivePerGroup() {
+        return (Integer) get(PoolSetting.MAX_ACTIVE_PER_GROUP);
+    }
 
     /** {@return the rules for task names, sorted by name} */
-    Map<String, TaskRule> tasks();
+    default Map<String, TaskRule> tasks() {
+        return required(PoolSetting.TASKS);
+    }
 
     /** {@return whether the pool finds its own thread limit, from 1 to {@link #maxSize}} */
-    boolean adaptive();
+    default boolean adaptive() {
+        return required(PoolSetting.ADAPTIVE);
+    }
 
     /** {@return whether tasks are queued but not started} */
-    boolean paused();
+    default boolean paused() {
+        return required(PoolSetting.PAUSED);
+    }
 
     /** {@return the run time after which a task raises a finding, or null} */
-    @Nullable
-    Duration slowTaskAfter();
+    default @Nullable Duration slowTaskAfter() {
+        return (Duration) get(PoolSetting.SLOW_TASK_AFTER);
+    }
 
     /** {@return which of the core size and the maximum size were left unset, and so follow the other or the CPU count} */
     Set<PoolSetting> unsetSizes();
+
+    /**
+     * Reads any key.
+     *
+     * @param setting the key
+     * @return its value, which is null if there is no limit
+     */
+    @Nullable
+    Object get(PoolSetting setting);
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Each value has its key's type.
+    private <T> T required(PoolSetting setting) {
+        return (T) Objects.requireNonNull(get(setting));
+    }
 
     /**
      * Works out the settings of a new pool, without building one.

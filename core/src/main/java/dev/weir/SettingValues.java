@@ -1,36 +1,37 @@
 package dev.weir;
 
-import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a {@link PoolSettings}. */
+/** The values of a {@link PoolSettings}. The few that a pool reads for each task are also fields, which saves it the lookup. */
 record SettingValues(
-        PoolType type,
-        ThreadKind threads,
+        Map<PoolSetting, @Nullable Object> values,
+        Set<PoolSetting> unsetSizes,
         int coreSize,
         int maxSize,
-        Duration keepAlive,
         int queueCapacity,
-        RejectionPolicy rejectionPolicy,
-        Duration blockTimeout,
-        Growth growth,
-        boolean allowCoreThreadTimeout,
-        boolean prestart,
-        String threadNamePrefix,
-        @Nullable Duration queueTimeout,
-        @Nullable Duration runTimeout,
-        @Nullable Duration deadline,
-        boolean inheritDeadline,
-        boolean stopPeriodicOnFailure,
-        @Nullable Duration downAfterStall,
-        boolean deadlockRescue,
-        String fairBy,
-        @Nullable Integer maxActivePerGroup,
-        Map<String, TaskRule> tasks,
-        boolean adaptive,
-        boolean paused,
-        @Nullable Duration slowTaskAfter,
-        Set<PoolSetting> unsetSizes)
-        implements PoolSettings {}
+        boolean inheritDeadline)
+        implements PoolSettings {
+
+    SettingValues(Map<PoolSetting, @Nullable Object> values, Set<PoolSetting> unsetSizes) {
+        this(
+                values,
+                unsetSizes,
+                (int) Objects.requireNonNull(values.get(PoolSetting.CORE_SIZE)),
+                (int) Objects.requireNonNull(values.get(PoolSetting.MAX_SIZE)),
+                (int) Objects.requireNonNull(values.get(PoolSetting.QUEUE_CAPACITY)),
+                (boolean) Objects.requireNonNull(values.get(PoolSetting.INHERIT_DEADLINE)));
+    }
+
+    @Override
+    public @Nullable Object get(PoolSetting setting) {
+        return values.get(setting);
+    }
+
+    @Override
+    public String toString() {
+        return "PoolSettings" + values;
+    }
+}

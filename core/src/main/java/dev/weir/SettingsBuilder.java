@@ -300,7 +300,6 @@ public abstract sealed class SettingsBuilder<B> permits PoolBuilder, PoolSetting
      * @return this builder
      */
     public B set(PoolSetting setting, @Nullable Object value) {
-
         values.put(setting, value);
         return self();
     }

@@ -1,24 +1,20 @@
 package dev.weir;
 
 import static dev.weir.PoolSetting.ALLOW_CORE_THREAD_TIMEOUT;
-import static dev.weir.PoolSetting.BLOCK_TIMEOUT;
 import static dev.weir.PoolSetting.CORE_SIZE;
-import static dev.weir.PoolSetting.DOWN_AFTER_STALL;
+import static dev.weir.PoolSetting.FAIR_BY;
 import static dev.weir.PoolSetting.GROWTH;
 import static dev.weir.PoolSetting.KEEP_ALIVE;
 import static dev.weir.PoolSetting.MAX_SIZE;
-import static dev.weir.PoolSetting.PRESTART;
 import static dev.weir.PoolSetting.QUEUE_CAPACITY;
-import static dev.weir.PoolSetting.QUEUE_TIMEOUT;
-import static dev.weir.PoolSetting.REJECTION_POLICY;
-import static dev.weir.PoolSetting.RUN_TIMEOUT;
-import static dev.weir.PoolSetting.STOP_PERIODIC_ON_FAILURE;
+import static dev.weir.PoolSetting.TASKS;
 import static dev.weir.PoolSetting.THREADS;
 import static dev.weir.PoolSetting.THREAD_NAME_PREFIX;
 import static dev.weir.PoolSetting.TYPE;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -94,8 +90,8 @@ final class SettingsResolver {
     private PoolSettings resolve(int defaultSize) {
         given.values().removeIf(UNSET::equals);
         given.forEach(this::checkType);
-        PoolType type = get(TYPE, PoolType.STANDARD);
-        ThreadKind threads = get(THREADS, ThreadKind.PLATFORM);
+        PoolType type = valueOf(TYPE, PoolType.class);
+        ThreadKind threads = valueOf(THREADS, ThreadKind.class);
         checkKind(type, threads);
 
         int most = threads == ThreadKind.VIRTUAL ? MAX_VIRTUAL_THREADS : MAX_PLATFORM_THREADS;
@@ -109,44 +105,36 @@ final class SettingsResolver {
             throw invalid(CORE_SIZE, "must be from 0 to max-size, which is " + max);
         }
 
-        boolean coreTimesOut = get(ALLOW_CORE_THREAD_TIMEOUT, false);
         String prefix = get(THREAD_NAME_PREFIX, pool + "-");
         if (prefix.isBlank() || prefix.chars().anyMatch(Character::isISOControl)) {
             throw invalid(THREAD_NAME_PREFIX, "must be visible text on one line");
         }
+        given.forEach(this::checkDuration);
+
+        Map<PoolSetting, @Nullable Object> values = new EnumMap<>(PoolSetting.class);
+        for (PoolSetting setting : PoolSetting.values()) {
+            values.put(setting, given.getOrDefault(setting, setting.defaultValue()));
+        }
+        values.put(CORE_SIZE, CORE_SIZE.appliesTo(type, threads) ? core : 0);
+        values.put(MAX_SIZE, max);
+        values.put(THREAD_NAME_PREFIX, prefix);
+        values.put(FAIR_BY, fairBy());
+        values.put(TASKS, taskRules());
+        if (type == PoolType.SCHEDULED) {
+            // Timers that are not yet due take slots too, but are no backlog.
+            values.put(QUEUE_CAPACITY, get(QUEUE_CAPACITY, 100_000));
+        }
+        if (!GROWTH.appliesTo(type, threads)) {
+            values.put(GROWTH, Growth.THREADS_FIRST);
+        }
         return new SettingValues(
-                type,
-                threads,
-                CORE_SIZE.appliesTo(type, threads) ? core : 0,
-                max,
-                Objects.requireNonNullElse(duration(KEEP_ALIVE, !coreTimesOut), Duration.ofSeconds(60)),
-                // Timers that are not yet due take slots too, but are no backlog.
-                get(QUEUE_CAPACITY, type == PoolType.SCHEDULED ? 100_000 : 1000),
-                get(REJECTION_POLICY, RejectionPolicy.ABORT),
-                Objects.requireNonNullElse(duration(BLOCK_TIMEOUT, false), Duration.ofSeconds(30)),
-                get(GROWTH, GROWTH.appliesTo(type, threads) ? Growth.QUEUE_FIRST : Growth.THREADS_FIRST),
-                coreTimesOut,
-                get(PRESTART, false),
-                prefix,
-                duration(QUEUE_TIMEOUT, false),
-                duration(RUN_TIMEOUT, false),
-                duration(PoolSetting.DEADLINE, false),
-                get(PoolSetting.INHERIT_DEADLINE, false),
-                get(STOP_PERIODIC_ON_FAILURE, false),
-                duration(DOWN_AFTER_STALL, false),
-                get(PoolSetting.DEADLOCK_RESCUE, true),
-                fairBy(),
-                (Integer) given.get(PoolSetting.MAX_ACTIVE_PER_GROUP),
-                taskRules(),
-                get(PoolSetting.ADAPTIVE, false),
-                get(PoolSetting.PAUSED, false),
-                duration(PoolSetting.SLOW_TASK_AFTER, false),
+                values,
                 SIZES.stream().filter(size -> !given.containsKey(size)).collect(Collectors.toUnmodifiableSet()));
     }
 
     /** Accepts any case and spacing, except in the MDC's key. */
     private String fairBy() {
-        String[] parts = get(PoolSetting.FAIR_BY, "none").split(":", 2);
+        String[] parts = valueOf(FAIR_BY, String.class).split(":", 2);
         String kind = parts[0].replaceAll("[-_\\s]", "").toLowerCase(Locale.ROOT);
         if (parts.length == 1 && kind.matches("none|taskname|user")) {
             return kind.equals("taskname") ? "task-name" : kind;
@@ -154,26 +142,25 @@ final class SettingsResolver {
         if (parts.length == 2 && kind.equals("mdc") && !parts[1].isBlank()) {
             return "mdc:" + parts[1].strip();
         }
-        throw invalid(PoolSetting.FAIR_BY, "must be none, task-name, user or mdc:<key>");
+        throw invalid(FAIR_BY, "must be none, task-name, user or mdc:<key>");
     }
 
     private Map<String, TaskRule> taskRules() {
         Map<String, TaskRule> rules = new TreeMap<>();
-        get(PoolSetting.TASKS, Map.of()).forEach((key, value) -> {
+        get(TASKS, Map.of()).forEach((key, value) -> {
             if (!(key instanceof String name) || name.isBlank() || !(value instanceof TaskRule rule)) {
-                throw invalid(PoolSetting.TASKS, "must have a task's name for each rule");
+                throw invalid(TASKS, "must have a task's name for each rule");
             }
             if (rule.maxActive() != null && rule.maxActive() < 1) {
                 throw new InvalidSettingException(
-                        pool, PoolSetting.TASKS, name, "its max-active of " + rule.maxActive() + " must be 1 or more");
+                        pool, TASKS, name, "its max-active of " + rule.maxActive() + " must be 1 or more");
             }
             if (!rule.equals(TaskRule.NONE)) {
                 rules.put(name, rule);
             }
         });
         if (rules.size() > MAX_RULES) {
-            throw new InvalidSettingException(
-                    pool, PoolSetting.TASKS, rules.size() + " names", "must be at most " + MAX_RULES);
+            throw new InvalidSettingException(pool, TASKS, rules.size() + " names", "must be at most " + MAX_RULES);
         }
         return Collections.unmodifiableMap(rules);
     }
@@ -214,14 +201,19 @@ final class SettingsResolver {
         }
     }
 
-    private @Nullable Duration duration(PoolSetting setting, boolean mayBeZero) {
-        Duration value = (Duration) given.get(setting);
-        if (value != null && (value.isNegative() || (value.isZero() && !mayBeZero) || value.compareTo(LONGEST) > 0)) {
+    private void checkDuration(PoolSetting setting, @Nullable Object value) {
+        boolean mayBeZero = setting == KEEP_ALIVE && !valueOf(ALLOW_CORE_THREAD_TIMEOUT, Boolean.class);
+        if (value instanceof Duration time
+                && (time.isNegative() || (time.isZero() && !mayBeZero) || time.compareTo(LONGEST) > 0)) {
             throw invalid(
                     setting,
                     (mayBeZero ? "must be from 0 to " : "must be above 0 and at most ") + LONGEST.toDays() + " days");
         }
-        return value;
+    }
+
+    /** The given value, or else the key's default. */
+    private <T> T valueOf(PoolSetting setting, Class<T> type) {
+        return type.cast(Objects.requireNonNull(given.getOrDefault(setting, setting.defaultValue())));
     }
 
     @SuppressWarnings("unchecked") // checkType has seen every value.

@@ -43,30 +43,30 @@ public record WeirProperties(
     /**
      * One pool's keys. Those that are not set are null.
      *
-     * @param type Kind of pool.
-     * @param threads What tasks run on. Virtual threads need JDK 21.
+     * @param type Kind of pool. Defaults to standard.
+     * @param threads What tasks run on. Virtual threads need JDK 21. Defaults to platform.
      * @param coreSize Threads that stay when idle: a number, or a CPU formula such as N+1. Defaults to max-size if that is set, else the CPU count.
      * @param maxSize Most tasks that run at once: a number, or a CPU formula such as 2N. Defaults to core-size.
-     * @param keepAlive Idle time after which a thread above the core size ends.
-     * @param queueCapacity Most tasks that wait. 0 is direct hand-off.
-     * @param rejectionPolicy What a full pool does with one more task.
-     * @param blockTimeout How long the block policy waits for a slot.
-     * @param growth Whether the queue or the threads fill first.
-     * @param allowCoreThreadTimeout Whether core threads also end when idle.
-     * @param prestart Whether core threads start before there is work for them.
+     * @param keepAlive Idle time after which a thread above the core size ends. Defaults to 60s.
+     * @param queueCapacity Most tasks that wait. 0 is direct hand-off. Defaults to 1000, and to 100000 in a scheduled pool.
+     * @param rejectionPolicy What a full pool does with one more task. Defaults to abort.
+     * @param blockTimeout How long the block policy waits for a slot. Defaults to 30s.
+     * @param growth Whether the queue or the threads fill first. Defaults to queue-first.
+     * @param allowCoreThreadTimeout Whether core threads also end when idle. Defaults to false.
+     * @param prestart Whether core threads start before there is work for them. Defaults to false.
      * @param threadNamePrefix What thread names start with. Defaults to the pool's name and a hyphen.
      * @param queueTimeout Wait after which a task expires instead of starting.
      * @param runTimeout Run time after which a task's future fails and the task is interrupted.
      * @param deadline Time from its submission within which a task, call or request has to end.
-     * @param inheritDeadline Whether tasks and calls obey the deadline of the code that submits them. Not allowed in the defaults.
-     * @param stopPeriodicOnFailure Whether a failure ends a periodic task.
+     * @param inheritDeadline Whether tasks and calls obey the deadline of the code that submits them. Not allowed in the defaults. Defaults to false.
+     * @param stopPeriodicOnFailure Whether a failure ends a periodic task. Defaults to false.
      * @param downAfterStall How long a stall lasts before health is DOWN.
-     * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported.
-     * @param fairBy Where a task's group comes from when the code names none: none, task-name, user or mdc: and a key.
+     * @param deadlockRescue Whether a deadlock among the tasks is ended, or only reported. Defaults to true.
+     * @param fairBy Where a task's group comes from when the code names none: none, task-name, user or mdc: and a key. Defaults to none.
      * @param maxActivePerGroup Most tasks that one group runs at once: a number, or a CPU formula such as 2N.
      * @param tasks A priority and a max-active for each task name.
-     * @param adaptive Whether the pool finds its own thread limit, at or below max-size.
-     * @param paused Whether tasks are queued but not started.
+     * @param adaptive Whether the pool finds its own thread limit, at or below max-size. Defaults to false.
+     * @param paused Whether tasks are queued but not started. Defaults to false.
      * @param slowTaskAfter Run time after which a task raises a finding.
      * @param rejectionHandler Name of a RejectionHandler bean that decides in place of the policy.
      * @param threadFactory Name of a ThreadFactory bean that makes the workers.

@@ -176,7 +176,9 @@ class PushedTimesTest {
     }
 
     private void bindTo(MeterRegistry registry) {
-        new WeirMetricsAutoConfiguration().weirMetrics(pools, new ScrapeSnapshots()).bindTo(registry);
+        new WeirMetricsAutoConfiguration()
+                .weirMetrics(pools, new ScrapeSnapshots())
+                .bindTo(registry);
     }
 
     /** One slow task, and 19 quick ones that wait for it. */

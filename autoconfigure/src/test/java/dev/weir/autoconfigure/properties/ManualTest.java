@@ -1,6 +1,5 @@
 package dev.weir.autoconfigure.properties;
 
-import static dev.weir.autoconfigure.properties.Sources.properties;
 import static dev.weir.autoconfigure.properties.Sources.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,14 +74,16 @@ class ManualTest {
                         .toList());
         assertThat(described.values()).allMatch(property -> property.has("description"));
         assertThat(described.get("weir.pools").get("type").asString()).contains(WeirProperties.Pool.class.getName());
-        Stream<String> statedDefaults = described.entrySet().stream()
-                .filter(entry -> entry.getValue().has("defaultValue"))
-                .map(entry -> entry.getKey() + "="
-                        + entry.getValue().get("defaultValue").asString());
-        WeirSettings stated = read(properties(
-                Stream.concat(statedDefaults, Stream.of("weir.pools.a=")).toArray(String[]::new)));
-        assertThat(stated.properties().defaults().keepAlive()).isNotNull();
-        assertThat(stated.pools().get(0).settings()).isEqualTo(DEFAULTS);
+        assertThat(PoolSetting.values()).allSatisfy(setting -> {
+            assertThat(described).containsKey("weir.defaults." + setting.key());
+            if (hasFixedDefault(setting) && !setting.isOptional() && setting != PoolSetting.TASKS) {
+                assertThat(described
+                                .get("weir.defaults." + setting.key())
+                                .get("description")
+                                .asString())
+                        .contains("Defaults to " + SettingText.format(setting.valueIn(DEFAULTS)));
+            }
+        });
     }
 
     private static boolean hasFixedDefault(PoolSetting setting) {

@@ -59,7 +59,9 @@ public final class Statistics {
         var info = new TaskInfo(pool, Text.oneLine(name, LONGEST_NAME));
         Label kept = labels.computeIfAbsent(
                 info.name(),
-                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0 ? new Label(info, statisticsOf(key)) : null);
+                key -> namesLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0
+                        ? new Label(info, statisticsOf(key))
+                        : null);
         return kept != null ? kept : new Label(info, statisticsOf(Diagnosis.OTHER_NAMES));
     }
 
@@ -94,9 +96,7 @@ public final class Statistics {
 
     /** Cheaper than {@link #outcomes}, and without the tasks that could not be named. */
     public long count(Outcome outcome) {
-        return byName.values().stream()
-                .mapToLong(tasks -> tasks.sum(outcome))
-                .sum();
+        return byName.values().stream().mapToLong(tasks -> tasks.sum(outcome)).sum();
     }
 
     /** How many runs of each name have succeeded or failed as expected, and how many have timed out or failed otherwise. */

@@ -41,9 +41,11 @@ class DrawnFindingsTest {
             FaultyWorkload.Course course = workload.run(seed);
             List<FindingRecorder.Episode> episodes = course.recorder().episodes;
             Optional<FindingRecorder.Episode> right = course.recorder().of(course.kind()).stream()
-                    .filter(episode -> names(episode.first, FaultyWorkload.FAULTY_TASK) && episode.raisedAt >= FaultyWorkload.START)
+                    .filter(episode -> names(episode.first, FaultyWorkload.FAULTY_TASK)
+                            && episode.raisedAt >= FaultyWorkload.START)
                     .findFirst();
-            long raised = right.map(episode -> episode.raisedAt - FaultyWorkload.START).orElse(Clock.NEVER);
+            long raised = right.map(episode -> episode.raisedAt - FaultyWorkload.START)
+                    .orElse(Clock.NEVER);
             long cleared = episodes.stream()
                     .mapToLong(episode -> episode.clearedAt - course.end())
                     .max()

@@ -64,8 +64,8 @@ class IncidentTest {
     private static Detector stuck(ManagedExecutor pool) {
         return detector(
                 pool,
-                (view, samples) -> new StuckDetector(
-                        view, samples, new Impact(view, visitor -> {}), (StallDetector) stall(pool)));
+                (view, samples) ->
+                        new StuckDetector(view, samples, new Impact(view, visitor -> {}), (StallDetector) stall(pool)));
     }
 
     @Test

@@ -95,28 +95,31 @@ class SimulatedIncidentTest {
 
     @Test
     void aCauseThatReturnsEveryMinuteEndsUpAsOneFinding() {
-        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.maxSize(2).queueCapacity(2), 1500 * SECOND, simulation -> {
-            Source source = source(simulation, "mail", 10);
-            IntStream.range(0, 20).forEach(minute -> source.burst(10, minute * SECOND * 60));
-        });
+        FindingRecorder recorder =
+                FindingRecorder.of(0, builder -> builder.maxSize(2).queueCapacity(2), 1500 * SECOND, simulation -> {
+                    Source source = source(simulation, "mail", 10);
+                    IntStream.range(0, 20).forEach(minute -> source.burst(10, minute * SECOND * 60));
+                });
 
         assertThat(recorder.of(Kind.SATURATED)).hasSize(3).allMatch(episode -> episode.clearedAt < 1300 * SECOND);
     }
 
     @Test
     void aJobThatKeepsStartingLateIsNamedWithTheOneInItsWay() {
-        FindingRecorder recorder = FindingRecorder.of(0, builder -> builder.type(PoolType.SCHEDULED).maxSize(1), 600 * SECOND, simulation -> {
-            Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
-            Periodic.every(
-                    60 * SECOND,
-                    0,
-                    Work.on(
-                            simulation.pool.named("report"),
-                            simulation.downstream(0).takes(any -> 4000)));
-        });
+        FindingRecorder recorder = FindingRecorder.of(
+                0, builder -> builder.type(PoolType.SCHEDULED).maxSize(1), 600 * SECOND, simulation -> {
+                    Periodic.every(200 * MS, 0, Work.on(simulation.pool.named("poll"), simulation.downstream(5)));
+                    Periodic.every(
+                            60 * SECOND,
+                            0,
+                            Work.on(
+                                    simulation.pool.named("report"),
+                                    simulation.downstream(0).takes(any -> 4000)));
+                });
 
         assertThat(recorder.episodes).hasSize(1);
-        assertThat(recorder.only(Kind.BACKLOG).first.evidence()).contains("'poll' keeps starting late", "behind 'report'");
+        assertThat(recorder.only(Kind.BACKLOG).first.evidence())
+                .contains("'poll' keeps starting late", "behind 'report'");
     }
 
     @Test
