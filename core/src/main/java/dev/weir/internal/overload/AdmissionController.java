@@ -75,11 +75,13 @@ public final class AdmissionController implements AdmissionPolicy {
     }
 
     /**
-     * How much work may be ahead of a job that has this long to finish. Its follow-ups also wait for jobs that arrive after it,
+     * How much work may be ahead of a job that has this long to finish, even if its own run is a long one. Its follow-ups also wait for jobs that arrive after it,
      * which can double its time in the queue.
      */
     private static long longestWait(long timeLeft, double runNanos, Workload known) {
-        return timeLeft == Clock.NEVER ? Clock.NEVER : (long) (timeLeft - runNanos) / (known.hasFollowUps() ? 2 : 1);
+        return timeLeft == Clock.NEVER
+                ? Clock.NEVER
+                : (long) (timeLeft - runNanos * known.longRunFactor()) / (known.hasFollowUps() ? 2 : 1);
     }
 
     private boolean couldBeInTime(Task task, Limits limits) {

@@ -7,13 +7,18 @@ import dev.weir.internal.stats.RunTotals;
  *
  * @param seen the totals at the last reading
  * @param runNanos how long a task runs
+ * @param runSquares the mean square of that
  * @param shortRunNanos the same among the tasks that run no longer than their time limit
  * @param followUpShare the share of the tasks that are follow-ups
  */
-record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpShare) {
+record Workload(Totals seen, Mean runNanos, Mean runSquares, Mean shortRunNanos, Mean followUpShare) {
 
     static final Workload UNKNOWN = new Workload(
-            new Totals(RunTotals.NONE, RunTotals.NONE, 0, 0), new Mean(0, 0), new Mean(0, 0), new Mean(0, 0));
+            new Totals(RunTotals.NONE, RunTotals.NONE, 0, 0),
+            new Mean(0, 0),
+            new Mean(0, 0),
+            new Mean(0, 0),
+            new Mean(0, 0));
 
     /** Fewer runs than this say nothing about the pool's pace. */
     private static final int EVIDENCE = 16;
@@ -30,6 +35,10 @@ record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpSha
         return new Workload(
                 now,
                 runNanos.plus(now.runs, seen.runs, RUN_MEMORY * threads),
+                runSquares.plus(
+                        now.runs.squares() - seen.runs.squares(),
+                        now.runs.count() - seen.runs.count(),
+                        RUN_MEMORY * threads),
                 shortRunNanos.plus(now.shortRuns, seen.shortRuns, RUN_MEMORY * threads),
                 followUpShare.plus(
                         (double) (now.followUps - seen.followUps),
@@ -40,7 +49,11 @@ record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpSha
     /** Has the next reading count the short runs from these totals. */
     Workload withShortRuns(RunTotals totals) {
         return new Workload(
-                new Totals(seen.runs, totals, seen.admitted, seen.followUps), runNanos, shortRunNanos, followUpShare);
+                new Totals(seen.runs, totals, seen.admitted, seen.followUps),
+                runNanos,
+                runSquares,
+                shortRunNanos,
+                followUpShare);
     }
 
     /** Whether runs that outlast the time limit, as in an outage, make up much of the mean. */
@@ -50,12 +63,19 @@ record Workload(Totals seen, Mean runNanos, Mean shortRunNanos, Mean followUpSha
 
     /** An outage says nothing about the next backlog once the pool has been idle. If it goes on, new runs will show that. */
     Workload withoutOutliers() {
-        return hasOutliers() ? new Workload(seen, shortRunNanos, shortRunNanos, followUpShare) : this;
+        return hasOutliers() ? new Workload(seen, shortRunNanos, runSquares, shortRunNanos, followUpShare) : this;
     }
 
     /** Zero until there is evidence. */
     double nanosPerTask() {
         return seen.runs.count() < EVIDENCE ? 0 : runNanos.value;
+    }
+
+    /** How many times the mean a long run takes: two standard deviations more, but at most double. */
+    double longRunFactor() {
+        double mean = Math.max(1, runNanos.value);
+        double deviation = Math.sqrt(Math.max(0, runSquares.value - mean * mean));
+        return Math.min(2, 1 + 2 * deviation / mean);
     }
 
     double tasksPerJob() {

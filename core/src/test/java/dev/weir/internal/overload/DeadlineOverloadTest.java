@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,6 +53,18 @@ class DeadlineOverloadTest {
         assertThat(served / capacity)
                 .as("%d threads, queue %d, %d tasks of %.0f ms, load %.0f", threads, queue, tasks, millis, load)
                 .isGreaterThan(0.95);
+    }
+
+    @Test
+    void runsThatTakeUpToThreeQuartersOfTheDeadlineAreLeftTheTime() {
+        double served = Simulation.of(1, settings(30, 1000), simulation -> {
+            Source source = simulation.source(Work.on(simulation.pool, simulation.downstream(250)));
+            source.open(500, 0, 9 * SECOND);
+            simulation.runUntil(10 * SECOND);
+            return inTimePerSecond(source, 3, 9);
+        });
+
+        assertThat(served / (30 / 0.25)).isGreaterThan(0.95);
     }
 
     @ParameterizedTest
