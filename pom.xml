@@ -13,6 +13,7 @@
 
   <modules>
     <module>core</module>
+    <module>test-browser</module>
     <module>autoconfigure</module>
     <module>starter</module>
     <module>admin</module>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-test-browser</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -148,8 +148,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-test-browser</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import static org.springframework.boot.test.context.SpringBootTest.WebEnvironmen
 import com.jayway.jsonpath.JsonPath;
 import de.codecentric.boot.admin.server.domain.entities.Instance;
 import de.codecentric.boot.admin.server.services.InstanceRegistry;
+import dev.weir.browser.Browser;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -56,7 +57,7 @@ class FleetInChromium {
 
     @BeforeAll
     void awaitShops() {
-        browser = new Browser();
+        browser = new Browser(1280, 1560);
         first = addressOf("first");
         second = addressOf("second");
         troubled = addressOf("troubled");
@@ -74,7 +75,7 @@ class FleetInChromium {
         browser.follow("Thread pools");
         browser.follow("demo-mall-service");
 
-        browser.seesTable("#weir-pools", pools -> {
+        Table.seen(browser, "#weir-pools", pools -> {
             assertThat(pools.cell("product-detail", "Instances")).isEqualTo("3 of 3");
             assertThat(pools.cell("product-detail", "Findings")).contains(" on 1");
             assertThat(pools.cell("product-detail", "Drift")).contains("core-size", "max-size");
@@ -90,7 +91,7 @@ class FleetInChromium {
     void aPoolShowsItsTotalsItsOutlierAndWhoHasFindings() {
         browser.follow("product-detail");
 
-        browser.seesTable("#weir-instances", figures -> {
+        Table.seen(browser, "#weir-instances", figures -> {
             for (String column : List.of("Active", "Threads", "Queued", "Submitted")) {
                 assertThat(figures.number(TOTAL, column))
                         .isEqualTo(figures.number(first, column)
@@ -110,11 +111,11 @@ class FleetInChromium {
     @Test
     @Order(3)
     void oneInstanceRefusesWhatTheOthersApply() throws IOException {
-        browser.type("coreSize", " 12 ");
+        browser.type("[name=coreSize]", " 12 ");
         browser.named("apply").click();
 
         browser.sees("#weir-results", "Applied on 2 of 3 instances");
-        browser.seesTable("#weir-results", results -> {
+        Table.seen(browser, "#weir-results", results -> {
             assertThat(results.row(first)).containsExactly("changed", "core-size 8 → 12");
             assertThat(results.cell(troubled, "Result")).isEqualTo("refused");
             assertThat(results.cell(troubled, "Detail")).contains("core-size", "max-size");
@@ -128,10 +129,10 @@ class FleetInChromium {
     @Order(4)
     void aCorrectedChangeReachesAllAndEndsTheDrift() {
         browser.named("again").click();
-        browser.type("maxSize", "32\n");
+        browser.type("[name=maxSize]", "32\n");
 
         browser.sees("#weir-results", "Applied on 3 of 3 instances");
-        browser.seesTable("#weir-results", results -> {
+        Table.seen(browser, "#weir-results", results -> {
             assertThat(results.cell(first, "Result")).isEqualTo("unchanged");
             assertThat(results.cell(troubled, "Detail")).isEqualTo("core-size 2 → 12, max-size 2 → 32");
         });
@@ -147,7 +148,7 @@ class FleetInChromium {
         browser.sees("#weir-drift", "queue-capacity", "7\t" + second + " (changed from 200)");
 
         browser.named("reset").click();
-        browser.answerDialog(true);
+        browser.answer(true);
 
         browser.sees("#weir-results", "Applied on 3 of 3 instances", "queue-capacity 7 → 200");
         assertThat(settingOnEach("coreSize")).containsExactly(8, 8, 2);
@@ -165,8 +166,8 @@ class FleetInChromium {
         browser.named("taskPriority").sendKeys("low");
         assertThat(browser.named("taskName").getDomProperty("validationMessage"))
                 .isNotEmpty();
-        browser.type("taskName", "images");
-        browser.type("taskMaxActive", "2\n");
+        browser.type("[name=taskName]", "images");
+        browser.type("[name=taskMaxActive]", "2\n");
 
         browser.sees("#weir-results", "Applied on 3 of 3 instances", "tasks none → images");
         String rule = "images: low, max-active 2";
@@ -183,8 +184,8 @@ class FleetInChromium {
         shops.kill("second");
         browser.sees("#weir-instances", "Total (2 of 3)", second + "\tIt is down");
 
-        browser.type("maxActivePerGroup", "20");
-        browser.type("keepAlive", "2m\n");
+        browser.type("[name=maxActivePerGroup]", "20");
+        browser.type("[name=keepAlive]", "2m\n");
 
         browser.sees("#weir-results", "Applied on 2 of 3 instances", second + "\tnot confirmed\tIt is down");
         assertThat(setting(first, "keepAlive")).isEqualTo("2m");

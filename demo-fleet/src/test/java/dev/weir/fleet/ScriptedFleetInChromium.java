@@ -7,6 +7,7 @@ import static org.springframework.boot.test.context.SpringBootTest.WebEnvironmen
 import de.codecentric.boot.admin.server.domain.values.InstanceId;
 import de.codecentric.boot.admin.server.domain.values.Registration;
 import de.codecentric.boot.admin.server.services.InstanceRegistry;
+import dev.weir.browser.Browser;
 import dev.weir.fleet.ScriptedInstance.Reply;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -70,10 +71,10 @@ class ScriptedFleetInChromium {
 
     @BeforeAll
     void logIn() {
-        browser = new Browser();
+        browser = new Browser(1280, 1560);
         browser.open("http://127.0.0.1:" + port + "/admin/executors");
-        browser.type("username", "user");
-        browser.type("password", "secret\n");
+        browser.type("[name=username]", "user");
+        browser.type("[name=password]", "secret\n");
         browser.sees(".weir", "No registered application exposes the executors endpoint");
     }
 
@@ -97,7 +98,7 @@ class ScriptedFleetInChromium {
         ScriptedInstance slow = register(running(20, 800, 900));
         open("orders");
 
-        browser.seesTable("#weir-instances", figures -> {
+        Table.seen(browser, "#weir-instances", figures -> {
             assertThat(figures.cell(quick.address(), "Run p99")).isEqualTo("12 ms");
             assertThat(figures.cell(slow.address(), "Run p99")).isEqualTo("899 ms");
             // The means of the instances' percentiles would be 291 ms and 308 ms.
@@ -116,7 +117,8 @@ class ScriptedFleetInChromium {
         ScriptedInstance slower = register(running(100, 10, 12));
         open("orders");
 
-        browser.seesTable(
+        Table.seen(
+                browser,
                 "#weir-instances",
                 figures ->
                         assertThat(figures.millis(slower.address(), "Run p50")).isEqualTo(11));
@@ -127,14 +129,16 @@ class ScriptedFleetInChromium {
     void aRestartedInstanceIsMeasuredAfresh() {
         ScriptedInstance instance = register(() -> pool(1_000_000, ""));
         open("orders");
-        browser.seesTable(
+        Table.seen(
+                browser,
                 "#weir-instances",
                 figures -> assertThat(figures.number(instance.address(), "Succeeded/s"))
                         .isZero());
 
         instance.onRead = running(100, 10, 12);
 
-        Table restarted = browser.seesTable(
+        Table restarted = Table.seen(
+                browser,
                 "#weir-instances",
                 figures -> assertThat(figures.number(instance.address(), "Submitted"))
                         .isLessThan(1_000_000));
@@ -147,7 +151,7 @@ class ScriptedFleetInChromium {
         instance.onWrite = CHANGED;
         open("mail/out box");
 
-        browser.type("newLimit", "5s");
+        browser.type("[name=newLimit]", "5s");
         browser.named("newFlag").sendKeys("true");
         browser.script("arguments[0].click(); arguments[0].click()", browser.named("apply"));
 
@@ -167,7 +171,7 @@ class ScriptedFleetInChromium {
         ScriptedInstance hung = writing(ScriptedInstance.SILENCE);
         open("orders");
 
-        browser.type("maxSize", "9\n");
+        browser.type("[name=maxSize]", "9\n");
 
         browser.sees(
                 "#weir-results",
@@ -193,13 +197,13 @@ class ScriptedFleetInChromium {
         browser.sees("#weir-preview", "Apply will send new-flag true.");
         browser.named("apply").click();
         browser.sees("#weir-results", "Applied on 1 of 2");
-        browser.type("maxSize", "9\n");
+        browser.type("[name=maxSize]", "9\n");
         await().until(() -> healthy.writes.size() == 2 && browser.named("reset").isEnabled());
-        browser.type("newLimit", "5s");
+        browser.type("[name=newLimit]", "5s");
         browser.named("reset").click();
-        browser.answerDialog(true);
+        browser.answer(true);
         await().until(() -> healthy.writes.size() == 3 && browser.named("reset").isEnabled());
-        browser.type("maxSize", "10\n");
+        browser.type("[name=maxSize]", "10\n");
 
         await().until(() -> healthy.writes.size() == 4);
         assertThat(healthy.writes)
@@ -220,11 +224,11 @@ class ScriptedFleetInChromium {
         open("orders");
 
         browser.sees("#weir-rules", "exprot\t–\t4\t2 of 2", "a task named 'exprot'. Check its spelling");
-        browser.type("taskMaxActive", "2");
-        browser.type("taskName", "Export");
+        browser.type("[name=taskMaxActive]", "2");
+        browser.type("[name=taskName]", "Export");
         browser.sees("#weir-preview", "tasks[Export].max-active 2", "Check its spelling");
         browser.screenshot("rules");
-        browser.type("taskName", "export");
+        browser.type("[name=taskName]", "export");
         assertThat(browser.text("#weir-preview")).contains("tasks[export]").doesNotContain("spelling");
     }
 
@@ -233,7 +237,8 @@ class ScriptedFleetInChromium {
         ScriptedInstance tomcat = register(() -> patched("\"succeeded\"", "\"completed\""));
         open("tomcat");
 
-        Table figures = browser.seesTable(
+        Table figures = Table.seen(
+                browser,
                 "#weir-instances",
                 table -> assertThat(table.cell(tomcat.address(), "Succeeded/s")).isEqualTo("0"));
 
@@ -253,16 +258,16 @@ class ScriptedFleetInChromium {
         open("");
         browser.sees("#weir-pools", "new-kind on 1");
         browser.screenshot("pools-phone");
-        assertThat(browser.isInView("#weir-pools .weir-badge")).isTrue();
+        assertThat(browser.isWhollyInView("#weir-pools .weir-badge")).isTrue();
 
         paused.onRead = () -> patched("\"newFlag\": false", "\"paused\": true");
         open("orders");
         browser.sees("#weir-instances .weir-badge", "paused");
-        assertThat(browser.isInView("#weir-instances .weir-badge")).isTrue();
-        browser.type("maxSize", "many\n");
+        assertThat(browser.isWhollyInView("#weir-instances .weir-badge")).isTrue();
+        browser.type("[name=maxSize]", "many\n");
 
         browser.sees("#weir-results", "must be a number");
-        await().until(() -> browser.isInView("#weir-results td:last-child"));
+        await().until(() -> browser.isWhollyInView("#weir-results td:last-child"));
         browser.screenshot("error-phone");
     }
 
@@ -296,7 +301,7 @@ class ScriptedFleetInChromium {
 
         browser.click("#weir-findings a");
         browser.click("#running [name=cancel]");
-        browser.answerDialog(true);
+        browser.answer(true);
 
         browser.sees("#outcome", "Cancelled Mail.send");
         assertThat(instance.writes).containsExactly("DELETE mail/out box/tasks/7 ");
@@ -308,8 +313,8 @@ class ScriptedFleetInChromium {
         open("orders");
 
         browser.named("reset").click();
-        browser.answerDialog(false);
-        browser.type("maxSize", "9\n");
+        browser.answer(false);
+        browser.type("[name=maxSize]", "9\n");
 
         browser.sees("#weir-results", "Applied on 1 of 1 instance");
         assertThat(instance.writes).containsExactly("POST orders {\"maxSize\":\"9\"}");
@@ -330,7 +335,7 @@ class ScriptedFleetInChromium {
         writing(new Reply(400, "{\"message\": \"" + MARKUP + "\", \"field\": \"maxSize\"}"));
         open("orders");
 
-        browser.type("maxSize", "many\n");
+        browser.type("[name=maxSize]", "many\n");
 
         browser.sees("#weir-results", MARKUP);
         browser.sees("#weir-findings", "new-kind", MARKUP);
@@ -342,7 +347,7 @@ class ScriptedFleetInChromium {
     void thePageSaysWhenItsFiguresAreOldAndRecovers() {
         ScriptedInstance instance = writing(CHANGED);
         open("orders");
-        browser.type("maxSize", "9");
+        browser.type("[name=maxSize]", "9");
 
         browser.goOffline(true);
         browser.named("apply").click();
@@ -383,7 +388,7 @@ class ScriptedFleetInChromium {
         await().until(() -> registry.getInstance(id).block().getStatusInfo().isOffline());
         open("orders");
 
-        browser.type("maxSize", "9\n");
+        browser.type("[name=maxSize]", "9\n");
 
         browser.sees("#weir-results", gone.address() + "\tnot confirmed\tIt is down");
     }

@@ -65,7 +65,7 @@ class AdaptiveInChromium extends InBrowser {
                                 .map(made -> made.get("from") + " → " + made.get("to") + "\n" + made.get("reason"))
                                 .toList());
             });
-            browser.resize(1440, 1300);
+            browser.emulateDevice(1440, 1300);
             browser.screenshot("adaptive");
         }
     }

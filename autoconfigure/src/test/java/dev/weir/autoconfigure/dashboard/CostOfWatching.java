@@ -4,14 +4,17 @@ import static dev.weir.autoconfigure.testing.Blockage.awaitQuiet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.boot.WebApplicationType.SERVLET;
 
+import com.jayway.jsonpath.JsonPath;
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import dev.weir.autoconfigure.testing.WebApp;
+import dev.weir.browser.Browser;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -72,7 +75,7 @@ class CostOfWatching {
                             "all pools, no pause",
                             medianMillis(app, "/actuator/executors", REFRESHES),
                             load.takeWaits());
-                    try (var browser = new Browser()) {
+                    try (var browser = new Browser(1440, 1200)) {
                         open(browser, app);
                         load.takeWaits();
                         row(200, "dashboard refresh", refreshMillis(browser), load.takeWaits());
@@ -121,7 +124,7 @@ class CostOfWatching {
     }
 
     private void timeDashboard(int pools, WebApp app) throws InterruptedException {
-        try (var browser = new Browser()) {
+        try (var browser = new Browser(1440, 1200)) {
             open(browser, app);
             row(pools, "dashboard refresh", refreshMillis(browser), "main thread");
         }
@@ -133,12 +136,20 @@ class CostOfWatching {
     }
 
     private static double refreshMillis(Browser browser) throws InterruptedException {
-        double before = browser.busySeconds();
+        double before = busySeconds(browser);
         Thread.sleep(REFRESHES * 1000L);
-        return (browser.busySeconds() - before) * 1000 / REFRESHES;
+        return (busySeconds(browser) - before) * 1000 / REFRESHES;
     }
 
     private void row(int pools, String what, double millis, String note) {
         table.append(String.format(Locale.ROOT, "%n| %3d pools | %-19s | %7.2f ms | %s |", pools, what, millis, note));
+    }
+
+    /** The processor time of the page's main thread since the first call: scripts, style and layout. */
+    private static double busySeconds(Browser browser) {
+        browser.devTools("Performance.enable", Map.of("timeDomain", "threadTicks"));
+        Object metrics = browser.devTools("Performance.getMetrics", Map.of());
+        List<Number> values = JsonPath.read(metrics, "metrics[?(@.name == 'TaskDuration')].value");
+        return values.get(0).doubleValue();
     }
 }

@@ -50,7 +50,7 @@ class DashboardInChromium extends InBrowser {
         try (var app =
                 start(stack, List.of(Logins.on(stack)), Stream.concat(properties.stream(), Stream.of(WRITABLE)))) {
             browser.open(app.url(path));
-            browser.logIn();
+            logIn();
             browser.sees("h1", "orders");
             assertThat(browser.errors()).isEmpty();
 

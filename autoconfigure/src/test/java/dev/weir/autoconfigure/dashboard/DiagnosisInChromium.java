@@ -28,7 +28,7 @@ class DiagnosisInChromium extends InBrowser {
     void tasksBehindAKeyHaveAnAgeAndTheKeyShowsOnlyWithDetails(boolean details) throws IOException {
         try (var app = start("weir.endpoint.show-details=" + details);
                 var unused = new Blockage(app.pool("orders").named("pack").serial("ann" + MARKUP), 1, 2)) {
-            browser.resize(390, 740);
+            browser.emulateDevice(390, 740);
             browser.open(app.url(PAGE + "?running#orders"));
 
             browser.sees("#running", "pack", details ? "serial key ann" + MARKUP : "serial keys are shown only with");

@@ -45,7 +45,7 @@ class FindingsInChromium extends InBrowser {
         try (var app = start(WRITABLE, "weir.pools.lookups.max-size=8");
                 var unused = Blockage.unusual(app.pool("lookups").named("Stock.find"), 7, 0)) {
             ManagedExecutor prices = app.pool("lookups").named("Price.find");
-            browser.resize(1280, 720);
+            browser.emulateDevice(1280, 720);
             browser.open(app.url(PAGE + "#lookups"));
 
             for (int task = 0; task < 100; task++) {

@@ -5,10 +5,13 @@ import static org.springframework.boot.WebApplicationType.SERVLET;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import dev.weir.autoconfigure.testing.Logins;
 import dev.weir.autoconfigure.testing.WebApp;
+import dev.weir.browser.Browser;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.openqa.selenium.Keys;
 import org.springframework.boot.WebApplicationType;
 
 /**
@@ -22,7 +25,14 @@ abstract class InBrowser {
     static final String MARKUP = "<img src=x onerror=alert(1)><b id=injected>";
 
     @AutoClose
-    final Browser browser = new Browser();
+    final Browser browser = new Browser(1440, 1200);
+
+    void logIn() {
+        browser.type("#username", Logins.USER);
+        browser.type("#password", Logins.PASSWORD + Keys.ENTER);
+        browser.find("#pools");
+        browser.errors(); // The login page's own.
+    }
 
     /** Runs one task of this name, which throws. */
     static void fail(ManagedExecutor pool, String taskName) {

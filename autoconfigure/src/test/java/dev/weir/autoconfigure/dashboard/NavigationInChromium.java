@@ -85,7 +85,7 @@ class NavigationInChromium extends InBrowser {
     void aTrailingSlashGivesThePageAndAPoolsAddressStillGivesJson(WebApplicationType stack) {
         try (var app = start(stack, List.of(Logins.on(stack)), Stream.of(WRITABLE))) {
             browser.open(app.url(PAGE + "/"));
-            browser.logIn();
+            logIn();
 
             browser.type("[name=queueCapacity]", "50" + Keys.ENTER);
 
@@ -134,7 +134,7 @@ class NavigationInChromium extends InBrowser {
     void amongSixtyPoolsTheSearchBoxKeepsItsSizeAndAFewKeysReachTheForm() throws IOException {
         try (var app = start(WRITABLE)) {
             IntStream.range(10, 70).forEach(i -> register(app, "pool-" + i));
-            browser.resize(1280, 720);
+            browser.emulateDevice(1280, 720);
             browser.open(app.url(PAGE));
             browser.sees("h1", "orders");
             assertThat(browser.find("#filter").getSize().height)
@@ -164,7 +164,7 @@ class NavigationInChromium extends InBrowser {
             browser.sees("#task-names", "MailService.send");
 
             for (int width : List.of(1024, 1241, 1366, 1280)) {
-                browser.resize(width, 1100);
+                browser.emulateDevice(width, 1100);
                 assertThat(browser.overflow("#task-names .scrolls"))
                         .as("at %d", width)
                         .isZero();

@@ -65,7 +65,7 @@ class OutageInChromium extends InBrowser {
 
     @Test
     void onAPhoneTheOutageIsInViewWhereverThePageIsScrolled() throws IOException {
-        browser.resize(390, 740);
+        browser.emulateDevice(390, 740);
         try (var app = start(WRITABLE)) {
             IntStream.range(0, 10).forEach(i -> register(app, "pool-" + i));
             fail(app.pool("orders"), "MailService.send");

@@ -37,7 +37,7 @@ class RunningTasksInChromium extends InBrowser {
             Future<?> older = hold(app.pool("orders"), "Report.export", "acme");
             Future<?> younger = hold(app.pool("orders"), "Mail.send", "globex");
             browser.open(app.url(PAGE));
-            browser.logIn();
+            logIn();
             browser.click(OPEN);
             browser.sees("#running tbody tr", "Report.export", "tenant=acme", "orders-1");
 
@@ -91,7 +91,7 @@ class RunningTasksInChromium extends InBrowser {
                     .isNull();
             browser.screenshot("running");
             for (int width : List.of(1280, 390)) {
-                browser.resize(width, 740);
+                browser.emulateDevice(width, 740);
                 assertThat(browser.overflow("#running .scrolls"))
                         .as("at %d", width)
                         .isZero();
@@ -130,7 +130,7 @@ class RunningTasksInChromium extends InBrowser {
             browser.script("document.querySelectorAll('details').forEach(details => details.open = true)");
 
             for (int width : List.of(1440, 390)) {
-                browser.resize(width, 740);
+                browser.emulateDevice(width, 740);
                 await().untilAsserted(() ->
                         assertThat(browser.overflow("html")).as("at %d", width).isZero());
             }

@@ -185,7 +185,7 @@ class SettingsInChromium extends InBrowser {
             app.context().getBean(Gateway.class).status.complete(200);
             browser.sees("#outcome", "queue-capacity 3 → 50", "orders: Pause was not sent");
             assertThat(browser.text("#outcome")).containsOnlyOnce("not sent");
-            browser.resize(390, 900);
+            browser.emulateDevice(390, 900);
             browser.screenshot("not-sent-phone");
         }
     }

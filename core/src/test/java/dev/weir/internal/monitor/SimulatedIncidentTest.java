@@ -123,7 +123,7 @@ class SimulatedIncidentTest {
     }
 
     @Test
-    void aNewCulpritBeginsANewPeriodAndTheFindingStays() {
+    void aNewCauseBeginsANewPeriodAndTheFindingStays() {
         Simulation.of(0, builder -> builder.maxSize(10).queueCapacity(5), simulation -> {
             var recorder = new FindingRecorder(simulation);
             source(simulation, "price", 100).open(300, 0, 20 * SECOND);

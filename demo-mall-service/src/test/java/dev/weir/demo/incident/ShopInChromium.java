@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
 import dev.weir.ManagedExecutor;
+import dev.weir.browser.Browser;
 import dev.weir.demo.incident.Report.Row;
 import java.io.IOException;
 import java.util.List;
@@ -26,9 +27,11 @@ class ShopInChromium {
 
     private static final int DESKTOP = 1200;
     private static final int PHONE = 360;
+    private static final int HEIGHT = 4000;
 
+    /** Without that cache, Back reads the HTTP cache, as it does once a page has left memory. */
     @AutoClose
-    static final Browser browser = new Browser();
+    static final Browser browser = new Browser(DESKTOP, HEIGHT, "--disable-back-forward-cache");
 
     @LocalServerPort
     int port;
@@ -168,13 +171,13 @@ class ShopInChromium {
     void aDoubleClickPlacesOneOrderAndALaterClickAnother() {
         open("/orders", DESKTOP);
         browser.type("[name=customer]", "twice");
-        browser.run("window.timers = []; window.setTimeout = action => -timers.push(action)");
+        browser.script("window.timers = []; window.setTimeout = action => -timers.push(action)");
 
         browser.doubleClick("form button", "#answer", "is saved");
         browser.sees("form button:enabled", "Place order");
         assertThat(ordersOf("twice")).isOne();
 
-        browser.run("timers.splice(0).forEach(action => action())");
+        browser.script("timers.splice(0).forEach(action => action())");
         browser.click("form button");
         await().until(() -> ordersOf("twice") == 2);
     }
@@ -183,11 +186,11 @@ class ShopInChromium {
     void anOrderWhoseAnswerWasLostIsSavedOnceWhenItIsSentAgain() {
         open("/orders", DESKTOP);
         browser.type("[name=customer]", "unanswered");
-        browser.run("window.real = fetch; window.fetch = (...all) => real(...all).then(() => Promise.reject())");
+        browser.script("window.real = fetch; window.fetch = (...all) => real(...all).then(() => Promise.reject())");
         browser.click("form button");
         browser.sees("#answer", "did not answer");
 
-        browser.run("window.fetch = real");
+        browser.script("window.fetch = real");
         browser.click("form button");
 
         browser.sees("#answer", "is saved");
@@ -197,12 +200,12 @@ class ShopInChromium {
     @Test
     void aDoubleClickOnStopStartsNothing() {
         start("slow-lookup", DESKTOP);
-        browser.run("window.posts = 0; const real = fetch;"
+        browser.script("window.posts = 0; const real = fetch;"
                 + "window.fetch = (path, how) => { posts += how.method === 'POST'; return real(path, how); }");
 
         browser.doubleClick("#stop", "#run-clock", "Stopped");
 
-        assertThat(browser.run("return posts")).isEqualTo(0L);
+        assertThat(browser.script("return posts")).isEqualTo(0L);
     }
 
     @Test
@@ -231,7 +234,7 @@ class ShopInChromium {
         open("/products/1", PHONE);
 
         browser.sees("figcaption", "Each bar is one lookup");
-        assertThat(browser.widthOf(".track")).isGreaterThan(PHONE / 2);
+        assertThat(browser.find(".track").getRect().getWidth()).isGreaterThan(PHONE / 2);
         lookAtBothWidths("timeline");
     }
 
@@ -242,7 +245,7 @@ class ShopInChromium {
         open(path, PHONE);
 
         browser.sees("nav", "Dashboard");
-        assertThat(browser.overflows()).isFalse();
+        assertThat(browser.overflow("html")).isZero();
     }
 
     private int ordersOf(String customer) {
@@ -253,7 +256,8 @@ class ShopInChromium {
     }
 
     private void open(String path, int width) {
-        browser.open("http://127.0.0.1:" + port + path, width);
+        browser.resize(width, HEIGHT);
+        browser.open("http://127.0.0.1:" + port + path);
     }
 
     private void start(String name, int width) {
@@ -265,8 +269,9 @@ class ShopInChromium {
     private Report finish() throws IOException {
         browser.sees("#run-clock", "Finished");
         Report report = incidents.report().orElseThrow();
-        browser.resize(PHONE);
-        assertThat(browser.widthOf("#run-results")).isLessThanOrEqualTo(browser.widthOf("#run-charts"));
+        browser.resize(PHONE, HEIGHT);
+        assertThat(browser.find("#run-results").getRect().getWidth())
+                .isLessThanOrEqualTo(browser.find("#run-charts").getRect().getWidth());
         lookAtBothWidths(report.incident().name());
         browser.screenshot("#run", report.incident().name() + "-panel");
         return report;
@@ -275,8 +280,8 @@ class ShopInChromium {
     /** Takes the page's picture on a phone and on a desktop. It must not scroll sideways on either. */
     private static void lookAtBothWidths(String name) throws IOException {
         for (int width : List.of(PHONE, DESKTOP)) {
-            browser.resize(width);
-            assertThat(browser.overflows()).isFalse();
+            browser.resize(width, HEIGHT);
+            assertThat(browser.overflow("html")).isZero();
             browser.screenshot("body", name + "-" + width);
         }
     }
