@@ -8,8 +8,10 @@ import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.IntStream;
@@ -129,6 +131,34 @@ class CallRescueTest {
                 .toList();
 
         assertThat(parents).allSatisfy(parent -> assertThat(parent).succeedsWithin(Duration.ofSeconds(20)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void callsThatEnterPoolsWithGroupsOrCapsInDrawnOrdersAllFinish(int seed) {
+        var random = new Random(seed);
+        List<ManagedExecutor> views = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            var pool = pool("pool" + i, 3 + random.nextInt(7));
+            if (random.nextInt(4) == 0) {
+                pool.reconfigure(settings -> settings.maxActivePerGroup(2));
+            }
+            views.add(pool.group("a"));
+        }
+        Gate entrance = pools.gate();
+
+        List<Caller<Integer>> callers = new ArrayList<>();
+        for (int i = 0; i < 24; i++) {
+            Collections.shuffle(views, random);
+            List<ManagedExecutor> order = List.copyOf(views);
+            callers.add(Caller.queue(order.get(0), () -> {
+                entrance.run();
+                return order.get(1).call(() -> order.get(2).call(() -> 1));
+            }));
+        }
+        entrance.open();
+
+        assertThat(callers.stream().map(Caller::result)).containsOnly(1);
     }
 
     @Test

@@ -6,11 +6,13 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.stats.Counter;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.PoolId;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -81,6 +83,27 @@ final class Compensator {
                 : view.workers();
     }
 
+    /** Whether tasks wait although a permit is free, so that a pool without sharing would not be stuck. */
+    private boolean keepsPermitsFree() {
+        return view.limits().hasCalls() && !view.isAllBusy();
+    }
+
+    /** Whether a task that no cap holds back is waiting for its group's share, and could be rescued from that. */
+    boolean holdsBackByShare() {
+        return view.heldBack() > 0
+                && keepsPermitsFree()
+                && isAnyBlocked()
+                && isEnabled()
+                && !view.isPaused()
+                && running.get() < MAX_THREADS;
+    }
+
+    List<WorkerContext> threadsOf(@Nullable GroupKey group) {
+        return view.workers().stream()
+                .filter(thread -> thread.item() instanceof Task task && Objects.equals(task.group(), group))
+                .toList();
+    }
+
     /** A paused pool moves when it is resumed. An adaptive one that cannot be rescued moves when it raises its limit. */
     private boolean movesWithoutRescue() {
         return view.isPaused() || (mayAddWorker() && (!isEnabled() || running.get() == MAX_THREADS));
@@ -105,7 +128,7 @@ final class Compensator {
     /**
      * Has the tasks run while they are wanted. Returns why not, or null if the pool is now sure to move.
      *
-     * @param heldBack whether a task waits for its cap or share, and not for just any thread
+     * @param heldBack whether a task waits for its cap, and not for just any thread
      * @param onFirst runs before the first task that is really rescued
      * @param afterwards runs on the compensation thread, once it has given its right back
      */
@@ -127,7 +150,7 @@ final class Compensator {
             return null; // Somebody has started to run meanwhile.
         }
         var first = new AtomicBoolean(true);
-        boolean reported = heldBack ? !isBelowMax() : !mayAddWorker();
+        boolean reported = heldBack ? !isBelowMax() : !mayAddWorker() && !keepsPermitsFree();
         try {
             threads.start(
                     () -> tasks,
@@ -141,10 +164,8 @@ final class Compensator {
                             onFirst.run();
                         }
                     },
-                    () -> {
-                        giveBack();
-                        afterwards.run();
-                    });
+                    this::giveBack,
+                    afterwards);
             return null;
         } catch (Throwable failure) {
             giveBack();

@@ -149,12 +149,18 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 : "the tasks wait for each other";
         boolean mayAct = compensator.isEnabled();
         List<Task> inTheWay = List.of();
+        boolean behindCap = false;
         for (List<Task> group : graph.queuedTasks()) {
             for (Compensator owner :
                     group.stream().map(Compensator::of).distinct().toList()) {
-                inTheWay = group.stream()
+                List<Task> tasks = group.stream()
                         .filter(task -> Compensator.of(task) == owner)
                         .toList();
+                if (mayAct && owner.isEnabled() && tasks.stream().noneMatch(Dependencies::mayBeRescued)) {
+                    behindCap = true; // What the cap's holders wait for has to be rescued instead.
+                    continue;
+                }
+                inTheWay = tasks;
                 mayAct &= owner.isEnabled();
                 obstacle = compensator.isEnabled() && owner.isEnabled()
                         ? rescue(owner, graph, inTheWay, waiter, wait)
@@ -163,6 +169,9 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                     return true;
                 }
             }
+        }
+        if (behindCap && inTheWay.isEmpty()) {
+            return false; // The cycle is among the holders, or has just been broken.
         }
         if (mayAct && !graph.mayEndByItself()) {
             listener.accept(describe(waiter, wait, inTheWay, "the wait was failed, because " + obstacle));

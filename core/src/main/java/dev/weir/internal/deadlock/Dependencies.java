@@ -2,8 +2,9 @@ package dev.weir.internal.deadlock;
 
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Awaitable.Needs;
+import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayDeque;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * a future        needs its task, or its sources
  * a running task  needs its thread, and a thread needs the future that it waits for
- * a queued task   needs any one thread of its pool, or of those that hold it back
+ * a queued task   needs any one thread of its pool, or of those that hold its cap or its group's share
  * a deferred task needs the head of its key
  * </pre>
  */
@@ -38,6 +39,9 @@ final class Dependencies {
         }
         if (subject instanceof Compensator pool) {
             return new Needs(pool.threadsIfAllBlocked(), true);
+        }
+        if (subject instanceof Share share) {
+            return new Needs(share.pool.threadsOf(share.group), true);
         }
         return subject instanceof Awaitable future && !future.isDone() ? future.needs() : Needs.NOTHING;
     }
@@ -58,8 +62,22 @@ final class Dependencies {
     static Needs ofQueued(Task task) {
         task.dispatcher().awaited();
         List<WorkerContext> blockers = task.dispatcher().heldBackBy();
-        return (blockers != null ? new Needs(blockers, true) : Needs.only(Compensator.of(task)))
-                .timedIf(willExpire(task));
+        return (blockers != null ? new Needs(blockers, true) : Needs.only(threadsFor(task))).timedIf(willExpire(task));
+    }
+
+    private static Object threadsFor(Task task) {
+        Compensator pool = Compensator.of(task);
+        return pool.holdsBackByShare() ? new Share(pool, task.group()) : pool;
+    }
+
+    /** Whether this stands for any one of a pool's threads, with no cap between them and the task that needs one. */
+    static boolean isAnyThread(Object subject) {
+        return subject instanceof Compensator || subject instanceof Share;
+    }
+
+    /** Whether no cap stands in the way of a rescue. */
+    static boolean mayBeRescued(Task task) {
+        return task.dispatcher().heldBackBy() == null || isAwaitedByAHolder(task);
     }
 
     /** Whether a cap holds the task back, and one of the tasks that hold that cap is waiting for it. */
@@ -70,7 +88,7 @@ final class Dependencies {
         while (!todo.isEmpty() && !seen.contains(task)) {
             Object part = todo.remove();
             // To need some thread of a pool is not to wait for what those threads wait for.
-            if (seen.add(part) && !(part instanceof Compensator)) {
+            if (seen.add(part) && !isAnyThread(part)) {
                 todo.addAll(of(part).parts());
             }
         }
@@ -99,4 +117,7 @@ final class Dependencies {
         boolean timed = task.deadline() != Clock.NEVER || (Compensator.of(task).hasQueueTimeout() && task.since() != 0);
         return timed && task.isDroppable();
     }
+
+    /** The threads that a group holds in a pool. Only the end of one of those is sure to let the group start another task. */
+    private record Share(Compensator pool, @Nullable GroupKey group) {}
 }

@@ -175,7 +175,7 @@ final class WaitGraph {
                     group.add(task);
                 }
                 for (Node needed : node.needs) {
-                    boolean isPool = needed.subject instanceof Compensator;
+                    boolean isPool = Dependencies.isAnyThread(needed.subject);
                     if (needed.isStuck() && !needed.visited) {
                         needed.visited = true;
                         (isPool ? pools : todo).add(needed);

@@ -21,28 +21,32 @@ public final class CompensationThreads {
      *
      * @param mayPassCap whether a task may run although its cap is reached
      * @param beforeEach runs once a task is sure to run here
-     * @param afterwards runs once the thread is no longer the pool's; or, if it has met a call and left that to its caller, once that ends
+     * @param onEnd runs once the thread is no longer the pool's; or, if it has met a call and left that to its caller, as that ends
+     * @param afterwards follows that, and never on a caller's thread
      */
     public void start(
             Iterable<Task> tasks,
             BooleanSupplier wanted,
             Predicate<Task> mayPassCap,
             Runnable beforeEach,
+            Runnable onEnd,
             Runnable afterwards) {
         workers.source.startCompensation(() -> {
             Call call = null;
             try {
                 call = runAll(tasks, wanted, mayPassCap, beforeEach);
             } finally {
-                if (call == null || !workers.grants.tryGrant(call, () -> endLoan(afterwards))) {
+                if (call == null || !workers.grants.tryGrant(call, () -> endLoan(onEnd, afterwards))) {
+                    onEnd.run();
                     afterwards.run();
                 }
             }
         });
     }
 
-    /** The caller has held no permit of its own. It must not have to look for further cycles. */
-    private void endLoan(Runnable afterwards) {
+    /** The caller has held no permit of its own. The loan ends before it goes on, or the next wait would take it for still running. */
+    private void endLoan(Runnable onEnd, Runnable afterwards) {
+        onEnd.run();
         workers.grants.dispatch();
         workers.view.pool().background().execute(afterwards);
     }
