@@ -15,6 +15,7 @@ public interface AdmissionPolicy {
         FULL("the pool is full"),
         OVER_SHARE("its group is over its share of the pool"),
         TOO_LATE("it could not start within the queue-timeout"),
+        NO_PERMIT_IN_TIME("a call got no permit within the block-timeout"),
         MISSES_DEADLINE("it could not finish before its deadline"),
         PAST_DEADLINE("its deadline had already passed");
 

@@ -105,14 +105,17 @@ public final class BareCalls {
             outcome = own.wasInterrupted() ? Outcome.CANCELLED : pool.judgeCall(label, Context.EMPTY, thrown);
             throw thrown;
         } finally {
-            outcome = own.wasInterrupted() ? Outcome.CANCELLED : outcome;
-            own.end();
-            own.count(label, outcome);
-            if (weight > 0) {
-                label.recordRun(Clock.now() - start, outcome == Outcome.SUCCEEDED ? weight : -weight);
+            try {
+                outcome = own.wasInterrupted() ? Outcome.CANCELLED : outcome;
+                own.end();
+                own.count(label, outcome);
+                if (weight > 0) {
+                    label.recordRun(Clock.now() - start, outcome == Outcome.SUCCEEDED ? weight : -weight);
+                }
+            } finally { // The caller's stack may be too short for the counting.
+                kernel.runState.freeSlot();
+                clearInterrupt(own, run);
             }
-            kernel.runState.freeSlot();
-            clearInterrupt(own, run);
         }
     }
 

@@ -28,7 +28,7 @@ final class Housekeeping implements TimerTask {
         nextTick = now + Limits.TICK;
         boolean working = view.isWorking();
         view.sampler.observe(view.ended(), now);
-        int starting = Math.max(0, view.workerCount() - workers.counts.contexts.size());
+        int starting = Math.max(0, workers.counts.size.get() - workers.counts.contexts.size());
         int heldUp = Math.min(starting, startingAtLastTick); // As by a thread factory that blocks.
         startingAtLastTick = starting;
         for (WorkerContext worker : view.workers()) {

@@ -86,10 +86,13 @@ final class RunState {
         workers.contexts.forEach(worker -> worker.thread().interrupt());
         for (WorkerContext caller : workers.callers) {
             // The thread is not the pool's, so the interrupt has to end with the call.
-            if (caller.item() instanceof Task call) {
+            // One that has yet to begin sees the flag. It might not be bare, and only a bare call waits for interruptBare.
+            long run = caller.sequence();
+            Object item = caller.item();
+            if (item instanceof Task call) {
                 call.tryCancel(true);
-            } else {
-                caller.interruptBare(caller.sequence());
+            } else if (item != null) {
+                caller.interruptBare(run);
             }
         }
     }

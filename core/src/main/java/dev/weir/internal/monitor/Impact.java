@@ -3,7 +3,6 @@ package dev.weir.internal.monitor;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.RunId;
@@ -165,8 +164,6 @@ final class Impact {
 
     private static boolean hasCaller(Run run) {
         Task task = run.task();
-        return task == null
-                ? run.worker().item() instanceof Label // A bare call.
-                : task.isAwaited() || (run.known() && task.hasDependents());
+        return run.isCall() || (task != null && (task.isAwaited() || (run.known() && task.hasDependents())));
     }
 }

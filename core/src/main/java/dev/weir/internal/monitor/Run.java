@@ -1,7 +1,9 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Histogram;
+import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
+import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
@@ -47,6 +49,11 @@ record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overd
             runs.add(new Run(worker, task, Math.max(worker.startedAt(), watchedSince), limit, known));
         }
         return runs;
+    }
+
+    /** A bare call's item is its label. */
+    boolean isCall() {
+        return task == null ? worker.item() instanceof Label : task instanceof Call;
     }
 
     boolean isOverdue(long now) {

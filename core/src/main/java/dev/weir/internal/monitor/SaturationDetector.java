@@ -67,7 +67,7 @@ final class SaturationDetector implements Detector {
         Advice first = notForThreads ? Advice.SEND_LESS : Advice.MORE_THREADS;
         return switch (refusal) {
             case TOO_LATE -> Stream.of(first, Advice.LONGER_QUEUE_TIMEOUT);
-            case MISSES_DEADLINE -> Stream.of(first);
+            case MISSES_DEADLINE, NO_PERMIT_IN_TIME -> Stream.of(first);
             default -> Stream.of(first, Advice.LONGER_QUEUE);
         };
     }

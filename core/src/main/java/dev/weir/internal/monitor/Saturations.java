@@ -4,6 +4,7 @@ import dev.weir.Diagnosis.Saturation;
 import dev.weir.Finding.NameCount;
 import dev.weir.Outcome;
 import dev.weir.internal.kernel.AdmissionPolicy.Refusal;
+import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.DiagnosisValues.SaturationValues;
 import dev.weir.internal.time.Clock;
@@ -80,9 +81,7 @@ final class Saturations {
     void update(long now) {
         long expiredNow = view.pool().statistics().count(Outcome.EXPIRED);
         if (expiredNow > expired) {
-            note(
-                    view.limits().queueTimeout() != Clock.NEVER ? Refusal.TOO_LATE : Refusal.MISSES_DEADLINE,
-                    expiredNow - expired);
+            note(causeOfExpiry(view.limits()), expiredNow - expired);
             expired = expiredNow;
         }
         Period current = period;
@@ -103,6 +102,13 @@ final class Saturations {
             period = null;
             open.set(false);
         }
+    }
+
+    private static Refusal causeOfExpiry(Limits limits) {
+        if (limits.queueTimeout() != Clock.NEVER) {
+            return Refusal.TOO_LATE;
+        }
+        return limits.hasCalls() && !limits.mayHaveDeadlines() ? Refusal.NO_PERMIT_IN_TIME : Refusal.MISSES_DEADLINE;
     }
 
     private void renew(Period current, long count, long now) {

@@ -63,13 +63,15 @@ final class StuckDetector implements Detector {
         List<WorkerContext> workers = stuck.stream().map(Run::worker).toList();
         NameCount most = TaskSamples.count(workers.stream().map(worker -> Task.nameOf(worker.item(), view.pool())))
                 .get(0);
+        boolean calls = stuck.stream().allMatch(Run::isCall);
         var starts = stuck.stream().mapToLong(Run::startedAt).summaryStatistics();
         return new FindingValues(
                 view.pool().name(),
                 Finding.Kind.STUCK,
                 mainCause.since(current, most.name(), starts.getMin(), now),
-                stuck.size() + " of " + Math.max(view.limits().threads(), stuck.size()) + " workers "
-                        + (stuck.size() == 1 ? "has" : "have") + " been in one task for "
+                stuck.size() + " of " + Math.max(view.limits().threads(), stuck.size())
+                        + (calls ? " callers " : " workers ")
+                        + (stuck.size() == 1 ? "has" : "have") + " been in one " + (calls ? "call" : "task") + " for "
                         + Clock.format(now - starts.getMax()) + " or more, " + most.count() + " of them in '"
                         + most.name() + "'."
                         + samples.mainGroup(

@@ -127,9 +127,6 @@ public final class Call extends Task implements Awaitable {
             return false;
         }
         own.readClock(start != 0 ? start : lastTick);
-        if (weight > 0) {
-            label().recordWait(start - since(), weight);
-        }
         own.setLateWork(lateWork());
         own.begin(this);
         return true;
@@ -141,6 +138,9 @@ public final class Call extends Task implements Awaitable {
         Throwable thrown = null;
         Scope outer = null;
         try {
+            if (weight > 0) {
+                label().recordWait(start - since(), weight);
+            }
             outer = dispatcher()
                     .scopeFrom(context().scope())
                     .withDeadline(Math.min(deadline(), callersDeadline))
@@ -151,11 +151,14 @@ public final class Call extends Task implements Awaitable {
             thrown = e;
             throw e;
         } finally {
-            pool().afterTask(label(), thrown == null ? null : Failures.unwrap(thrown));
-            if (outer != null) {
-                outer.enter();
+            try {
+                pool().afterTask(label(), thrown == null ? null : Failures.unwrap(thrown));
+                if (outer != null) {
+                    outer.enter();
+                }
+            } finally { // The caller's stack may be too short for the above.
+                finish(own, start, code, thrown);
             }
-            finish(own, start, code, thrown);
         }
     }
 

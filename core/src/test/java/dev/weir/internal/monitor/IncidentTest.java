@@ -12,6 +12,7 @@ import dev.weir.RejectionPolicy;
 import dev.weir.internal.Internals;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.time.Clock;
+import dev.weir.testing.Caller;
 import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.time.Duration;
@@ -260,6 +261,30 @@ class IncidentTest {
         }
         share.update(SECONDS.toNanos(7000), 0, 20);
         assertThat(share.isFailing()).isFalse();
+    }
+
+    @Test
+    void callsThatWaitOutTheBlockTimeoutAreNotSaidToMissADeadline() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).blockTimeout(Duration.ofMillis(1)));
+        Caller.occupy(pools, pool, 1);
+
+        eventually(() -> Caller.start(pool, () -> 1).failure() != null
+                && finding(pool, Finding.Kind.SATURATED).isPresent());
+
+        assertThat(finding(pool, Finding.Kind.SATURATED).orElseThrow().evidence())
+                .contains("block-timeout")
+                .doesNotContain("deadline");
+    }
+
+    @Test
+    void stuckCallsAreNotSaidToBeOnWorkers() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(8));
+        Caller.occupy(pools, pool, 2);
+        Detector stuck = stuck(pool);
+
+        stuck.check(in(40), 0, null);
+
+        assertThat(stuck.check(in(42), 0, null).evidence()).startsWith("2 of 8 callers have been in one call for");
     }
 
     @Test
