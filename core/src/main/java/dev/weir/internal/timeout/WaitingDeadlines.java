@@ -61,7 +61,8 @@ public final class WaitingDeadlines implements TimerTask {
         long again = now; // If memory runs out.
         earliest.reset();
         try {
-            keyed.visit(search::add);
+            // A key shows its first task before that has a slot. Its submitter notes the deadline afterwards.
+            keyed.visit(task -> !task.wasAdmitted() || search.add(task));
             view.visitQueued(item -> !(item instanceof Task task) || search.add(task));
             callerRuns.visit(search::add);
             search.soon.sort(Comparator.comparingLong(Entry::deadline));
