@@ -12,8 +12,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -145,18 +147,18 @@ class CallRescueTest {
             }
             views.add(pool.group("a"));
         }
-        Gate entrance = pools.gate();
+        var entrance = new CountDownLatch(1);
 
         List<Caller<Integer>> callers = new ArrayList<>();
         for (int i = 0; i < 24; i++) {
             Collections.shuffle(views, random);
             List<ManagedExecutor> order = List.copyOf(views);
             callers.add(Caller.queue(order.get(0), () -> {
-                entrance.run();
+                assertThat(entrance.await(1, TimeUnit.MINUTES)).isTrue();
                 return order.get(1).call(() -> order.get(2).call(() -> 1));
             }));
         }
-        entrance.open();
+        entrance.countDown();
 
         assertThat(callers.stream().map(Caller::result)).containsOnly(1);
     }

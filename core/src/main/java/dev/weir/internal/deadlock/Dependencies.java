@@ -2,8 +2,8 @@ package dev.weir.internal.deadlock;
 
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Awaitable;
+import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WorkerContext;

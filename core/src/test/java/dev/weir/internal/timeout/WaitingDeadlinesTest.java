@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.internal.Internals;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.kernel.Admission;
+import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.Kernel;
 import dev.weir.internal.task.Command;
 import dev.weir.testing.ManualDeadlines;
@@ -26,7 +27,8 @@ class WaitingDeadlinesTest {
         var task = new Command(kernel, kernel.pool().statistics().label("first"), Context.EMPTY, () -> {});
         task.assignDeadline(false, 1);
         var callerRuns = new Admission(kernel, offered -> null, null, refusal -> {}).callerRuns();
-        var deadlines = new WaitingDeadlines(kernel.view(), kernel.expiry(), visitor -> visitor.test(task), callerRuns);
+        Backlog keyed = visitor -> assertThat(visitor.test(task)).isTrue();
+        var deadlines = new WaitingDeadlines(kernel.view(), kernel.expiry(), keyed, callerRuns);
         kernel.pool().waiting().note(task.deadline());
 
         deadlines.run(task.deadline());
