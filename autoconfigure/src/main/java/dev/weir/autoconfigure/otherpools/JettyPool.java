@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -30,24 +31,28 @@ final class JettyPool {
                 .fixed(KEEP_ALIVE, Duration.ofMillis(pool.getIdleTimeout())));
     }
 
-    /** Jetty limits its virtual threads too. Its acceptors and selectors count against either limit. */
+    /** Jetty limits its virtual threads too. Its acceptors, selectors and reserved threads count against the limit. */
     @SuppressWarnings({"deprecation", "removal"}) // Jetty 12.0 has no other getter.
     static Optional<IntSupplier> requestThreads(Object server) {
         if (!(server instanceof Server jetty)) {
             return Optional.empty();
         }
-        int own = Stream.of(jetty.getConnectors())
-                .mapToInt(each -> each instanceof ServerConnector connector
-                        ? connector.getAcceptors()
-                                + connector.getSelectorManager().getSelectorCount()
-                        : 0)
-                .sum();
         if (jetty.getThreadPool() instanceof QueuedThreadPool pool && pool.getVirtualThreadsExecutor() == null) {
+            return Optional.of(() -> pool.getMaxThreads() - pool.getMaxLeasedThreads());
+        }
+        if (jetty.getThreadPool() instanceof VirtualThreadPool pool && pool.getMaxThreads() > 0) {
+            int own = Stream.of(jetty.getConnectors())
+                    .mapToInt(JettyPool::threadsOf)
+                    .sum();
             return Optional.of(() -> pool.getMaxThreads() - own);
         }
-        return jetty.getThreadPool() instanceof VirtualThreadPool pool && pool.getMaxThreads() > 0
-                ? Optional.of(() -> pool.getMaxThreads() - own)
-                : Optional.empty();
+        return Optional.empty();
+    }
+
+    private static int threadsOf(Connector connector) {
+        return connector instanceof ServerConnector tcp
+                ? tcp.getAcceptors() + tcp.getSelectorManager().getSelectorCount()
+                : 0;
     }
 
     private static OtherPool.Reading read(QueuedThreadPool pool) {
