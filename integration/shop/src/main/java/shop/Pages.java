@@ -43,6 +43,11 @@ class Pages {
                 .thenCombine(work.scheduledThreads(), (async, scheduled) -> async + " " + scheduled);
     }
 
+    @GetMapping("/limited")
+    String limited() {
+        return work.limited();
+    }
+
     @GetMapping("/login")
     CompletableFuture<String> login() {
         return work.login();

@@ -1,5 +1,6 @@
 package shop;
 
+import dev.weir.Limited;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -36,6 +37,11 @@ public class Work {
     private static CompletableFuture<String> currentLogin() {
         Authentication login = SecurityContextHolder.getContext().getAuthentication();
         return CompletableFuture.completedFuture(login == null ? "nobody" : login.getName());
+    }
+
+    @Limited("order-intake")
+    public String limited() {
+        return "done";
     }
 
     @Async("mail")

@@ -36,7 +36,11 @@ class ApplicationTest {
 
     @BeforeParameterizedClassInvocation
     static void start(String build, boolean aot) throws Exception {
-        shop = Server.shop(build, "-Dspring.aot.enabled=" + aot, "--weir.pools.unknown-to-the-build.max-size=3");
+        shop = Server.shop(
+                build,
+                "-Dspring.aot.enabled=" + aot,
+                "--weir.pools.unknown-to-the-build.max-size=3",
+                "--weir.pools.unknown-to-the-build.requests=" + (build.endsWith("web") ? "/limited" : "none"));
     }
 
     @AfterParameterizedClassInvocation
@@ -64,6 +68,14 @@ class ApplicationTest {
     @Test
     void onlyWorkThatNamesAPoolRunsOnOne() throws Exception {
         assertThat(shop.get("/threads")).matches("order-intake-\\d+ task-\\d+ jobs-\\d+ scheduling-\\d+");
+    }
+
+    @Test
+    void limitsAMethodAndRequestsThatTheBuildDidNotKnowOf() throws Exception {
+        assertThat(shop.get("/limited")).isEqualTo("done");
+
+        assertThat(shop.get("/actuator/executors/order-intake")).contains("Work.limited");
+        assertThat(shop.pool("unknown-to-the-build", "tasks.succeeded")).isEqualTo(build.endsWith("web") ? 1 : 0);
     }
 
     @Test

@@ -1,0 +1,8 @@
+package dev.weir.requests;
+
+class PlatformThreadsTest extends RequestsOnAServer {
+
+    PlatformThreadsTest() {
+        super(false);
+    }
+}
