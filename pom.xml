@@ -22,6 +22,7 @@
     <module>demo-fleet</module>
     <module>benchmarks</module>
     <module>benchmarks/overload</module>
+    <module>benchmarks/requests</module>
   </modules>
 
   <properties>

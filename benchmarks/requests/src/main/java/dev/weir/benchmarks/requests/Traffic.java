@@ -1,0 +1,63 @@
+package dev.weir.benchmarks.requests;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+
+/** Clients that arrive at random, whether or not the earlier ones were served, and give up after 600 ms. */
+final class Traffic {
+
+    private static final Duration TIMEOUT = Duration.ofMillis(600);
+
+    private static final HttpClient CLIENT = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .executor(Runnable::run)
+            .build();
+
+    private final Random random = new Random(Long.getLong("seed", 1));
+    private final List<Arrival> arrivals = new ArrayList<>();
+
+    private record Arrival(String tenant, double second, HttpRequest request) {}
+
+    /** @param inTime whether it had a 200 in time, counted from when it was due to be sent */
+    record Result(String tenant, double second, boolean inTime) {}
+
+    Traffic add(String tenant, URI uri, double perSecond, double fromSecond, double toSecond) {
+        HttpRequest request = HttpRequest.newBuilder(uri)
+                .header(Service.TENANT, tenant)
+                .timeout(TIMEOUT)
+                .build();
+        for (double at = fromSecond; (at += random.nextExponential() / perSecond) < toSecond; ) {
+            arrivals.add(new Arrival(tenant, at, request));
+        }
+        return this;
+    }
+
+    List<Result> send() {
+        arrivals.sort(Comparator.comparingDouble(Arrival::second));
+        List<CompletableFuture<Result>> results = new ArrayList<>();
+        long start = System.nanoTime();
+        for (Arrival arrival : arrivals) {
+            long due = start + (long) (arrival.second() * 1e9);
+            while (System.nanoTime() < due) {
+                LockSupport.parkNanos(due - System.nanoTime());
+            }
+            results.add(CLIENT.sendAsync(arrival.request(), HttpResponse.BodyHandlers.discarding())
+                    .handle((answer, failure) -> new Result(
+                            arrival.tenant(),
+                            arrival.second(),
+                            answer != null
+                                    && answer.statusCode() == 200
+                                    && System.nanoTime() - due <= TIMEOUT.toNanos())));
+        }
+        return results.stream().map(CompletableFuture::join).toList();
+    }
+}
