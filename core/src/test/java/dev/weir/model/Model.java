@@ -122,7 +122,7 @@ final class Model {
         if (job.way == Way.CALL) {
             job.interrupted |= running.contains(job);
             if (queue.remove(job)) {
-                reject(job);
+                end(job, Outcome.CANCELLED, Result.REJECTION);
             }
         } else if (queue.remove(job)) {
             end(job, Outcome.CANCELLED, Result.CANCELLED);

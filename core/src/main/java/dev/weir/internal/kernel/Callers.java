@@ -98,7 +98,8 @@ public final class Callers extends DeferringDispatcher {
             return giveBack;
         }
         try {
-            if (!call.withdraw(obstacle == null ? Outcome.EXPIRED : Outcome.REJECTED)) {
+            Outcome outcome = obstacle instanceof InterruptedException ? Outcome.CANCELLED : Outcome.REJECTED;
+            if (!call.withdraw(obstacle == null ? Outcome.EXPIRED : outcome)) {
                 throw dropped(call);
             }
         } finally {

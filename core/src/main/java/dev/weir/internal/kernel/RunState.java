@@ -86,8 +86,7 @@ final class RunState {
         workers.contexts.forEach(worker -> worker.thread().interrupt());
         for (WorkerContext caller : workers.callers) {
             // The thread is not the pool's, so the interrupt has to end with the call.
-            // One that has yet to begin sees the flag. It might not be bare, and only a bare call waits for
-            // interruptBare.
+            // A call that has yet to begin is left alone, and sees the flag.
             long run = caller.sequence();
             Object item = caller.item();
             if (item instanceof Task call) {
