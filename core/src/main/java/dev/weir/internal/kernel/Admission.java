@@ -44,8 +44,7 @@ public final class Admission {
     public void offer(Task task) {
         try {
             Limits limits = view.limits();
-            task.assignDeadline(limits.settings().inheritDeadline(), limits.deadline());
-            long deadline = task.deadline();
+            long deadline = task.assignDeadline(limits.inheritsDeadline(), limits.deadline());
             if (task.isFollowUp()) {
                 view.followUps.increment();
             }

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
  * @param queueTimeout in nanoseconds, or {@link Clock#NEVER}
  * @param runTimeout likewise
  * @param deadline likewise
+ * @param inheritsDeadline as in the settings
  * @param horizon how soon after an admission the timer has to look at the pool
  */
 public record Limits(
@@ -28,6 +29,7 @@ public record Limits(
         long queueTimeout,
         long runTimeout,
         long deadline,
+        boolean inheritsDeadline,
         long horizon) {
 
     /** How often the timer looks at a pool that is in use. */
@@ -59,6 +61,7 @@ public record Limits(
                 queueTimeout,
                 runTimeout,
                 Clock.nanos(settings.deadline()),
+                settings.inheritDeadline(),
                 Math.min(settings.adaptive() ? ADAPTIVE_TICK : TICK, Math.min(queueTimeout, runTimeout)));
     }
 
@@ -77,7 +80,7 @@ public record Limits(
     }
 
     public boolean mayHaveDeadlines() {
-        return deadline != Clock.NEVER || settings.inheritDeadline();
+        return deadline != Clock.NEVER || inheritsDeadline;
     }
 
     public boolean controlsAdmission() {

@@ -176,24 +176,21 @@ public abstract class Task extends TaskState {
     }
 
     /**
-     * Replaces the deadline that it has captured with the one that it obeys. Call once, before it is admitted.
+     * Replaces the deadline that it has captured with the one that it obeys, and returns that. Call once, before it is admitted.
      *
      * @param limit the pool's {@code deadline}, or {@link Clock#NEVER}
      */
-    public final void assignDeadline(boolean inherit, long limit) {
-        long inherited = inherit ? deadline() : Clock.NEVER;
-        if (inherited == Clock.NEVER && limit == Clock.NEVER) {
-            obey(Clock.NEVER);
-        } else {
+    public final long assignDeadline(boolean inherit, long limit) {
+        long captured = deadline();
+        long obeyed = inherit ? captured : Clock.NEVER;
+        if (obeyed != Clock.NEVER || limit != Clock.NEVER) {
             since = Clock.now();
-            obey(deadlineFrom(inherited, limit, since));
+            obeyed = deadlineFrom(obeyed, limit, since);
         }
-    }
-
-    private void obey(long deadline) {
-        if (deadline != deadline()) {
-            context = context.withDeadline(deadline);
+        if (obeyed != captured) {
+            context = context.withDeadline(obeyed);
         }
+        return obeyed;
     }
 
     /** Makes it a follow-up, because the pool has accepted another task of its request. Call before it is admitted. */
