@@ -1,6 +1,6 @@
 weir:
   pools:
-    pages:
+    product-pages:
       requests: /products/**
       max-size: 150
       deadline: 500ms

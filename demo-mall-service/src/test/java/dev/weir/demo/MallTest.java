@@ -26,7 +26,7 @@ import org.springframework.test.web.servlet.client.RestTestClient.ResponseSpec;
         webEnvironment = RANDOM_PORT,
         properties = {
             "mall.data-folder=./target/data/${random.uuid}",
-            "weir.pools.pages.deadline=2s",
+            "weir.pools.product-pages.deadline=2s",
             "mall.order-retry-interval=1h",
             "weir.pools.product-detail.run-timeout=1m"
         })

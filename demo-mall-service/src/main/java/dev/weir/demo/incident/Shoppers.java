@@ -27,7 +27,7 @@ class Shoppers implements AutoCloseable {
 
     Shoppers(
             ProductPages pages,
-            @Qualifier("pages") ManagedExecutor requests,
+            @Qualifier("product-pages") ManagedExecutor requests,
             @Qualifier("product-detail") ManagedExecutor pool) {
         this.pages = pages;
         this.requests = requests.named("shopper");

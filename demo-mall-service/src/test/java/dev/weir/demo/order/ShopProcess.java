@@ -32,7 +32,7 @@ final class ShopProcess implements AutoCloseable {
                         "--mall.data-folder=" + folder,
                         // So that a slow machine refuses nothing.
                         "--spring.datasource.hikari.connection-timeout=60000",
-                        "--weir.pools.pages.deadline=1m",
+                        "--weir.pools.product-pages.deadline=1m",
                         "--weir.pools.product-detail.run-timeout=1m")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

@@ -41,7 +41,7 @@ final class Shop implements AutoCloseable {
                         "--logging.threshold.console=off",
                         "--logging.file.name=" + log,
                         "--mall.lookup-delay=" + LOOKUP,
-                        "--weir.pools.pages.deadline=" + DEADLINE,
+                        "--weir.pools.product-pages.deadline=" + DEADLINE,
                         "--weir.pools.product-detail.core-size=" + THREADS,
                         "--weir.pools.product-detail.max-size=" + THREADS)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
