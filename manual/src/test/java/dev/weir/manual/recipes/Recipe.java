@@ -35,8 +35,12 @@ final class Recipe {
         return runner;
     }
 
-    WebApplicationContextRunner webApplication(String yaml, String controller) {
-        return YamlExamples.webApplication(page.block("yaml", yaml)).withBean(controller, java.type(controller));
+    WebApplicationContextRunner webApplication(String yaml, String... classes) {
+        WebApplicationContextRunner runner = YamlExamples.webApplication(page.block("yaml", yaml));
+        for (String name : classes) {
+            runner = runner.withBean(name, java.type(name));
+        }
+        return runner;
     }
 
     Class<?> type(String name) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.manual.fixtures.TenantsFixture;
 import dev.weir.manual.fixtures.TenantsFixture.Report;
 import jakarta.servlet.Filter;
+import java.security.Principal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -14,13 +15,48 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+import org.springframework.test.web.servlet.assertj.MvcTestResult;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
 
 class TenantsTest {
 
     private static final Recipe RECIPE = new Recipe("tenants.md");
 
     private final Gate renderer = new Gate();
-    private final ApplicationContextRunner application = RECIPE.application("fair-by", "TenantFilter", "Reports");
+    private final ApplicationContextRunner application = RECIPE.application("mdc:tenant", "TenantFilter", "Reports");
+
+    @RestController
+    record Renderer(Gate gate) {
+        @GetMapping("/api/report")
+        String report(Principal user) {
+            if (user.getName().equals("busy")) {
+                gate.pass();
+            }
+            return "after " + gate.arrivals();
+        }
+    }
+
+    @Test
+    void anotherUsersRequestStartsAtOnceAndTheBusyOneGetsA429() {
+        RECIPE.webApplication("requests")
+                .withPropertyValues("weir.pools.api.queue-capacity=5")
+                .withBean(Renderer.class, () -> new Renderer(renderer))
+                .run(context -> {
+                    MockMvcTester mvc = MockMvcTester.from(context);
+                    for (int i = 1; i <= 10; i++) {
+                        new Thread(() -> get(mvc, "busy")).start();
+                        renderer.awaitArrivals(Math.min(i, 6));
+                    }
+                    Gate.await(
+                            () -> Recipe.pool(context, "api").snapshot().queue().size() == 4);
+
+                    assertThat(get(mvc, "busy")).hasStatus(429);
+                    assertThat(get(mvc, "quiet")).hasBodyTextEqualTo("after 6");
+                    renderer.open();
+                });
+    }
 
     @Test
     void inAPlainPoolTheOtherTenantIsRefused() {
@@ -60,6 +96,10 @@ class TenantsTest {
             assertThat(report.get(30, SECONDS)).isEqualTo("after 6");
             renderer.open();
         });
+    }
+
+    private static MvcTestResult get(MockMvcTester mvc, String user) {
+        return mvc.get().uri("/api/report").principal(() -> user).exchange();
     }
 
     /** Returns how many of one tenant's 1,500 reports were refused. */
