@@ -242,6 +242,21 @@
 
   <profiles>
     <profile>
+      <!-- Unless -Dtest names the tests. .ci/slow runs those that this leaves out. -->
+      <id>whole-suite</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+        <forkCount>2</forkCount>
+        <!-- The tests are too short for the optimizing compiler to pay. -->
+        <argLine>-XX:TieredStopAtLevel=1</argLine>
+      </properties>
+    </profile>
+    <profile>
       <!-- -Dquick: compile and test without the formatter and the static checks. -->
       <id>quick</id>
       <activation>

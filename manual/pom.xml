@@ -85,8 +85,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The run is too short for the optimizing compiler to pay. -->
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <!-- The tests compile the examples into one folder. -->
+          <forkCount>1</forkCount>
         </configuration>
       </plugin>
     </plugins>

@@ -25,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** However tasks end, the pool keeps nothing of them. An effort of 200 makes it ten million of each outcome. */
 @Timeout(value = 20, unit = MINUTES)
+@Tag("slow")
 class RetentionFaultsTest {
 
     private static final int TASKS = Effort.times(50_000);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -85,6 +86,7 @@ class StaleEstimateFaultsTest {
 
     @Test
     @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no signal that stops a process")
+    @Tag("slow")
     void aPausedProcessRaisesNoFinding() throws Exception {
         ChildJvm.run(Pause.class);
     }

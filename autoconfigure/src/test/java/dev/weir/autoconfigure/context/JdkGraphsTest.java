@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * every user after each step, sees on Weir what it sees on Spring's executor.
  */
 @ExtendWith({Users.class, QuietPools.class})
+@Tag("slow")
 class JdkGraphsTest {
 
     private static final int SEEDS = Integer.getInteger("seeds", 30);

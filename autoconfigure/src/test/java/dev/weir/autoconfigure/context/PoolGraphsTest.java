@@ -21,6 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Every stage sees its declarer's context, and every thread keeps its own. A seed fixes the steps, not their timing.
  */
 @ExtendWith({Users.class, QuietPools.class})
+@Tag("slow")
 class PoolGraphsTest {
 
     private static final int SEEDS = Integer.getInteger("seeds", 6);

@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
 
 /** One real stall, seen through the endpoint, health, metrics and events, with and without details. */
+@Tag("slow")
 class TroubledPoolTest {
 
     private static final String MAIL = "/actuator/executors/mail";

@@ -23,9 +23,11 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Sharing on workloads drawn from a seed, on 8 to 64 threads. It prints the figures that the manual gives. */
+@Tag("slow")
 class DrawnSharingTest {
 
     private static final long END = 12 * SECOND;

@@ -26,9 +26,11 @@ import java.util.function.Consumer;
 import java.util.function.DoublePredicate;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Adaptive pools on workloads drawn from a seed. It prints the figures that the manual gives. */
+@Tag("slow")
 class DrawnSizingTest {
 
     /** One workload's result, with what to tell of it if it misses. */
