@@ -19,7 +19,7 @@ public record TaskInfo(String pool, String name) {
      * @return the name of its class, or for a lambda such as {@code OrderService.load}; if it wraps another task, that one's
      */
     public static String nameOf(Object task) {
-        return TaskClass.of(TaskClass.namesake(task)).name();
+        return TaskClass.of(TaskClass.namingClass(task)).name();
     }
 
     /**

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.PoolSnapshot;
+import dev.weir.PoolType;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.UnaryOperator;
 import org.awaitility.Awaitility;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
@@ -70,5 +72,13 @@ public final class Applications {
 
     public static String threadName() {
         return Thread.currentThread().getName();
+    }
+
+    /** Adds a scheduled pool that is built in code, as a bean of this name. */
+    public static UnaryOperator<ApplicationContextRunner> scheduledPoolBean(String name) {
+        return runner -> runner.withBean(
+                name,
+                ManagedExecutor.class,
+                () -> ManagedExecutor.builder(name).type(PoolType.SCHEDULED).build());
     }
 }

@@ -249,7 +249,7 @@ class ScriptedFleetInChromium {
     }
 
     @Test
-    void onAPhoneTheSickPoolThePausedInstanceAndAnErrorAreInView() throws IOException {
+    void onAPhoneTheTroubledPoolThePausedInstanceAndAnErrorAreInView() throws IOException {
         ScriptedInstance paused =
                 register(() -> new Reply(200, """
                 {"executors": {"order-confirmation-emails-and-receipts": %s}}""".formatted(pool(0, "").body())));

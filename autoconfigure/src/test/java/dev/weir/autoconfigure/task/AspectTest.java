@@ -2,6 +2,7 @@ package dev.weir.autoconfigure.task;
 
 import static dev.weir.autoconfigure.Applications.eventually;
 import static dev.weir.autoconfigure.Applications.pool;
+import static dev.weir.autoconfigure.Applications.scheduledPoolBean;
 import static dev.weir.autoconfigure.Applications.threadName;
 import static dev.weir.autoconfigure.Applications.withWeir;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -10,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.ManagedScheduledExecutor;
-import dev.weir.PoolType;
 import dev.weir.autoconfigure.Applications;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
 import java.time.Duration;
@@ -80,12 +80,7 @@ class AspectTest {
         withWeir("pools.jobs.type=scheduled", "pools.plain.max-size=1")
                 .withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class))
                 .withPropertyValues("spring.aop.proxy-target-class=" + cglib, "work.pool=" + name)
-                .withBean(
-                        "own",
-                        ManagedExecutor.class,
-                        () -> ManagedExecutor.builder("own")
-                                .type(PoolType.SCHEDULED)
-                                .build())
+                .with(scheduledPoolBean("own"))
                 .withBean(Audit.class)
                 .withBean(Work.class)
                 .withBean(Mailer.class)

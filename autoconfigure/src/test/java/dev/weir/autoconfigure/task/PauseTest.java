@@ -3,12 +3,11 @@ package dev.weir.autoconfigure.task;
 import static dev.weir.autoconfigure.Applications.await;
 import static dev.weir.autoconfigure.Applications.eventually;
 import static dev.weir.autoconfigure.Applications.pool;
+import static dev.weir.autoconfigure.Applications.scheduledPoolBean;
 import static dev.weir.autoconfigure.Applications.withWeir;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ManagedExecutor;
-import dev.weir.PoolType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,12 +51,7 @@ class PauseTest {
     void aScheduledMethodRestsUntilTheRestartAndHoldsNoThread(String poolName, String how, CapturedOutput output) {
         application
                 .withPropertyValues("jobs.pool=" + poolName)
-                .withBean(
-                        "own",
-                        ManagedExecutor.class,
-                        () -> ManagedExecutor.builder("own")
-                                .type(PoolType.SCHEDULED)
-                                .build())
+                .with(scheduledPoolBean("own"))
                 .withBean(Jobs.class)
                 .run(context -> {
                     AtomicInteger runs = context.getBean(Jobs.class).runs;

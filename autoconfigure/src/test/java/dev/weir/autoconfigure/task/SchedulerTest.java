@@ -2,13 +2,12 @@ package dev.weir.autoconfigure.task;
 
 import static dev.weir.autoconfigure.Applications.await;
 import static dev.weir.autoconfigure.Applications.pool;
+import static dev.weir.autoconfigure.Applications.scheduledPoolBean;
 import static dev.weir.autoconfigure.Applications.threadName;
 import static dev.weir.autoconfigure.Applications.withWeir;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ManagedExecutor;
-import dev.weir.PoolType;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -124,12 +123,7 @@ class SchedulerTest {
     void aLazyBeanCarriesNothingOfTheRequestThatFirstUsedIt(String poolName) {
         application
                 .withPropertyValues("jobs.pool=" + poolName)
-                .withBean(
-                        "own",
-                        ManagedExecutor.class,
-                        () -> ManagedExecutor.builder("own")
-                                .type(PoolType.SCHEDULED)
-                                .build())
+                .with(scheduledPoolBean("own"))
                 .withBean(Enabled.class)
                 .withBean(LazyJobs.class, LazyJobs::new, bean -> bean.setLazyInit(true))
                 .run(context -> {

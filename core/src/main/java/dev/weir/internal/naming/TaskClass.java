@@ -30,7 +30,7 @@ public record TaskClass(String name, @Nullable Field wrapped) {
     }
 
     /** The class that a task is named for: that of the innermost task that it wraps. The JDK's own tell nothing. */
-    public static Class<?> namesake(Object task) {
+    public static Class<?> namingClass(Object task) {
         Object layer = task;
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
             Field field = of(layer.getClass()).wrapped;

@@ -68,7 +68,7 @@ public final class Statistics {
     /** The label of a task that was given no name. */
     public Label labelOf(Object payload) {
         Label own = plainLabels.get(payload.getClass());
-        return own != null ? own : classLabels.get(TaskClass.namesake(payload));
+        return own != null ? own : classLabels.get(TaskClass.namingClass(payload));
     }
 
     /** For a task whose label could not be made for want of memory. */
