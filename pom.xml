@@ -33,6 +33,9 @@
 
     <module.name>dev.weir.unpublished</module.name>
 
+    <!-- The forkCount of the modules whose test classes can run side by side. -->
+    <test.jvms>1</test.jvms>
+
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot-admin.version>4.2.0</spring-boot-admin.version>
     <archunit.version>1.5.1</archunit.version>
@@ -251,7 +254,7 @@
       </activation>
       <properties>
         <excludedGroups>slow</excludedGroups>
-        <forkCount>2</forkCount>
+        <test.jvms>2</test.jvms>
         <!-- The tests are too short for the optimizing compiler to pay. -->
         <argLine>-XX:TieredStopAtLevel=1</argLine>
       </properties>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.weir.autoconfigure</module.name>
+    <forkCount>${test.jvms}</forkCount>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
     <module.name>dev.weir</module.name>
     <!-- The tests reach into the internals, and start JVMs with their own class path. -->
     <surefire.useModulePath>false</surefire.useModulePath>
+    <forkCount>${test.jvms}</forkCount>
   </properties>
 
   <dependencies>

@@ -14,6 +14,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <forkCount>${test.jvms}</forkCount>
   </properties>
 
   <dependencies>

@@ -82,13 +82,6 @@
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- The tests compile the examples into one folder. -->
-          <forkCount>1</forkCount>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 </project>
