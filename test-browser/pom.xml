@@ -12,10 +12,6 @@
   <artifactId>weir-test-browser</artifactId>
   <name>Weir test browser</name>
 
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
