@@ -18,6 +18,7 @@ weir:
       type: scheduled
       max-size: 1
     reports:
+      requests: /reports/**     # each one needs a permit, and stays on its own thread
       max-size: 12
       queue-capacity: 100
       fair-by: mdc:tenant       # tenants that wait get equal thread time

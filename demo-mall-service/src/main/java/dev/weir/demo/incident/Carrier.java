@@ -1,5 +1,6 @@
 package dev.weir.demo.incident;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 
 /** A simulated service that works on a limited number of calls at once. Further calls wait their turn inside it. */
@@ -13,13 +14,15 @@ final class Carrier {
     Result printLabel() {
         try {
             slots.acquire();
+            try {
+                Thread.sleep(CALL_MILLIS);
+                return Result.COMPLETE;
+            } finally {
+                slots.release();
+            }
         } catch (InterruptedException e) {
-            throw Work.interrupted();
-        }
-        try {
-            return Work.take(CALL_MILLIS);
-        } finally {
-            slots.release();
+            Thread.currentThread().interrupt();
+            throw new CancellationException("Interrupted");
         }
     }
 

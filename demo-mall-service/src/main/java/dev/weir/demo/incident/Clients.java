@@ -80,7 +80,7 @@ final class Clients {
         return closedWindow.medianMillis();
     }
 
-    /** Takes what still waits out of the pool's queue. These requests are not counted. */
+    /** These requests are not counted. A task leaves its pool's queue, but a request that was sent still runs. */
     void cancelPending() {
         pending.values().forEach(answer -> answer.cancel(false));
     }

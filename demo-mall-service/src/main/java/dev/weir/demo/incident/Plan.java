@@ -1,5 +1,6 @@
 package dev.weir.demo.incident;
 
+import dev.weir.ManagedExecutor;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -28,6 +29,17 @@ record Plan(List<Clients> clients, List<Step> steps, List<Chart> charts, Runnabl
 
         Chart(String title, Line... lines) {
             this(title, List.of(lines));
+        }
+
+        /** How much of its limit the pool uses. */
+        static Chart ofUse(String title, ManagedExecutor pool) {
+            return new Chart(
+                    title,
+                    new Line("Busy", Tone.MAIN, () -> pool.snapshot().threads().active()),
+                    new Line(
+                            "Limit",
+                            Tone.REFERENCE,
+                            () -> pool.snapshot().threads().limit()));
         }
     }
 

@@ -10,9 +10,17 @@ enum Result {
     COMPLETE,
     /** A page without its images or its promotion. */
     DEGRADED,
-    /** Rejected by the pool, or too late: over HTTP, a 503. */
+    /** Rejected by the pool, or too late: over HTTP, a 503 or a 429. */
     REFUSED,
     FAILED;
+
+    static Result ofStatus(int status) {
+        return switch (status) {
+            case 200 -> COMPLETE;
+            case 429, 503 -> REFUSED;
+            default -> FAILED;
+        };
+    }
 
     static Result of(Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;

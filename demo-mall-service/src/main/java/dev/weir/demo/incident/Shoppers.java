@@ -57,16 +57,7 @@ class Shoppers implements AutoCloseable {
                                 "Refused or failed",
                                 Tone.BAD,
                                 () -> clients.perSecond(Result.REFUSED) + clients.perSecond(Result.FAILED))),
-                new Chart(
-                        "Threads",
-                        new Line(
-                                "Busy",
-                                Tone.MAIN,
-                                () -> pool.snapshot().threads().active()),
-                        new Line(
-                                "Limit",
-                                Tone.REFERENCE,
-                                () -> pool.snapshot().threads().limit())));
+                Chart.ofUse("Threads", pool));
     }
 
     @Override

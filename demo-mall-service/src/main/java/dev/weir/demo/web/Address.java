@@ -2,6 +2,7 @@ package dev.weir.demo.web;
 
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,21 +13,29 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/** Prints where to find the shop, as the last line of start-up. */
+/** Where this shop listens. It is printed as the last line of start-up. */
 @Component
-class Address {
+public class Address {
 
     private static final Logger log = LoggerFactory.getLogger(Address.class);
 
-    @EventListener
-    void print(ApplicationStartedEvent event) {
-        ApplicationContext context = event.getApplicationContext();
+    private final ApplicationContext context;
+
+    Address(ApplicationContext context) {
+        this.context = context;
+    }
+
+    /** Known once the server has started. */
+    public URI uri() {
+        String host = host(context.getBean(ServerProperties.class).getAddress());
+        return URI.create(
+                "http://" + host + ":" + context.getEnvironment().getRequiredProperty("local.server.port") + "/");
+    }
+
+    @EventListener(ApplicationStartedEvent.class)
+    void print() {
         if (context instanceof WebServerApplicationContext web && web.getWebServer() != null) {
-            String host = host(context.getBean(ServerProperties.class).getAddress());
-            log.info(
-                    "\n\n    The shop is open at http://{}:{}/\n",
-                    host,
-                    web.getWebServer().getPort());
+            log.info("\n\n    The shop is open at {}\n", uri());
         }
     }
 

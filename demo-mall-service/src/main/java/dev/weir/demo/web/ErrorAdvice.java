@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
+import dev.weir.PoolRejectedExecutionException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -37,7 +38,11 @@ class ErrorAdvice extends ResponseEntityExceptionHandler {
     }
 
     @ExceptionHandler({RejectedExecutionException.class, TimeoutException.class})
-    ResponseEntity<Object> busy(WebRequest request) {
+    ResponseEntity<Object> busy(Exception e, WebRequest request) {
+        if (e instanceof PoolRejectedExecutionException refusal && refusal.isOverShare()) {
+            return problem(
+                    HttpStatus.TOO_MANY_REQUESTS, "This tenant is over its share of the shop. Try again.", request);
+        }
         return unavailable("The shop is busy: it has no free thread for this request. Try again.", request);
     }
 
@@ -47,7 +52,10 @@ class ErrorAdvice extends ResponseEntityExceptionHandler {
     }
 
     private ResponseEntity<Object> unavailable(String detail, WebRequest request) {
-        HttpStatus status = HttpStatus.SERVICE_UNAVAILABLE;
+        return problem(HttpStatus.SERVICE_UNAVAILABLE, detail, request);
+    }
+
+    private ResponseEntity<Object> problem(HttpStatus status, String detail, WebRequest request) {
         return createResponseEntity(
                 ProblemDetail.forStatusAndDetail(status, detail), HttpHeaders.EMPTY, status, request);
     }
@@ -65,7 +73,7 @@ class ErrorAdvice extends ResponseEntityExceptionHandler {
     protected ResponseEntity<Object> createResponseEntity(
             @Nullable Object body, HttpHeaders headers, HttpStatusCode status, WebRequest request) {
         ResponseEntity.BodyBuilder answer = ResponseEntity.status(status).headers(headers);
-        if (status == HttpStatus.SERVICE_UNAVAILABLE) {
+        if (status == HttpStatus.SERVICE_UNAVAILABLE || status == HttpStatus.TOO_MANY_REQUESTS) {
             answer.header(HttpHeaders.RETRY_AFTER, "1");
         }
         if (body instanceof ProblemDetail problem && isBrowser(request)) {

@@ -41,7 +41,8 @@ class IncidentTest extends MallTest {
         String page = browse("/", 200);
 
         assertThat(page).contains("href=\"/products/1\"", "href=\"/orders\"", "href=\"/actuator/executors\"");
-        for (String name : List.of("noisy-tenant", "moving-knee", "overload", "slow-lookup", "failing-lookup")) {
+        for (String name :
+                List.of("noisy-tenant", "moving-knee", "overload", "slow-lookup", "failing-lookup", "hanging-tenant")) {
             assertThat(page).contains("data-incident=\"" + name + "\"");
         }
     }
@@ -57,7 +58,8 @@ class IncidentTest extends MallTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"noisy-tenant", "moving-knee", "overload", "slow-lookup", "failing-lookup"})
+    @ValueSource(
+            strings = {"noisy-tenant", "moving-knee", "overload", "slow-lookup", "failing-lookup", "hanging-tenant"})
     void endsByItselfAndLeavesItsPoolAsItWas(String name) throws InterruptedException {
         Incidents brief = new Incidents(incidents.all(), 0.01);
         ManagedExecutor pool = incidents.all().stream()
@@ -127,6 +129,33 @@ class IncidentTest extends MallTest {
         assertThat(network.delayOf(remote)).hasMillis(80);
 
         http.delete().uri(address).exchange().expectStatus().isNoContent();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5})
+    void aVisitorsFairByOutlastsAnIncidentWheneverSheSetsItAndWheneverItStops(int incident) {
+        int steps = incidents.all().get(incident).plan().steps().size();
+        try {
+            for (int stopsAfter = 0; stopsAfter < steps; stopsAfter++) {
+                for (int setsDuring = -1; setsDuring <= stopsAfter; setsDuring++) {
+                    reports.reconfigure(settings -> settings.fairBy("user"));
+                    Plan plan = incidents.all().get(incident).plan();
+                    for (int step = 0; step <= stopsAfter; step++) {
+                        plan.steps().get(step).change().run();
+                        if (step == setsDuring) {
+                            reports.reconfigure(settings -> settings.fairBy("task-name"));
+                        }
+                    }
+                    plan.restore().run();
+
+                    assertThat(reports.settings().fairBy())
+                            .as("set in step %d, stopped after step %d", setsDuring, stopsAfter)
+                            .isEqualTo(setsDuring < 0 ? "user" : "task-name");
+                }
+            }
+        } finally {
+            reports.reconfigure(settings -> settings.fairBy("mdc:tenant"));
+        }
     }
 
     @Test

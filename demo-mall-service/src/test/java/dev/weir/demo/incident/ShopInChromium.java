@@ -58,9 +58,38 @@ class ShopInChromium {
         assertThat(lastSeconds(report, 1, report.length())).containsOnly(0);
         assertThat(shared.medianMs()).isLessThan(unshared.medianMs() / 5);
         browser.sees("#run-results", "Flood, fair sharing on", "Quiet tenants");
+        browser.sees("#run-notes", "saturated", "ReportController.export");
 
         browser.click("#next");
         browser.sees("#run-title", "Changing capacity");
+    }
+
+    @Test
+    void fairSharingKeepsOneTenantsHangFromTheOthers() throws IOException {
+        start("hanging-tenant", DESKTOP);
+        Report report = finish();
+
+        assertThat(lastSeconds(report, 0, report.steps().get(2).start())).containsOnly(0);
+        assertThat(row(report, 1).refused()).isGreaterThan(row(report, 1).complete());
+        assertThat(row(report, 3).complete()).isGreaterThan(row(report, 1).complete());
+        assertThat(row(report, 3).refused() + row(report, 3).failed()).isZero();
+        browser.sees("#run-notes", "Step 2, stalled", "Step 4, stuck");
+        assertThat(report.findings())
+                .filteredOn(note -> note.label().equals("Step 4, stuck"))
+                .allMatch(note -> note.text().contains("delta"));
+    }
+
+    @Test
+    void theDashboardShowsAnOverload() throws IOException, InterruptedException {
+        browser.resize(1440, 1360);
+        browser.open("http://127.0.0.1:" + port + "/actuator/executors#product-detail");
+
+        incidents.start("overload");
+
+        await().atMost(Browser.TIMEOUT)
+                .until(() -> incidents.report().orElseThrow().elapsed() > 17);
+        browser.sees("body", "Saturated");
+        browser.screenshot("dashboard-overload");
     }
 
     @Test
