@@ -46,6 +46,7 @@ final class Threshold {
     private int lastHash;
 
     void resize(int available, int maxSize, boolean hasGroups) {
+        meanRunning *= Math.min(1, (double) available / threads);
         threads = available;
         enabled = hasGroups && maxSize >= MIN_SIZE;
     }
@@ -115,8 +116,10 @@ final class Threshold {
         return threads - Math.max(running, mean(now));
     }
 
+    /** Tasks beyond a limit that was lowered are not counted, or they would keep threads idle after they had ended. */
     private double mean(long now) {
-        return meanRunning + (running - meanRunning) * Math.min(1, (now - changedAt) / MEAN_OVER);
+        double weight = running > threads ? 0 : Math.min(1, (now - changedAt) / MEAN_OVER);
+        return meanRunning + (running - meanRunning) * weight;
     }
 
     /** Counts a task that starts or stops. */

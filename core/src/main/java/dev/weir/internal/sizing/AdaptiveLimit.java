@@ -47,6 +47,7 @@ public final class AdaptiveLimit implements TimerTask {
     private long sampledAt;
     private Runs runs = Runs.NONE;
     private long refused;
+    private long held;
 
     public AdaptiveLimit(PoolView view, IntConsumer setLimit, DoubleConsumer setShownRate) {
         this.view = view;
@@ -102,6 +103,8 @@ public final class AdaptiveLimit implements TimerTask {
         sampledAt = now;
         runs = Runs.of(statistics);
         refused = statistics.count(Outcome.REJECTED);
+        long heldBefore = held;
+        held = view.runnable();
         int busy = view.busyWorkers();
         // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
         boolean backlog = !view.isPaused()
@@ -122,7 +125,8 @@ public final class AdaptiveLimit implements TimerTask {
                 ended,
                 Math.max(0, busy - joining),
                 joining,
-                view.runnable(),
+                held,
+                held - heldBefore,
                 backlog,
                 late,
                 view.heldBack() > 0);

@@ -14,26 +14,34 @@ final class Demand {
     /** Trials keep up with a slower rise. */
     private static final double RISES_WITHIN = (double) TimeUnit.SECONDS.toNanos(4);
 
-    private static final long LATE_FOR = TimeUnit.SECONDS.toNanos(1);
+    private static final long OVERLOADED_FOR = TimeUnit.SECONDS.toNanos(1);
 
-    private long sinceLate = LATE_FOR;
+    private long sinceOverload = OVERLOADED_FOR;
 
-    // How many threads the tasks could take: now, and lately.
-    private double current;
+    /** How many threads the tasks could have taken lately. */
     private double usual;
 
-    /** @param limited whether the limit was below {@code max-size} */
-    void add(Period latest, boolean limited, int max) {
-        // A pool that turns tasks away holds fewer than it is offered.
-        sinceLate = latest.late() ? 0 : sinceLate + latest.nanos();
-        current = sinceLate < LATE_FOR ? Math.max(max, latest.held()) : latest.held();
+    /**
+     * Returns whether the new tasks are more than chance, and would take a quarter of the threads that a fixed pool had free.
+     *
+     * @param limited whether the limit was below {@code max-size}
+     */
+    boolean add(Period latest, boolean limited, int max) {
+        sinceOverload += latest.nanos();
+        double current = sinceOverload < OVERLOADED_FOR ? Math.max(max, latest.held()) : latest.held();
         double within = current > usual ? RISES_WITHIN : FALLS_WITHIN;
         usual += (current - usual) * Math.min(1, latest.nanos() / within);
         usual = limited ? usual : Math.max(usual, current);
+        boolean grown = usual < max && current > usual + Math.sqrt(usual) + (max - usual) / 4;
+        if (latest.late()) {
+            noteOverload(max); // A pool that turns tasks away holds fewer than it is offered.
+        }
+        return grown;
     }
 
-    /** Whether the new tasks are more than chance, and would take a quarter of the threads that a fixed pool had free. */
-    boolean hasGrown(int max) {
-        return usual < max && current > usual + Math.sqrt(usual) + (max - usual) / 4;
+    /** More is offered than the downstream can serve, so the tasks that pile up from now on are no news. */
+    void noteOverload(int max) {
+        sinceOverload = 0;
+        usual = Math.max(usual, max);
     }
 }

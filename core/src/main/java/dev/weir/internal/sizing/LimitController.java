@@ -9,32 +9,25 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>The limit is {@code max-size}, unless a {@link Trial} has shown that fewer threads finish as much.
- *   <li>Trials never stop: up every second, down every few seconds, and at once when the throughput changes. One that wins is
- *       followed by a larger step the same way.
+ *   <li>Trials never stop. They follow a {@link Schedule}, and begin at once when the throughput changes or there is a {@link
+ *       Surge}. One that wins is followed by a larger step the same way.
  *   <li>Evidence expires. The limit is {@code max-size} again after a second with no backlog, or when {@link Demand} grows. It at
- *       least doubles whenever too few tasks succeed to measure.
+ *       least doubles whenever a measurement takes far longer than the last trial says it should.
  * </ol>
  *
- * Trials compare successes. Run times say how far such a count can be trusted, and a rise in them is no reason for a cut.
+ * Trials compare successes. A rise in run time can be the reason for a trial, but never for a lower limit.
  */
 final class LimitController {
 
     private static final long KEPT_WITHOUT_BACKLOG = TimeUnit.SECONDS.toNanos(1);
-    private static final long BETWEEN_RAISES = TimeUnit.SECONDS.toNanos(1);
 
-    /** A cut that fails costs a fifth of the throughput, so two are this far apart, and several measurements too. */
-    private static final long BETWEEN_CUTS = TimeUnit.SECONDS.toNanos(4);
-
-    private static final int MEASUREMENTS_BETWEEN_CUTS = 8;
-
-    /** Among fewer threads no cut is small, so it would delay tasks by too much, and for too little. */
-    private static final int LEAST_BUSY_WITHOUT_BACKLOG = 8;
-
-    /** The tasks that such a cut delays must not fill the queue. They also end late, so they pile up twice. */
-    private static final double ROOM_FOR_A_CUT = Trial.SMALL_STEP * Trial.SMALL_STEP;
+    /** A limit this close to {@code max-size} spares the downstream too little to be worth its trials. */
+    private static final double NEARLY_MAX = 0.87;
 
     private final Meter meter = new Meter();
+    private final Schedule schedule = new Schedule();
     private final Demand demand = new Demand();
+    private final Surge surge = new Surge();
     private final BiConsumer<Integer, String> decisions;
     private int max;
 
@@ -47,17 +40,18 @@ final class LimitController {
     private @Nullable Trial trial;
     private @Nullable ColdStart coldStart;
 
-    /** The last measurement outside a trial, or of a trial that won. */
+    /** The better of the last trial's two measurements, which is the evidence for the limit. */
+    private Period evidence = Period.NONE;
+
+    /** What the pool is expected to finish: that, or what it has finished since. */
     private Period shown = Period.NONE;
 
-    /** Whether the throughput has changed by itself, under a backlog, since the last trial. */
-    private boolean changed;
+    /** The measurements under this limit, as far back as they agree. */
+    private Period steady = Period.NONE;
 
-    // The time is the sum of the periods. Of two trials that are due, the earlier goes first.
+    // The time is the sum of the periods.
     private long now;
     private long lastBacklog;
-    private long nextRaise;
-    private long nextCut = 1;
 
     /** @param decisions is told each limit that is kept, and why */
     LimitController(int first, int max, BiConsumer<Integer, String> decisions) {
@@ -73,9 +67,10 @@ final class LimitController {
 
     /** How many tasks have been shown to end in a nanosecond; infinite unless that is why the limit is low. */
     double shownRate() {
-        return settled == max || shown.nanos() == 0
+        Period known = trial != null && !trial.before().keptUp() ? trial.before() : settled < max ? shown : Period.NONE;
+        return known.nanos() == 0 || limit() == max
                 ? Double.POSITIVE_INFINITY
-                : (double) shown.runs().count() / shown.nanos();
+                : (double) known.runs().count() / known.nanos();
     }
 
     void setBounds(int threads, long tasks) {
@@ -89,138 +84,126 @@ final class LimitController {
 
     void update(Period latest) {
         now += latest.nanos();
-        lastBacklog = latest.backlogNanos() > 0 ? now : lastBacklog;
-        meter.add(latest, trial == null || latest.busy() <= limit());
+        // During a raise, the tasks beyond the settled limit would be waiting.
+        lastBacklog = latest.backlogNanos() > 0 || latest.busy() > settled ? now : lastBacklog;
+        meter.add(latest);
         boolean limited = limit() < max && coldStart == null;
-        demand.add(latest, limited, max);
+        boolean demandGrew = demand.add(latest, limited, max);
+        Trial afterSurge = surge.add(latest, limit() < max);
         if (coldStart != null && !coldStart.mayGoOn(meter.unmeasured(), latest, max)) {
             settle(max, "Nothing has shown that fewer threads finish as much");
         } else if (settled < max && now - lastBacklog > KEPT_WITHOUT_BACKLOG) {
             settle(max, "No task has waited for a second");
-        } else if (limited && demand.hasGrown(max)) {
+        } else if (demandGrew) {
             settle(max, "More tasks are waiting than the limit was found for");
-        } else if (trial != null) {
-            watch(trial, latest);
-        } else {
-            hold(latest);
-        }
-        if (limit() < max && meter.isOverdue()) {
+        } else if (trial != null && trial.isCut() && trial.mustBeUndone(meter, latest)) {
+            schedule.ended(trial, 1 - 1 / trial.step(), now);
+            evidence = settled == max ? trial.before() : evidence;
+            settle(settled, "A cut was undone");
+        } else if (limited && (trial == null || !trial.isCut()) && meter.isOverdue(evidence, latest.late())) {
             giveUpMeasuring();
+        } else if (trial == null && afterSurge != null) {
+            demand.noteOverload(max);
+            start(afterSurge);
+        } else {
+            use(meter.read());
+        }
+    }
+
+    private void use(@Nullable Period measured) {
+        if (measured != null && trial == null) {
+            hold(measured);
+        } else if (measured != null && trial != null && trial.isDecidedBy(measured)) {
+            conclude(trial, measured);
         }
     }
 
     private void giveUpMeasuring() {
-        if (trial != null && trial.isCut()) {
-            undoCut();
-        } else {
-            long raised = Math.max(2L * limit(), Period.AMPLE_THREADS);
-            settle((int) Math.min(max, raised), "Too few tasks succeeded to measure");
-            noteChange(false);
-        }
+        settle((int) Math.min(max, Math.max(2L * limit(), Period.AMPLE_THREADS)), "Too few tasks succeeded to measure");
+        evidence = shown = Period.NONE;
+        schedule.hurry(false, Trial.LARGEST_STEP);
     }
 
     // Between trials.
 
-    private void hold(Period latest) {
-        Period soFar = meter.peek();
-        if (!changed && soFar != null && soFar.differsFrom(shown)) {
-            // If it fell, the downstream may be in trouble. A cut then goes first, unless it would take long to judge.
-            noteChange(soFar.throughput() < shown.throughput() && soFar.canJudgeLargeCutSoon());
-            meter.discard();
-            shown = changed ? shown : soFar;
+    private void hold(Period measured) {
+        if (measured.differsFrom(shown)) {
+            schedule.noteChange(shown, measured, settled < max, now);
+            shown = measured;
+            steady = Period.NONE; // This one may hold the change itself.
+            meter.next();
             return;
         }
-        Period measured = meter.take(Trial.precisionFor(firstStep()));
-        if (measured != null && settled < max && !Trial.canJudgeCut(measured)) {
-            giveUpMeasuring();
-        } else if (measured != null) {
-            boolean steady = (measured.hadBacklog() ? measured : measured.plus(shown)).isSteady();
-            shown = measured;
-            startTrialIfDue(steady, latest);
+        Trial next = settled < max ? schedule.urgentRaise(measured, settled, max) : null;
+        if (next == null && Trial.canJudge(measured, Trial.LARGE_STEP)) {
+            meter.next();
+            shown = steady = steady.isLike(measured) ? steady.plus(measured) : measured;
+            if (settled == max && shown.differsFrom(evidence)) {
+                schedule.noteChange(evidence, shown, false, now); // It came too gradually to be seen above.
+            }
+            if (coldStart != null) {
+                next = Trial.raise(shown, settled, Trial.LARGEST_STEP, max);
+            } else if (settled < max && !Trial.canJudgeAnyStep(shown)) {
+                giveUpMeasuring();
+            } else {
+                next = schedule.due(shown, measured, settled, max, bound, now);
+            }
         }
-    }
-
-    /** While no task waits, a cut delays tasks that a fixed pool would start at once, so those cuts stay small and rare. */
-    private void noteChange(boolean cutFirst) {
-        changed = lastBacklog == now;
-        if (changed) {
-            nextCut = cutFirst ? 0 : 1;
-            nextRaise = cutFirst ? 1 : 0;
-        } else {
-            nextCut = Math.min(nextCut, now + BETWEEN_CUTS);
+        if (next != null) {
+            start(next);
         }
-    }
-
-    private double firstStep() {
-        return coldStart != null ? Trial.LARGEST_STEP : changed ? Trial.LARGE_STEP : Trial.SMALL_STEP;
-    }
-
-    private void startTrialIfDue(boolean steady, Period latest) {
-        // A burst is over before a cut could help, and its last tasks would only wait longer.
-        boolean lasts = steady || (shown.hadBacklog() && latest.held() > Math.max(max, shown.held()));
-        boolean raiseIsDue = now >= nextRaise && settled < max;
-        boolean cutIsDue = now >= nextCut && lasts && Trial.canJudgeCut(shown);
-        double step = Math.max(firstStep(), Trial.smallestStepFor(shown));
-        if (raiseIsDue && !(cutIsDue && nextCut < nextRaise)) {
-            start(Trial.raise(shown, settled, step, max));
-        } else if (cutIsDue && shown.hadBacklog()) {
-            start(Trial.cut(shown, settled, step));
-        } else if (cutIsDue && shown.busy() >= LEAST_BUSY_WITHOUT_BACKLOG && ROOM_FOR_A_CUT * shown.held() <= bound) {
-            start(Trial.cut(shown, (int) Math.min(settled, Math.round(shown.busy())), Trial.SMALL_STEP));
-        }
-        changed &= trial != null;
     }
 
     // During a trial.
 
     private void start(Trial next) {
-        nextRaise = now + BETWEEN_RAISES;
-        if (next.to() <= next.from() || next.isLarge()) {
-            nextCut = now + Math.max(BETWEEN_CUTS, MEASUREMENTS_BETWEEN_CUTS * shown.nanos());
-        }
+        schedule.began(next, now);
         if (next.to() != next.from()) {
-            meter.restart(limit(), next.to());
+            meter.restart();
             coldStart = null;
             trial = next;
         }
     }
 
-    private void watch(Trial running, Period latest) {
-        if (running.isCut() && running.doesHarm(meter.unmeasured(), latest)) {
-            undoCut();
+    private void conclude(Trial ended, Period measured) {
+        String reason = measured + ", and " + ended.before();
+        schedule.ended(ended, ended.lossAfter(measured), now);
+        if (ended.isSpoiltBy(measured)) {
+            settle(Math.max(settled, ended.to()), reason);
+            schedule.noteChange(ended.before(), measured, settled < max, now);
             return;
         }
-        Period measured = meter.take(Trial.precisionFor(running.step()));
-        if (measured != null) {
-            conclude(running, measured);
+        boolean further = ended.pointsFurther(measured, settled == max);
+        int result = further && !ended.isCut() ? ended.to() : ended.limitAfter(measured);
+        boolean lost = !further && result == ended.from();
+        settle(lost ? settled : further || result < NEARLY_MAX * max ? result : max, reason);
+        shown = evidence = further || measured.rate() > ended.before().rate() ? measured : ended.before();
+        if (lost) {
+            shown = steady = ended.before();
         }
-    }
-
-    private void conclude(Trial ended, Period measured) {
-        int result = ended.limitAfter(measured);
-        boolean cutFailed = ended.isCut() && result == ended.from();
-        boolean needsMore = cutFailed && changed;
-        settle(cutFailed ? settled : result, measured + ", and " + ended.before());
-        if (ended.pointsFurther(measured, max)) {
-            shown = measured;
+        if (ended.isCut() != further) {
+            meter.noteBelowKnee(ended.isCut() ? measured : ended.before());
+        }
+        if (further) {
             start(ended.further(measured, max));
-        } else if (needsMore) {
-            start(Trial.raise(ended.before(), settled, Trial.LARGEST_STEP, max));
-        } else if (ended.isLarge()) {
-            nextRaise = 0; // A large step has only bracketed the knee.
-            nextCut = 1;
+            schedule.noteFollowUp();
+        } else if (settled < max) {
+            schedule.followUp(ended, lost, now);
         }
-    }
-
-    private void undoCut() {
-        settle(settled, "A cut was undone");
     }
 
     private void settle(int threads, String reason) {
-        meter.restart(limit(), threads);
+        if (threads == limit()) {
+            meter.next();
+        } else {
+            meter.restart();
+        }
+        if (threads == max) {
+            meter.forgetKnee();
+        }
         trial = null;
         coldStart = null;
-        changed = false;
+        steady = Period.NONE;
         if (threads != settled) {
             settled = threads;
             decisions.accept(threads, reason);

@@ -6,85 +6,83 @@ import org.jspecify.annotations.Nullable;
 /** Collects a pool's periods into measurements of its throughput under one limit. */
 final class Meter {
 
-    /** More precision is not worth a longer measurement. */
-    private static final long LONG_ENOUGH = TimeUnit.SECONDS.toNanos(1);
-
     /** A measurement is overdue after this long, once it has also taken several times as long as it should. */
-    private static final double OVERDUE = (double) TimeUnit.MILLISECONDS.toNanos(1500);
+    static final long OVERDUE = TimeUnit.MILLISECONDS.toNanos(1500);
 
-    private static final int TIMES_OVERDUE = 5;
+    private static final long OVERDUE_IF_LATE = TimeUnit.MILLISECONDS.toNanos(300);
+
+    /** Many threads that finish little may be overloading the downstream, which a raise would make worse. */
+    private static final long OVERDUE_IF_AMPLE = TimeUnit.SECONDS.toNanos(4);
+
+    private static final int TIMES_OVERDUE = 4;
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     /** Everything since the last measurement or change of the limit. */
     private Period unmeasured = Period.NONE;
 
-    /** The part of that which counts. It begins once the threads have followed the limit, and this many tasks have ended. */
+    /** The part of that which counts. After a change it begins one run time late, since tasks go on ending at the old rate. */
     private Period window = Period.NONE;
 
-    private long runsToSkip = 1;
+    private boolean begun;
+    private double mostBusy;
 
-    // From the last window.
-    private double busy;
-    private double expectedNanos;
+    /** See {@link Period}. */
+    private double ownVariation = Double.NaN;
 
     Period unmeasured() {
         return unmeasured;
     }
 
-    /** Tasks go on ending at the old rate for a while: for one run time after a raise, and for at least half of one after a cut. */
-    void restart(int oldLimit, int newLimit) {
-        long running = Math.min(oldLimit, Math.round(window.nanos() > 0 ? window.busy() : busy));
-        if (newLimit != oldLimit) {
-            runsToSkip = newLimit > oldLimit ? running : Math.max(running - newLimit, running / 2);
-        }
+    /** For a new limit. */
+    void restart() {
+        next();
+        begun = false;
+        mostBusy = 0;
+    }
+
+    /** Begins the next measurement under the same limit. */
+    void next() {
         window = unmeasured = Period.NONE;
     }
 
-    /** @param mayBegin false while more tasks run than a trial allows */
-    void add(Period latest, boolean mayBegin) {
+    void noteBelowKnee(Period measured) {
+        ownVariation = measured.runs().variation();
+    }
+
+    void forgetKnee() {
+        ownVariation = Double.NaN;
+    }
+
+    void add(Period latest) {
         unmeasured = unmeasured.plus(latest);
-        if (runsToSkip > 0) {
-            runsToSkip -= latest.runs().count();
-        } else if (mayBegin || window.nanos() > 0) {
+        if (!begun) {
+            mostBusy = Math.max(mostBusy, latest.busy());
+            Runs ended = unmeasured.runs();
+            begun = ended.count() >= Math.max(1, mostBusy)
+                    && unmeasured.nanos() >= Math.min((double) SECOND, ended.weightedMean());
+        } else if (window.nanos() >= SECOND && window.hasEnoughSuccesses() && !window.isRepresentative()) {
+            window = latest;
+        } else {
             window = window.plus(latest);
         }
     }
 
-    /** The window so far, if enough tasks have succeeded in it to say anything. */
+    /** The measurement so far, if it can be trusted. */
     @Nullable
-    Period peek() {
-        return window.hasEnoughSuccesses() ? window : null;
+    Period read() {
+        return window.hasEnoughSuccesses() && window.isRepresentative() ? window.with(ownVariation) : null;
     }
 
-    /** Ends the window if it has this precision or is long enough. Returns it, unless it cannot be trusted. */
-    @Nullable
-    Period take(double precision) {
-        Period ended = peek();
-        if (ended == null || (ended.error() > precision && ended.nanos() < LONG_ENOUGH)) {
-            return null;
-        }
-        endWindow();
-        if (!ended.isRepresentative()) {
-            return null;
-        }
-        unmeasured = Period.NONE;
-        return ended;
-    }
-
-    /** For a window that holds a change of the workload. */
-    void discard() {
-        endWindow();
-        unmeasured = Period.NONE;
-    }
-
-    private void endWindow() {
-        busy = window.busy();
-        expectedNanos = window.successesNeeded() / window.throughput();
-        window = Period.NONE;
-    }
-
-    boolean isOverdue() {
-        double runNanos = window.runs().nanos() / Math.max(1, window.runs().count());
-        return peek() == null
-                && unmeasured.nanos() > Math.max(OVERDUE, TIMES_OVERDUE * Math.max(expectedNanos, runNanos));
+    /**
+     * @param evidence what the pool finished when its limit was found. A later and lower rate must not earn it more time, or a
+     *     limit that is far too low would take the longest to leave.
+     * @param late whether tasks are coming late
+     */
+    boolean isOverdue(Period evidence, boolean late) {
+        boolean ample =
+                evidence.busy() >= Period.AMPLE_THREADS && unmeasured.runs().succeeded() > 0;
+        long least = late ? OVERDUE_IF_LATE : ample ? OVERDUE_IF_AMPLE : OVERDUE;
+        return read() == null
+                && unmeasured.nanos() > Math.max((double) least, TIMES_OVERDUE * evidence.nanosToMeasure());
     }
 }

@@ -34,6 +34,10 @@ record Runs(long count, long succeeded, double nanos, double squares) {
                 count - earlier.count, succeeded - earlier.succeeded, nanos - earlier.nanos, squares - earlier.squares);
     }
 
+    double mean() {
+        return count > 0 ? nanos / count : 0;
+    }
+
     /** The variance of the run times, over the square of their mean. */
     double variation() {
         return nanos > 0 ? Math.max(0, squares * count / (nanos * nanos) - 1) : 0;

@@ -46,6 +46,7 @@ public final class Downstream {
     private long nextPermit;
     private Downstream next;
     private int active;
+    private double servedMillis;
 
     Downstream(Events events, Random random, double meanMillis) {
         this.events = events;
@@ -97,6 +98,11 @@ public final class Downstream {
         return this;
     }
 
+    /** How long the calls that have ended would have taken, each alone. Unlike their number, it does not depend on the draws. */
+    public double servedMillis() {
+        return servedMillis;
+    }
+
     /** The caller is told whether it succeeded. */
     void call(Consumer<Boolean> caller) {
         Consumer<Boolean> afterwards = succeeded -> {
@@ -123,8 +129,10 @@ public final class Downstream {
             boolean succeeds = random.nextDouble() >= failureShare;
             active++;
             double slowdown = Math.pow(Math.max(1, (double) active / knee), excess.slowdown);
-            events.after((long) Math.min(Clock.NEVER, millis.applyAsDouble(random) * slowdown * Events.MS), () -> {
+            double alone = millis.applyAsDouble(random);
+            events.after((long) Math.min(Clock.NEVER, alone * slowdown * Events.MS), () -> {
                 active--;
+                servedMillis += alone;
                 serveWaiting();
                 caller.accept(succeeds);
             });

@@ -20,11 +20,16 @@ import dev.weir.internal.sizing.Phase.Shape;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoublePredicate;
+import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,13 +48,14 @@ class DrawnSizingTest {
                     return figure == null ? null : new Figure(figure.value, "seed " + seed + ": " + figure.workload);
                 })
                 .filter(Objects::nonNull)
-                .sorted(Comparator.comparingDouble(Figure::value))
-                .toList();
+                .collect(Collectors.toList());
         print(what, figures);
         return figures;
     }
 
+    /** Also sorts them. */
     private static void print(String what, List<Figure> figures) {
+        figures.sort(Comparator.comparingDouble(Figure::value));
         int size = figures.size();
         System.out.printf(
                 "%s, in %d workloads: least %.3f, 3rd percentile %.3f, median %.3f, 97th %.3f, most %.3f%n",
@@ -103,15 +109,19 @@ class DrawnSizingTest {
                                         .sum();
                             }))
                     .toList();
+            if (successes.get(1) < 100) {
+                return null; // The fixed pool hangs or deadlocks too, and chance decides how soon.
+            }
             return new Figure(
-                    (successes.get(0) + 1.0) / (successes.get(1) + 1),
+                    (double) successes.get(0) / successes.get(1),
                     "%s on %d threads, queue %d, %s".formatted(successes, maxSize, queue, phases));
         });
 
         // Joins on the JDK's futures can deadlock either pool, and chance decides when.
-        assertHolds(0.95, shares, share -> share >= 0.85);
-        assertHolds(0.99, shares, share -> share >= 0.6);
-        assertThat(shares.get(shares.size() / 2).value).isGreaterThanOrEqualTo(0.97);
+        assertAll(
+                () -> assertHolds(0.97, shares, share -> share >= 0.85),
+                () -> assertHolds(1, shares, share -> share >= 0.6),
+                () -> assertThat(shares.get(shares.size() / 2).value).isGreaterThanOrEqualTo(0.97));
     }
 
     /** A refusal that the fixed pool did not make counts as an endless latency. */
@@ -145,7 +155,7 @@ class DrawnSizingTest {
                     "%d threads, queue %d, %s".formatted(maxSize, queue, load));
         });
 
-        assertHolds(0.99, latencies, ratio -> ratio <= 1);
+        assertHolds(1, latencies, ratio -> ratio <= 1);
     }
 
     private static Phase servable(Draw draw, int maxSize) {
@@ -179,10 +189,11 @@ class DrawnSizingTest {
         return sorted.length == 0 ? 0 : (double) sorted[99 * sorted.length / 100];
     }
 
-    /** The run time is that of a task on a fixed pool of {@code max-size}, where an adaptive pool may have to begin. */
+    /** Each trial has to wait for its tasks, and to count enough of them. So the targets cannot hold for every workload. */
     @Test
     void findsASteadyKneeAfterAnyHistory() {
         List<Figure> limits = new ArrayList<>();
+        Set<String> measurable = new HashSet<>();
         List<Figure> shares = measure("Throughput over the best", 20, seed -> {
             var draw = new Draw(seed);
             int knee = draw.count(2, 40);
@@ -196,7 +207,7 @@ class DrawnSizingTest {
             Duration timeout = draw.chance(0.3) ? Duration.ofMillis((long) (millis * draw.between(4, 40))) : null;
             List<Phase> history = phases(draw, maxSize, draw.count(1, 3) - 1);
             long from = history.size() * Phase.LENGTH;
-            long settled = from + Math.max(20 * SECOND, (long) (20 * millis * MS * maxSize / knee));
+            long settled = from + Math.max(20 * SECOND, (long) (20 * millis * MS));
             long end = settled + Math.max(12 * SECOND, (long) (100 * millis * MS));
             return Simulation.of(seed, builder -> builder.maxSize(maxSize).adaptive(true), simulation -> {
                 Downstream earlier = simulation.downstream(1);
@@ -204,9 +215,9 @@ class DrawnSizingTest {
                 simulation.runUntil(from);
                 earlier.takes(1).knee(Phase.NO_KNEE);
                 simulation.pool.reconfigure(settings -> settings.queueTimeout(timeout));
-                Source source = simulation.source(Work.on(
-                        simulation.pool,
-                        simulation.downstream(millis).takes(millis, runTimes).knee(knee, excess)));
+                Downstream downstream =
+                        simulation.downstream(millis).takes(millis, runTimes).knee(knee, excess);
+                Source source = simulation.source(Work.on(simulation.pool, downstream));
                 if (open) {
                     source.open(perSecond, from, end);
                 } else {
@@ -216,6 +227,7 @@ class DrawnSizingTest {
                 if (before.stream().anyMatch(each -> each.count(Result.UNFINISHED) > 0)) {
                     return null; // They would hold the threads of any pool.
                 }
+                double served = downstream.servedMillis();
                 double limit = simulation.meanLimitUntil(end);
                 String workload = "knee %d of %d, %.0f ms %s, %s, %s, timeout %s, limit %.1f"
                         .formatted(
@@ -227,18 +239,28 @@ class DrawnSizingTest {
                                 open ? Arrivals.OPEN : clients + " clients",
                                 timeout,
                                 limit);
+                double overload = (double) (open ? maxSize : Math.min(maxSize, clients)) / knee;
+                double longestMillis = millis * Math.pow(overload, excess == Excess.SLOWS ? 1.5 : 1);
+                if (longestMillis <= 1000 && knee * 1000 / millis >= 100 && runTimes != RunTimes.EXPONENTIAL) {
+                    measurable.add("seed " + seed + ": " + workload);
+                }
                 limits.add(new Figure(limit / Math.max(1.5 * knee, knee + 2), "seed " + seed + ": " + workload));
-                return new Figure(
-                        source.succeededBetween(settled, end) * millis * MS / knee / (end - settled), workload);
+                return new Figure((downstream.servedMillis() - served) * MS / knee / (end - settled), workload);
             });
         });
-        limits.sort(Comparator.comparingDouble(Figure::value));
         print("Limit over its target", limits);
 
-        // Most misses have few tasks a second, with run times that vary widely. The limit then errs on the high side.
+        UnaryOperator<List<Figure>> easier = figures -> figures.stream()
+                .filter(figure -> measurable.contains(figure.workload))
+                .toList();
+        System.out.println(
+                "  " + measurable.size() + " finish 100 alike tasks a second, of at most 1 s on a fixed pool");
+
         assertAll(
-                () -> assertHolds(0.8, shares, share -> share >= 0.9),
-                () -> assertHolds(0.7, limits, ratio -> ratio <= 1));
+                () -> assertHolds(1, easier.apply(shares), share -> share >= 0.9),
+                () -> assertHolds(1, easier.apply(limits), ratio -> ratio <= 1),
+                () -> assertHolds(0.85, shares, share -> share >= 0.9),
+                () -> assertHolds(0.85, limits, ratio -> ratio <= 1));
     }
 
     @Test
@@ -267,6 +289,68 @@ class DrawnSizingTest {
             });
         });
 
-        assertHolds(0.6, shares, share -> share >= 0.85);
+        assertThat(shares.get(shares.size() / 2).value).isGreaterThanOrEqualTo(0.85);
+        assertHolds(0.75, shares, share -> share >= 0.85);
+    }
+
+    /** Five quiet tenants, and then one that sends several times what 12 connections can serve. Clients wait for 600 ms. */
+    @Test
+    void keepsQuietTenantsInTimeWhenAnotherFloodsTheDownstream() {
+        long patience = 600 * MS;
+        List<Figure> atFirst = new ArrayList<>();
+        List<Figure> served = new ArrayList<>();
+        List<Figure> inTime = measure("Quiet tasks in time", 6, seed -> {
+            var draw = new Draw(seed);
+            double millis = draw.between(20, 100);
+            double capacity = 12 * 1000 / millis;
+            RunTimes runTimes = draw.oneOf(List.of(RunTimes.CONSTANT, RunTimes.UNIFORM));
+            double quietShare = draw.between(0.1, 0.5);
+            int times = draw.oneOf(List.of(3, 10));
+            Duration timeout = draw.chance(0.5) ? Duration.ofMillis(draw.count(250, 350)) : null;
+            long from = (long) (draw.between(3, 15) * SECOND);
+            long early = from + 5 * SECOND;
+            long end = from + 30 * SECOND;
+            String workload = "%.0f ms %s, quiet %.2f, flood %d from %.1f s, timeout %s"
+                    .formatted(millis, runTimes, quietShare, times, (double) from / SECOND, timeout);
+            Consumer<PoolBuilder> settings =
+                    builder -> builder.maxSize(120).adaptive(true).queueTimeout(timeout);
+            return Simulation.of(seed, settings, simulation -> {
+                Downstream connections =
+                        simulation.downstream(millis).takes(millis, runTimes).knee(12);
+                Function<Object, Source> tenant =
+                        name -> simulation.source(Work.on(simulation.pool.group(name), connections));
+                List<Source> quiet = Stream.of(1, 2, 3, 4, 5)
+                        .map(name -> tenant.apply(name).open(quietShare * capacity / 5, 0, end))
+                        .toList();
+                Source flood = tenant.apply("flood").open(times * capacity, from, end);
+                simulation.runUntil(end + patience);
+
+                // Without a queue timeout, the flood's own tasks wait for too long at any limit.
+                long useful = Stream.concat(quiet.stream(), Stream.of(flood))
+                        .flatMap(source -> source.sentBetween(from, end))
+                        .filter(request -> timeout == null
+                                ? request.succeeded() && request.ended < end
+                                : request.succeededWithin(patience))
+                        .count();
+                served.add(new Figure(useful / (30 * capacity), "seed " + seed + ": " + workload));
+                atFirst.add(new Figure(shareWithin(patience, quiet, from, early), "seed " + seed + ": " + workload));
+                return new Figure(shareWithin(patience, quiet, early, end), workload);
+            });
+        });
+        print("The same in the first 5 s", atFirst);
+        print("Capacity served", served);
+
+        assertAll(
+                () -> assertHolds(1, inTime, share -> share >= 0.99),
+                () -> assertHolds(1, atFirst, share -> share >= 0.9),
+                () -> assertHolds(1, served, share -> share >= 0.85));
+    }
+
+    private static double shareWithin(long nanos, List<Source> sources, long from, long until) {
+        return sources.stream()
+                .flatMap(source -> source.sentBetween(from, until))
+                .mapToInt(request -> request.succeededWithin(nanos) ? 1 : 0)
+                .average()
+                .orElseThrow();
     }
 }

@@ -1,19 +1,26 @@
 package dev.weir.internal.sizing;
 
+import static dev.weir.internal.simulation.Events.MS;
 import static dev.weir.internal.simulation.Events.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.PoolBuilder;
 import dev.weir.internal.simulation.Downstream;
 import dev.weir.internal.simulation.Downstream.Excess;
 import dev.weir.internal.simulation.Draw;
 import dev.weir.internal.simulation.RunTimes;
+import dev.weir.internal.simulation.SimulatedPool;
 import dev.weir.internal.simulation.Simulation;
 import dev.weir.internal.simulation.Source;
 import dev.weir.internal.simulation.Work;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -119,5 +126,39 @@ class SizingCasesTest {
         System.out.printf("%s: %.0f%% with %.1f threads%n", test, 100 * share, limit);
 
         assertThat(share).isGreaterThanOrEqualTo(test.least);
+    }
+
+    @Test
+    void comesBackToTheKneeAfterAHang() {
+        Case hang = new Case("a hang", 20, 400, 40, 45, 0, it -> outage(it, down -> down.knee(0)));
+
+        assertThat(run(hang, 0, true).meanLimit).isLessThan(1.5 * 20);
+    }
+
+    @Test
+    void tenPoolsOnOneDownstreamShareIt() {
+        Consumer<PoolBuilder> settings = builder -> builder.maxSize(200).adaptive(true);
+        DoubleStream leastShares = Draw.seeds(1)
+                .mapToDouble(seed -> Simulation.of(seed, settings, simulation -> {
+                    Downstream downstream = simulation.downstream(20).knee(20);
+                    List<Source> sources = IntStream.range(0, 10)
+                            .mapToObj(i -> {
+                                SimulatedPool pool = simulation.addPool(settings);
+                                return simulation
+                                        .source(pool, Work.on(pool.executor, downstream))
+                                        .closed(300, i * (300 * MS), 42 * SECOND);
+                            })
+                            .toList();
+                    simulation.runUntil(42 * SECOND);
+                    LongSummaryStatistics successes = sources.stream()
+                            .mapToLong(source -> source.succeededBetween(18 * SECOND, 42 * SECOND))
+                            .summaryStatistics();
+                    System.out.printf("ten pools: least share %.2f%n", successes.getMin() / successes.getAverage());
+
+                    assertThat(successes.getSum()).isGreaterThan((long) (0.94 * 24 * 1000));
+                    return successes.getMin() / successes.getAverage();
+                }));
+
+        assertThat(leastShares.average().orElseThrow()).isGreaterThan(0.6);
     }
 }

@@ -15,6 +15,7 @@ import dev.weir.internal.simulation.Work;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -248,6 +249,25 @@ class SizingFaultsTest {
             }
             assertThat(simulation.limit()).isGreaterThan(MAX_SIZE / 3);
         });
+    }
+
+    /** Whichever trial is running then, it must not take the fall for its own doing. */
+    @Test
+    void aLowLimitRisesWheneverTheTasksOfABacklogBecomeSlow() {
+        LongStream.range(0, 12)
+                .map(step -> 20 * SECOND + step * 250 * MS)
+                .forEach(change -> simulate(null, simulation -> {
+                    Downstream downstream = simulation.downstream(66).knee(2);
+                    simulation.source(Work.on(simulation.pool, downstream)).closed(30, 0, 60 * SECOND);
+                    simulation.runUntil(change);
+                    assertThat(simulation.limit()).isLessThan(10);
+                    downstream.takes(800).knee(Phase.NO_KNEE);
+                    simulation.runUntil(change + 6 * SECOND);
+
+                    assertThat(simulation.limit())
+                            .as("after a change at %d ms", change / MS)
+                            .isGreaterThan(20);
+                }));
     }
 
     @Test
