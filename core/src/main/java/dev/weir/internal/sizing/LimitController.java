@@ -171,6 +171,7 @@ final class LimitController {
         if (ended.isSpoiltBy(measured)) {
             settle(Math.max(settled, ended.to()), reason);
             schedule.noteChange(ended.before(), measured, settled < max, now);
+            shown = measured;
             return;
         }
         boolean further = ended.pointsFurther(measured, settled == max);

@@ -74,15 +74,20 @@ final class Meter {
     }
 
     /**
+     * Whether a measurement takes several times too long, or a few threads finish several times less than they did.
+     *
      * @param evidence what the pool finished when its limit was found. A later and lower rate must not earn it more time, or a
      *     limit that is far too low would take the longest to leave.
-     * @param late whether tasks are coming late
+     * @param late whether tasks are coming late, so that a collapse of the throughput must not wait
      */
     boolean isOverdue(Period evidence, boolean late) {
-        boolean ample =
-                evidence.busy() >= Period.AMPLE_THREADS && unmeasured.runs().succeeded() > 0;
-        long least = late ? OVERDUE_IF_LATE : ample ? OVERDUE_IF_AMPLE : OVERDUE;
-        return read() == null
-                && unmeasured.nanos() > Math.max((double) least, TIMES_OVERDUE * evidence.nanosToMeasure());
+        long succeeded = unmeasured.runs().succeeded();
+        double due = evidence.nanos() == 0 ? 0 : evidence.rate() * unmeasured.nanos();
+        boolean collapsed = succeeded < due / TIMES_OVERDUE && due >= 2 * Period.LEAST_SUCCESSES;
+        boolean ample = evidence.busy() >= Period.AMPLE_THREADS && succeeded > 0;
+        boolean urgent = late && (collapsed || succeeded < Period.LEAST_SUCCESSES);
+        boolean slow = read() == null && unmeasured.nanos() > TIMES_OVERDUE * evidence.nanosToMeasure();
+        return unmeasured.nanos() > (urgent ? OVERDUE_IF_LATE : ample ? OVERDUE_IF_AMPLE : OVERDUE)
+                && (slow || (collapsed && !ample));
     }
 }

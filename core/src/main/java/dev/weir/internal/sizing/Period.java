@@ -37,7 +37,7 @@ record Period(
 
     private static final long SHORTEST = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long LONGEST = TimeUnit.SECONDS.toNanos(8);
-    private static final int LEAST_SUCCESSES = 12;
+    static final int LEAST_SUCCESSES = 12;
 
     /** Even half as many threads finish enough tasks for a measurement in one run time. */
     static final int AMPLE_THREADS = 2 * LEAST_SUCCESSES;

@@ -146,7 +146,7 @@ record Trial(Period before, int from, int to) {
         double allowed = Math.max(
                 Math.min(Math.log(HEADROOM) + error, most - 2 * error),
                 first ? Math.min(0.65 * most, most - 1.5 * error) : Double.NEGATIVE_INFINITY);
-        return gain < allowed && canJudgeCut(before) && canJudgeCut(measured);
+        return gain < allowed && Math.max(before.error(), measured.error()) < 0.3;
     }
 
     /** The share of the throughput that a cut has surely cost. */

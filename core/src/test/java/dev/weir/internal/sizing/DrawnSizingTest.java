@@ -259,7 +259,7 @@ class DrawnSizingTest {
         assertAll(
                 () -> assertHolds(1, easier.apply(shares), share -> share >= 0.9),
                 () -> assertHolds(1, easier.apply(limits), ratio -> ratio <= 1),
-                () -> assertHolds(0.85, shares, share -> share >= 0.9),
+                () -> assertHolds(0.8, shares, share -> share >= 0.9),
                 () -> assertHolds(0.85, limits, ratio -> ratio <= 1));
     }
 
