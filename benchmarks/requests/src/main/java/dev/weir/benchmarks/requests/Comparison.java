@@ -25,7 +25,6 @@ public final class Comparison {
     private static final List<String> THREADS = List.of("platform", "virtual");
     private static final List<String> GUARDS = List.of("none", "bulkhead", "bulkheads", "weir");
 
-    private static final int WARM_UP_SECONDS = 15;
     private static final int CALM_SECONDS = 5;
     private static final int FLOOD_SECONDS = 30;
     private static final int QUIET_TENANTS = 5;
@@ -33,6 +32,7 @@ public final class Comparison {
     /** Of the capacity, for each quiet tenant. */
     private static final double QUIET_LOAD = 0.04;
 
+    private static final int TRIVIAL_WARM_UP_SECONDS = 30;
     private static final int TRIVIAL_ROUNDS = 15;
 
     private final List<String> arguments;
@@ -97,11 +97,7 @@ public final class Comparison {
 
     /** The requests that were sent during the flood. */
     private static List<Result> flood(Server server, int load) {
-        var warmUp = new Traffic().add("health", server.at("/actuator/health"), 20, 0, WARM_UP_SECONDS);
-        for (int from = 0; from < WARM_UP_SECONDS; from += 2) { // It rises, because new JVMs are slow.
-            warmUp.add("warm", server.at("/warm-up"), 150, from, WARM_UP_SECONDS);
-        }
-        warmUp.send();
+        Traffic.warmUp(server.at("/warm-up"), server.at("/actuator/health"));
 
         int end = CALM_SECONDS + FLOOD_SECONDS;
         var traffic = new Traffic()
@@ -130,7 +126,7 @@ public final class Comparison {
         for (String threads : chosen(THREADS)) {
             try (Server plain = start(Guard.NONE, threads, false);
                     Server limited = start(Guard.WEIR_FIXED, threads, false)) {
-                Stream.of(plain, limited).forEach(server -> rate(server, 2 * WARM_UP_SECONDS));
+                Stream.of(plain, limited).forEach(server -> rate(server, TRIVIAL_WARM_UP_SECONDS));
                 double[] rates = new double[TRIVIAL_ROUNDS];
                 double[] ratios = new double[TRIVIAL_ROUNDS];
                 for (int i = 0; i < TRIVIAL_ROUNDS; i++) {

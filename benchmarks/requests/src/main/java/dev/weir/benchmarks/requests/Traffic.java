@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** Clients that arrive at random, whether or not the earlier ones were served, and give up after 600 ms. */
 final class Traffic {
 
     private static final Duration TIMEOUT = Duration.ofMillis(600);
+    private static final int WARM_UP_BATCHES = 400;
 
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -29,6 +31,19 @@ final class Traffic {
 
     /** @param inTime whether it had a 200 in time, counted from when it was due to be sent */
     record Result(String tenant, double second, boolean inTime) {}
+
+    /** In batches that wait for their answers, so that a new JVM, which is slow, is left with no backlog. */
+    static void warmUp(URI page, URI health) {
+        for (int batch = 0; batch < WARM_UP_BATCHES; batch++) {
+            IntStream.range(0, 40)
+                    .mapToObj(i -> HttpRequest.newBuilder(i == 0 ? health : page)
+                            .header(Service.TENANT, "warm")
+                            .build())
+                    .map(request -> CLIENT.sendAsync(request, HttpResponse.BodyHandlers.discarding()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+    }
 
     Traffic add(String tenant, URI uri, double perSecond, double fromSecond, double toSecond) {
         HttpRequest request = HttpRequest.newBuilder(uri)
