@@ -80,14 +80,14 @@ public final class Comparison {
                     Predicate<Result> health = result -> result.tenant().equals("health");
                     long served = results.stream()
                             .filter(health.negate())
-                            .filter(Result::inTime)
+                            .filter(result -> result.inTime() && result.ended() <= CALM_SECONDS + FLOOD_SECONDS)
                             .count();
                     System.out.printf(
                             "| %s | %s | %.1f%% | %.1f%% | %.1f%% | %.1f%% |%n",
                             guard.title,
                             threads,
                             percentInTime(results, quiet),
-                            percentInTime(results, quiet.and(result -> result.second() < CALM_SECONDS + 5)),
+                            percentInTime(results, quiet.and(result -> result.sent() < CALM_SECONDS + 5)),
                             100 * served / (Database.CAPACITY * FLOOD_SECONDS),
                             percentInTime(results, health));
                 }
@@ -107,7 +107,7 @@ public final class Comparison {
             traffic.add("quiet" + i, server.at("/api/orders"), QUIET_LOAD * Database.CAPACITY, 0, end);
         }
         return traffic.send().stream()
-                .filter(result -> result.second() >= CALM_SECONDS)
+                .filter(result -> result.sent() >= CALM_SECONDS)
                 .toList();
     }
 

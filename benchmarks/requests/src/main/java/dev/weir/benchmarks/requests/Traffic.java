@@ -29,8 +29,12 @@ final class Traffic {
 
     private record Arrival(String tenant, double second, HttpRequest request) {}
 
-    /** @param inTime whether it had a 200 in time, counted from when it was due to be sent */
-    record Result(String tenant, double second, boolean inTime) {}
+    /** Its times are seconds from the start: when it was due to be sent, and when it ended. */
+    record Result(String tenant, double sent, double ended, boolean ok) {
+        boolean inTime() {
+            return ok && ended - sent <= TIMEOUT.toMillis() / 1e3;
+        }
+    }
 
     /** In batches that wait for their answers, so that a new JVM, which is slow, is left with no backlog. */
     static void warmUp(URI page, URI health) {
@@ -69,9 +73,8 @@ final class Traffic {
                     .handle((answer, failure) -> new Result(
                             arrival.tenant(),
                             arrival.second(),
-                            answer != null
-                                    && answer.statusCode() == 200
-                                    && System.nanoTime() - due <= TIMEOUT.toNanos())));
+                            (System.nanoTime() - start) / 1e9,
+                            answer != null && answer.statusCode() == 200)));
         }
         return results.stream().map(CompletableFuture::join).toList();
     }
