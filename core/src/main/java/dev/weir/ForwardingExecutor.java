@@ -1,6 +1,6 @@
 package dev.weir;
 
-import dev.weir.internal.future.CompletionServiceTask;
+import dev.weir.internal.foreign.Foreign;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
@@ -51,13 +51,13 @@ public abstract class ForwardingExecutor extends AbstractExecutorService impleme
     /** {@inheritDoc} This one lets the pool see the futures of an {@code ExecutorCompletionService}. */
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
-        return CompletionServiceTask.create(task, task);
+        return Foreign.newCompletionServiceTask(task, task);
     }
 
     /** {@inheritDoc} This one lets the pool see the futures of an {@code ExecutorCompletionService}. */
     @Override
     protected <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
-        return CompletionServiceTask.create(Executors.callable(task, result), task);
+        return Foreign.newCompletionServiceTask(Executors.callable(task, result), task);
     }
 
     @Override

@@ -10,7 +10,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.weir.internal.future.CompletionServiceTask;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.CompensationThreads;
 import dev.weir.internal.kernel.Expiry;
@@ -99,7 +98,7 @@ class ArchitectureTest {
         };
         noClasses()
                 .that()
-                .resideInAnyPackage("..kernel", "..future")
+                .resideInAnyPackage("..kernel", "..future", "..foreign")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(features)
@@ -160,7 +159,7 @@ class ArchitectureTest {
     void theCoreIsBuiltOnNoneOfTheJdksPoolParts() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(CompletionServiceTask.class) // It runs as any other library's future does.
+                .doNotHaveSimpleName("CompletionServiceTask") // It runs as any other library's future does.
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

@@ -13,7 +13,7 @@ import dev.weir.internal.deadlock.DeadlockDetector;
 import dev.weir.internal.fair.ServerThreads;
 import dev.weir.internal.fair.SharingPolicy;
 import dev.weir.internal.fair.SharingQueue;
-import dev.weir.internal.future.CompletionNodes;
+import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.BareCalls;
 import dev.weir.internal.kernel.Callers;
@@ -102,7 +102,7 @@ public final class PoolFactory {
             Kernel kernel, SharingQueue queue, PoolTimer timer, @Nullable RejectionHandler handler, boolean scheduled) {
         PoolView view = kernel.view();
         var keyed = new KeyedDispatcher(kernel);
-        var monitor = new HealthMonitor(view, keyed, timer::wakeBy, CompletionNodes.problem());
+        var monitor = new HealthMonitor(view, keyed, timer::wakeBy, Foreign.problem());
         var policy = new AcceptedRequests(view, new SharingPolicy(queue, view, kernel::growTo));
         var admission = new Admission(kernel, policy, handler, monitor::noteRefusal);
         var callers = new Callers(kernel, admission);

@@ -24,7 +24,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
@@ -161,8 +160,11 @@ class OutOfMemoryFaultsTest {
                 case SUPPLY_ASYNC -> pool.supplyAsync(Client::work);
                 case KEYED -> pool.serial(slot % KEYS).supplyAsync(Client::work);
                 case JDK_SUPPLY_ASYNC -> CompletableFuture.supplyAsync(Client::work, pool);
-                case STAGE -> withDependent(source -> source.thenApplyAsync(bytes -> work()));
-                case ALL -> withDependent(pool::all);
+                case STAGE ->
+                    pool.supplyAsync(Client::work)
+                            .thenApplyAsync(bytes -> work())
+                            .thenApply(bytes -> bytes.length);
+                case ALL -> pool.all(pool.supplyAsync(Client::work));
                 case FAILING ->
                     pool.runAsync(() -> {
                         throw new IllegalStateException();
@@ -174,13 +176,6 @@ class OutOfMemoryFaultsTest {
                             ? null
                             : ((ManagedScheduledExecutor) pool).schedule(Client::work, 10, MILLISECONDS);
             };
-        }
-
-        /** Returns the source. The JDK loses a dependent if memory runs out just as it fires that one, on any pool. */
-        private Future<?> withDependent(Consumer<CompletableFuture<byte[]>> declare) {
-            CompletableFuture<byte[]> source = pool.supplyAsync(Client::work);
-            declare.accept(source);
-            return source;
         }
 
         private static byte[] work() {

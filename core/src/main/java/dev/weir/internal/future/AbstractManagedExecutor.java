@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.ManagedExecutor;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.context.Propagation;
+import dev.weir.internal.foreign.Foreign;
+import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
+import dev.weir.internal.task.Shape;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
@@ -34,11 +38,12 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
                 PoolFuture.class,
                 AwaitableFuture.class,
                 AsyncTask.class,
-                Wrappers.class,
-                NodeType.class,
-                RejectionPath.class,
-                RelayedFailures.class,
-                CompletionServiceTask.class,
+                Dependent.class,
+                StageCall.class,
+                Stage.class,
+                Shape.class,
+                FutureKind.class,
+                Foreign.class,
                 Awaitable.class);
     }
 
@@ -55,12 +60,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
     @Override
     public final void execute(Runnable action) {
         requireNonNull(action, "task");
-        NodeType node = NodeType.of(action);
-        if (node != null) {
-            JdkStage.offer(this, action, action, node);
-            return;
-        }
-        Future<?> future = Wrappers.futureIn(action);
+        Future<?> future = TaskClass.futureIn(action);
         if (future != null) {
             executeFuture(action, future);
             return;
@@ -72,35 +72,26 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
     }
 
     private void executeFuture(Runnable action, Future<?> future) {
-        // A node is itself a Future, but cancelling that one ends nothing.
-        NodeType node = NodeType.of(future);
-        if (node != null) {
-            JdkStage.offer(this, action, future, node);
-        } else if (future instanceof StageHandoff<?> stage) {
+        if (future instanceof StageHandoff stage) {
             stage.offerTo(this, action);
-        } else {
-            Task task = CompletionServiceTask.adopt(this, action, future);
-            offer(
-                    task != null
-                            ? task
-                            : new ForeignFuture(
-                                    dispatcher(),
-                                    labelOf(action),
-                                    propagation.captureForCallbacks(false),
-                                    action,
-                                    future));
+            return;
+        }
+        Task task = Foreign.taskFor(action, future, dispatcher(), taskName(), scope(), hasDeadline());
+        offer(task);
+        if (!startsTasksAtOnce()) {
+            task.watchFuture();
         }
     }
 
     /** Only {@code ExecutorCompletionService} asks. */
     @Override
     protected final <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> callable) {
-        return CompletionServiceTask.create(callable, callable);
+        return Foreign.newCompletionServiceTask(callable, callable);
     }
 
     @Override
     protected final <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable action, T result) {
-        return CompletionServiceTask.create(Executors.callable(action, result), action);
+        return Foreign.newCompletionServiceTask(Executors.callable(action, result), action);
     }
 
     @Override
@@ -120,7 +111,7 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
 
     private <T extends @Nullable Object> Submitted<T> prepare(Runnable action, Object payload, boolean callable) {
         Label label = labelOf(action);
-        Future<?> inner = CallersFuture.in(action);
+        Future<?> inner = Foreign.callersFutureIn(action);
         return inner == null
                 ? new Submitted<>(dispatcher(), label, propagation.capture(), payload, callable)
                 : new SubmittedWrapper<>(
@@ -134,18 +125,17 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
 
     @Override
     public final <T extends @Nullable Object> CompletableFuture<T> supplyAsync(Supplier<T> supplier) {
-        return async(supplier, AsyncTask.Shape.SUPPLIER);
+        return async(supplier, Shape.SUPPLY);
     }
 
     @Override
     public final CompletableFuture<@Nullable Void> runAsync(Runnable action) {
-        return async(action, AsyncTask.Shape.RUNNABLE);
+        return async(action, Shape.RUN);
     }
 
-    private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, AsyncTask.Shape shape) {
-        var future = new PoolFuture<T>(root(), null, scope());
-        var task = new AsyncTask<>(this, payload, shape, future);
-        offer(task);
+    private <T extends @Nullable Object> CompletableFuture<T> async(Object payload, Shape shape) {
+        var future = new PoolFuture<T>(root(), scope());
+        offer(new AsyncTask(this, payload, shape, future));
         return future;
     }
 

@@ -1,23 +1,22 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.task.PoolContext;
-import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Scope;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The future of {@code all}. The last success, the first failure and an end from outside race to take the count of
  * pending parts to zero; the winner cancels what is left, and only then does the whole end.
  *
- * <p>A part can be the result of another {@code all}, to any depth, so both steps go through {@link PoolContext#runInPlace}.
+ * <p>A part can be the result of another {@code all}, to any depth, so cancelling goes through {@link PoolContext#runInPlace}.
  */
-final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Throwable, @Nullable Void> {
+final class AllOf implements Origin {
 
     private final PoolFuture<@Nullable Void> whole;
     private final PoolContext pool;
@@ -28,10 +27,10 @@ final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Thro
         this.pool = pool.pool();
         this.parts = parts;
         this.pending = new AtomicInteger(parts.size() + 1);
-        this.whole = new PoolFuture<>(pool, this, scope);
+        this.whole = new PoolFuture<>(pool, scope);
+        whole.origin = this;
     }
 
-    @SuppressWarnings({"unchecked", "FutureReturnValueIgnored"})
     static CompletableFuture<@Nullable Void> of(
             TaskSink pool, Scope scope, Collection<? extends CompletableFuture<?>> futures) {
         List<CompletableFuture<?>> parts = List.copyOf(futures);
@@ -41,32 +40,48 @@ final class AllOf implements Origin, BiFunction<@Nullable Object, @Nullable Thro
             if (part.isDone() && !part.isCompletedExceptionally()) {
                 succeeded++;
             } else {
-                Futures.handle((CompletableFuture<@Nullable Object>) part, group);
+                group.new Part(part).watch();
             }
         }
         if (group.isLast(succeeded)) {
-            group.whole.settle(null); // Nothing depends on it yet.
+            group.whole.end(null, null); // Nothing depends on it yet.
         }
         return group.whole;
     }
 
-    /** A part has ended. */
-    @Override
-    public @Nullable Void apply(@Nullable Object value, @Nullable Throwable failure) {
-        if (failure == null) {
-            if (isLast(1)) {
-                pool.runInPlace(() -> whole.settle(null));
+    /** Waits for one part. */
+    private final class Part extends Dependent {
+
+        private final CompletableFuture<?> part;
+
+        Part(CompletableFuture<?> part) {
+            super(whole);
+            this.part = readable(part);
+        }
+
+        void watch() {
+            if (!await(part)) {
+                fire(null);
             }
-        } else {
-            List<CompletableFuture<?>> rest = takeRest();
+        }
+
+        @Override
+        boolean fire(@Nullable Future<?> lastOf) {
+            Throwable failure = failureOf(part);
+            if (failure == null && isLast(1)) {
+                endFuture(null, null);
+                return true;
+            }
+            List<CompletableFuture<?>> rest = failure == null ? null : takeRest();
             if (rest != null) {
                 pool.runInPlace(() -> {
                     cancelAll(rest);
-                    whole.settleExceptionally(Failures.wrap(failure));
+                    endFuture(null, failure);
+                    whole.fireDependents();
                 });
             }
+            return false;
         }
-        return null;
     }
 
     private boolean isLast(int succeeded) {

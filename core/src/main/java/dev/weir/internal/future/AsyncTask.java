@@ -1,30 +1,20 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.context.Context;
-import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
+import dev.weir.internal.task.Shape;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A task that completes a pool's future. */
-class AsyncTask<T extends @Nullable Object> extends Task implements Origin {
+final class AsyncTask extends Task implements Origin {
 
-    /** How to call the payload, which may implement more than one of these. */
-    enum Shape {
-        RUNNABLE,
-        SUPPLIER,
-        CALLABLE
-    }
-
-    private final AwaitableFuture<T> future;
+    private final AwaitableFuture<?> future;
     private final Shape shape;
 
-    AsyncTask(TaskSink sink, Object payload, Shape shape, AwaitableFuture<T> future) {
+    AsyncTask(TaskSink sink, Object payload, Shape shape, AwaitableFuture<?> future) {
         super(
                 sink.dispatcher(),
                 sink.labelOf(payload),
@@ -35,39 +25,30 @@ class AsyncTask<T extends @Nullable Object> extends Task implements Origin {
         future.origin = this;
     }
 
-    AsyncTask(Dispatcher dispatcher, Label label, Context context, Supplier<T> body, AwaitableFuture<T> future) {
-        super(dispatcher, label, context, body);
-        this.shape = Shape.SUPPLIER;
-        this.future = future;
+    @Override
+    protected FutureKind futureKind() {
+        return FutureKind.WITH_CALLBACKS;
     }
 
     @Override
     protected @Nullable Object compute(Object payload) throws Exception {
-        return switch (shape) {
-            case SUPPLIER -> ((Supplier<?>) payload).get();
-            case CALLABLE -> ((Callable<?>) payload).call();
-            case RUNNABLE -> {
-                ((Runnable) payload).run();
-                yield null;
-            }
-        };
+        return shape.call(payload, null, null);
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     protected boolean succeed(@Nullable Object result) {
-        future.settle((T) result);
+        future.settle(result, null);
         return true;
     }
 
     @Override
-    protected final void fail(Throwable thrown) {
-        future.settleExceptionally(Failures.wrap(thrown));
+    protected void fail(Throwable thrown) {
+        future.settle(null, Failures.wrap(thrown));
     }
 
     @Override
-    protected final void abort(Throwable reason) {
-        future.settleExceptionally(reason);
+    protected void abort(Throwable reason) {
+        future.settle(null, reason);
     }
 
     @Override
@@ -76,18 +57,12 @@ class AsyncTask<T extends @Nullable Object> extends Task implements Origin {
     }
 
     @Override
-    protected final boolean hasCallbacks() {
+    public boolean hasCallbacks() {
         return future.hasCallbacks();
     }
 
     @Override
-    public final Needs needs() {
+    public Needs needs() {
         return Needs.only(this);
-    }
-
-    /** Does nothing, like every listed task whose future has failed. */
-    @Override
-    public final Runnable asRunnable() {
-        return () -> {};
     }
 }

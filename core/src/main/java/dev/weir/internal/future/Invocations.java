@@ -1,5 +1,6 @@
 package dev.weir.internal.future;
 
+import dev.weir.internal.task.Shape;
 import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
@@ -61,24 +62,26 @@ final class Invocations {
             throw new IllegalArgumentException("invokeAny needs at least one task");
         }
         List<AwaitableFuture<T>> attempts = new ArrayList<>();
-        var first = new AwaitableFuture<T>(sink.pool(), null);
+        var first = new AwaitableFuture<T>(sink.pool());
         var left = new AtomicInteger(candidates.size());
         try {
             for (int i = 0; i < candidates.size() && !first.isDone(); i++) {
                 Callable<T> callable = candidates.get(i);
-                var attempt = new AwaitableFuture<T>(sink.pool(), null);
-                sink.offer(new AsyncTask<>(sink, callable, AsyncTask.Shape.CALLABLE, attempt));
+                var attempt = new AwaitableFuture<T>(sink.pool());
+                sink.offer(new AsyncTask(sink, callable, Shape.CALL, attempt));
                 attempts.add(attempt);
                 attempt.handlePlainly((value, failure) -> {
                     if (failure == null) {
-                        first.settle(value);
+                        first.settle(value, null);
                     } else if (left.decrementAndGet() == 0) {
-                        first.settleExceptionally(new CompletionException(Failures.unwrap(failure)));
+                        first.settle(null, new CompletionException(Failures.unwrap(failure)));
                     }
                     return null;
                 });
             }
-            first.origin = new AnyOf(attempts);
+            // An attempt that has failed brings the end no nearer.
+            first.origin = () ->
+                    new Needs(attempts.stream().filter(each -> !each.isDone()).toList(), true);
             // A fresh future on time-out, because cancelling the attempts fails this one.
             return Waiting.await(first, sink.pool(), remaining(deadline)) ? first : first.newIncompleteFuture();
         } finally {
@@ -90,19 +93,5 @@ final class Invocations {
 
     private static long remaining(long deadline) {
         return deadline == Clock.NEVER ? Clock.NEVER : deadline - Clock.now();
-    }
-
-    private record AnyOf(List<? extends Future<?>> attempts) implements Origin {
-
-        @Override
-        public boolean tryCancel(boolean interrupt) {
-            return true;
-        }
-
-        /** An attempt that has failed brings the end no nearer. */
-        @Override
-        public Needs needs() {
-            return new Needs(attempts.stream().filter(each -> !each.isDone()).toList(), true);
-        }
     }
 }

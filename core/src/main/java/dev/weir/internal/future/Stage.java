@@ -2,152 +2,212 @@ package dev.weir.internal.future;
 
 import dev.weir.ForwardingExecutor;
 import dev.weir.internal.context.Context;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.Shape;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Handles;
 import dev.weir.internal.worker.Awaitable.Needs;
+import dev.weir.internal.worker.PendingStages;
 import dev.weir.internal.worker.Scope;
-import java.util.Objects;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dependent stage from its declaration, where it takes its context, until its source completes. Then it becomes a
- * {@link StageCall}, which runs inline or as a task.
+ * A stage of a pool's future. It takes its context when it is declared. When its sources are done, it is <em>launched</em>: its function
+ * is called, or it becomes a task, or it is sent to another executor.
+ *
+ * <p>Two sources may fire it at the same time. Each is done before it looks at the other, so at least one sees both done, and a
+ * compare-and-set leaves one.
  */
-final class Stage extends StageControl {
+final class Stage extends StageCall implements Runnable {
 
-    private final TaskSink pool;
-    private final Scope sourceScope;
+    private static final VarHandle SECOND = Handles.field(MethodHandles.lookup(), "second", CompletableFuture.class);
+
+    /** Null if the stage is inline. */
     private final @Nullable Executor executor;
 
-    /** The pool that the executor is or forwards to, if that is known. */
-    private final @Nullable TaskSink target;
+    /** Whether the executor is a pool, or is known to forward to one. */
+    private final boolean toPool;
 
-    private @Nullable Thread declarer = Thread.currentThread();
-    private Context context;
-    private @Nullable Object function;
+    private boolean hasTwoSources;
+    private @Nullable CompletableFuture<?> second;
 
-    /**
-     * The sources, then nothing, then a composed future. Each replaces the last, which lets a long chain be collected. It
-     * is one future or else {@link Needs}, since most stages have one source and are never asked for it.
-     */
-    private Object awaited;
-
-    /** With no executor the stage is inline. {@code sources} is {@link Needs#NOTHING} if it is due already. */
-    Stage(TaskSink pool, Scope sourceScope, @Nullable Executor executor, Object function, Object sources) {
-        this.pool = pool;
-        this.sourceScope = sourceScope;
+    /** {@code target} is from {@link #poolBehind}. */
+    Stage(
+            AwaitableFuture<?> future,
+            Shape shape,
+            Object function,
+            @Nullable Executor executor,
+            @Nullable TaskSink target) {
+        super(future, target != null ? target.pool() : future.pool, shape, function);
         this.executor = executor;
-        this.function = Objects.requireNonNull(function, "function");
-        this.awaited = sources;
+        this.toPool = target != null;
+    }
+
+    /** The pool that the executor is or forwards to, if that is known. */
+    static @Nullable TaskSink poolBehind(@Nullable Executor executor) {
         Executor behind = executor;
         while (behind instanceof ForwardingExecutor adapter) {
             behind = adapter.delegate();
         }
-        this.target = behind instanceof TaskSink sink ? sink : null;
-        if (target != null) {
-            context = target.pool().propagation().captureForAsyncStage(false);
-        } else {
-            context = sources == Needs.NOTHING
-                    ? Context.EMPTY.inheriting(Scope.current())
-                    : pool.pool().propagation().captureForStage();
+        return behind instanceof TaskSink sink ? sink : null;
+    }
+
+    /** Call once, before the future is handed to the user. The sources are from {@link #readable}. */
+    void declare(CompletableFuture<?> source, @Nullable CompletableFuture<?> other, Scope ofSource) {
+        boolean due = source.isDone() && (other == null || other.isDone());
+        Context own = toPool
+                ? pool.propagation().captureForAsyncStage(false)
+                : due
+                        ? Context.EMPTY.inheriting(Scope.current())
+                        : pool.propagation().captureForStage();
+        // A failure may be that the deadline has passed.
+        context =
+                shape.handlesFailure() ? own.inheriting(ofSource).withDeadline(Clock.NEVER) : own.inheriting(ofSource);
+        awaited = source;
+        second = other;
+        hasTwoSources = other != null;
+        future.origin = this;
+        boolean waits = !due && await(source);
+        if (!due && other != null) {
+            waits &= new SecondSource().await(other);
         }
-        context = context.inheriting(sourceScope);
+        if (!waits) {
+            try {
+                start(true, null);
+            } catch (Throwable failure) {
+                endFuture(null, failure);
+            }
+        }
     }
 
-    /** For a stage whose function is also called if the source fails. */
-    Stage handlingFailure() {
-        handlesFailure = true;
-        context = context.withDeadline(Clock.NEVER);
-        return this;
+    @Override
+    boolean fire(@Nullable Future<?> lastOf) {
+        return start(false, lastOf);
     }
 
-    Scope scopeForDependents() {
-        return target == null ? sourceScope : target.scope().or(sourceScope);
-    }
-
-    void declared() {
-        declarer = null;
-    }
-
-    /** Runs the body where it belongs. If an executor refuses by throwing, the JDK fails the stage's future. */
-    <U extends @Nullable Object> CompletableFuture<U> launch(Supplier<U> body) {
-        return launchAfter(null, body);
-    }
-
-    /** As {@link #launch}, for a body that is given its source's failure. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened.
-    <U extends @Nullable Object> CompletableFuture<U> launchAfter(@Nullable Throwable input, Supplier<U> body) {
-        Object named = Objects.requireNonNull(function);
-        Context declared = release();
+    private boolean start(boolean declaring, @Nullable Future<?> lastOf) {
+        CompletableFuture<?> source = awaited;
+        CompletableFuture<?> other = second;
+        if (source == null || (hasTwoSources && !tryClaim(source, other))) {
+            return false;
+        }
+        awaited = null;
+        Throwable failure = failureOf(source);
+        failure = failure == null && other != null ? failureOf(other) : failure;
+        Object value = failure == null ? valueOf(source) : null;
+        if (failure == null ? !shape.handlesSuccess() : !shape.handlesFailure()) {
+            endFuture(value, failure);
+            return true;
+        }
         if (!isWanted()) {
-            return new CompletableFuture<>(); // Whoever cancelled is ending the stage's future, and this cannot
-            // overtake that.
+            return false;
         }
-        boolean declaring = Thread.currentThread().equals(declarer);
-        if (executor != null && target == null) {
-            // Another library's executor may capture what its caller has, so it is called in the declarer's context.
-            StageCall<CompletableFuture<U>> sending =
-                    newCall(declared, named, () -> send(named, body, input), null, declaring);
-            sending.runInline(true);
-            return Futures.flatten(sending.result());
+        setInputs(value, other == null ? failure : valueOf(other));
+        threadHasContext = declaring;
+        // Another library's executor may capture what its caller has, so it is called in the declarer's context.
+        if (declaring || toPool || mayRunHere(executor != null || context.isDecorated())) {
+            return launch(lastOf);
         }
-        StageCall<U> call = newCall(declared, named, body, input, declaring);
+        runLater(new Postponed());
+        return false;
+    }
+
+    private boolean tryClaim(CompletableFuture<?> source, @Nullable CompletableFuture<?> other) {
+        return other != null && source.isDone() && other.isDone() && SECOND.compareAndSet(this, other, null);
+    }
+
+    /** Tells whether that has ended the future. */
+    private boolean launch(@Nullable Future<?> lastOf) {
+        launcher = Thread.currentThread();
+        try {
+            if (executor instanceof TaskSink sink) {
+                var task = new StageTask(sink, this);
+                task.follow(lastOf);
+                offer(sink, task);
+            } else if (executor != null && toPool) {
+                executor.execute(new StageHandoff(this, lastOf));
+            } else if (threadHasContext) {
+                run();
+            } else {
+                pool.propagation().runHidden(() -> runInContext(this));
+            }
+            return launcher == null;
+        } finally {
+            launcher = null;
+        }
+    }
+
+    /** Called in the declarer's context. */
+    @Override
+    public void run() {
         if (executor == null) {
-            call.runInline(false);
-        } else if (executor instanceof TaskSink sink) {
-            offer(sink, new StageTask<>(sink, call));
-        } else {
-            StageHandoff.send(call, executor);
+            callAndFinish();
+            return;
         }
-        return call.result();
-    }
-
-    private <U extends @Nullable Object> CompletableFuture<U> send(
-            Object named, Supplier<U> body, @Nullable Throwable input) {
-        StageCall<U> call = newCall(pool.pool().propagation().captureForAsyncStage(false), named, body, input, true);
-        StageHandoff.send(call, Objects.requireNonNull(executor));
-        return call.result();
-    }
-
-    private <U extends @Nullable Object> StageCall<U> newCall(
-            Context own, Object named, Supplier<U> body, @Nullable Throwable input, boolean threadHasContext) {
-        PoolContext owner = (target != null ? target : pool).pool();
-        return new StageCall<>(
-                this, owner, own, named, body, input, threadHasContext, new AwaitableFuture<>(owner, null));
-    }
-
-    /** Passes a value on for a stage that will never run. */
-    <U extends @Nullable Object> CompletableFuture<U> skip(U value) {
-        release();
-        return CompletableFuture.completedFuture(value);
-    }
-
-    /** Notes the future that a compose stage goes on to wait for. */
-    <U extends @Nullable Object> CompletionStage<U> follow(CompletionStage<U> composed) {
-        awaited = Objects.requireNonNull(composed, "The function of a compose stage returned null");
-        return composed;
-    }
-
-    /** Lets go of what the declaration holds. The source's waiters go first, since this stage may block. */
-    private Context release() {
-        if (awaited instanceof AwaitableFuture<?> source) {
-            source.releaseWaiters();
+        Scope outer = context.scope().enter();
+        try {
+            context = pool.propagation().captureForAsyncStage(false);
+            threadHasContext = true;
+            executor.execute(new StageHandoff(this, null));
+        } catch (Throwable reason) {
+            refused(reason);
+        } finally {
+            outer.enter();
         }
-        Context declared = context;
-        context = Context.EMPTY;
-        function = null;
-        awaited = Needs.NOTHING;
-        return declared;
     }
 
-    /** Read without synchronization: a stale answer names something that is done, which makes no cycle. */
     @Override
     public Needs needs() {
-        Object needed = Objects.requireNonNullElse(unfinishedTask(), awaited);
-        return needed instanceof Needs needs ? needs : Needs.only(needed);
+        CompletableFuture<?> source = awaited;
+        CompletableFuture<?> other = second;
+        return source != null && other != null ? new Needs(List.of(source, other), false) : super.needs();
+    }
+
+    /** The stage's place on the stack of its second source. */
+    private final class SecondSource extends Dependent {
+
+        SecondSource() {
+            super(Stage.this.future);
+        }
+
+        @Override
+        boolean fire(@Nullable Future<?> lastOf) {
+            return start(false, lastOf);
+        }
+    }
+
+    /** A launch that has to wait for a clean thread. */
+    private final class Postponed extends Dependent implements PendingStages.Work {
+
+        Postponed() {
+            super(Stage.this.future);
+        }
+
+        @Override
+        boolean fire(@Nullable Future<?> lastOf) {
+            return launch(null);
+        }
+
+        @Override
+        public void run(@Nullable PendingStages successors) {
+            if (!tryFire(null)) {
+                return;
+            }
+            if (successors != null) {
+                successors.beginCompletion(null);
+            }
+            try {
+                future.fireDependents();
+            } finally {
+                if (successors != null) {
+                    successors.endCompletion();
+                }
+            }
+        }
     }
 }

@@ -1,113 +1,118 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.context.Context;
+import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An async stage on its way through an executor that is not the pool itself. If it reaches a pool, it becomes a task
- * there. Otherwise it enters its context by itself, wherever the executor runs it.
+ * An async stage on its way through an executor that is not the pool itself. If it reaches its pool as it is, it becomes a
+ * {@link StageTask}. Otherwise it enters its context by itself, wherever the executor runs it.
  *
- * <p>It is a {@code Future} only so that {@link Wrappers} finds it.
+ * <p>To a pool that finds it in a wrapper, it is a future like any other library's. It has only the methods that a pool calls on those.
  */
-final class StageHandoff<T extends @Nullable Object> extends CompletableFuture<T> implements Runnable {
+final class StageHandoff extends CompletableFuture<@Nullable Void> implements Runnable {
 
-    private final StageCall<T> call;
+    private final StageCall stage;
 
-    /** Only compared with the current thread, so a stale read does no harm. */
-    private @Nullable Thread sender;
+    /** As for {@link Dependent#fire}. */
+    private final @Nullable Future<?> lastOf;
 
     /** Whether another pool has captured the declarer's context for this. Published by its queue. */
     private boolean taskHasContext;
 
-    private StageHandoff(StageCall<T> call) {
-        this.call = call;
-    }
+    /** What the function threw, for the task around this. */
+    private volatile @Nullable Throwable thrown;
 
-    static <T extends @Nullable Object> void send(StageCall<T> call, Executor executor) {
-        var handoff = new StageHandoff<>(call);
-        handoff.sender = Thread.currentThread();
-        try {
-            executor.execute(handoff);
-        } finally {
-            handoff.sender = null;
-        }
-    }
-
-    Future<T> result() {
-        return call.result();
+    StageHandoff(StageCall stage, @Nullable Future<?> lastOf) {
+        this.stage = stage;
+        this.lastOf = lastOf;
     }
 
     /** Call when a pool is given this, or an action that wraps it. */
     @SuppressWarnings("ReferenceEquality") // Two pools may have one name.
     void offerTo(TaskSink sink, Runnable action) {
-        boolean samePool = sink.pool() == call.pool();
+        boolean samePool = sink.pool() == stage.pool;
+        boolean onLauncher = stage.isLauncher();
+        taskHasContext = !samePool && stage.threadHasContext && onLauncher;
         Task task;
-        taskHasContext =
-                !samePool && call.threadHasContext() && Thread.currentThread().equals(sender);
         if (samePool && action == this) {
-            task = new StageTask<>(sink, call);
+            task = new StageTask(sink, stage);
+            task.follow(onLauncher ? lastOf : null);
         } else {
             Context outer = samePool
-                    ? call.context().mdcOnly()
+                    ? stage.context.mdcOnly()
                     : sink.pool().propagation().captureForAsyncStage(true);
-            task = new Wrapped(sink, outer.withDeadline(call.context().scope().deadline()), action, call);
+            task = Foreign.taskAround(
+                    sink.dispatcher(),
+                    sink.labelOf(stage.function()),
+                    outer.withDeadline(stage.context.scope().deadline()),
+                    action,
+                    this);
+            if (stage.shape.handlesFailure()) {
+                task.exemptFromDeadline();
+            }
         }
         try {
             if (action == this) {
-                call.stage().offer(sink, task);
+                stage.offer(sink, task);
             } else {
                 sink.offer(task); // A wrapper has to run even if the stage is cancelled.
             }
-        } catch (Throwable refused) {
+        } catch (Throwable reason) {
             // Behind a delayedExecutor the submitter is a timer, which drops what is thrown at it.
-            if (!Thread.currentThread().equals(sender) && RejectionPath.isLost()) {
-                call.result().settleExceptionally(refused);
+            if (!onLauncher && Foreign.isRejectionLost()) {
+                stage.refused(reason);
             }
-            throw refused;
+            throw reason;
         }
     }
 
     @Override
     public void run() {
-        if (!call.stage().isWanted()) {
-            return; // Whoever cancelled is ending the stage's future. A result that never completes cannot overtake
-            // that.
+        if (!stage.isWanted()) {
+            return;
         }
-        boolean onSender = Thread.currentThread().equals(sender);
+        boolean onLauncher = stage.isLauncher();
         // If a pool runs this, that pool has decided on the deadline.
-        StageCall<T> due = (onSender || WorkerContext.current() != null) && !call.stage().handlesFailure
-                ? call.withDeadline(Scope.current().deadline())
-                : call;
-        if (taskHasContext || onSender) {
-            due.runInline(false);
-        } else if (call.threadHasContext()) {
-            due.runInContext(null);
+        if ((onLauncher || WorkerContext.current() != null) && !stage.shape.handlesFailure()) {
+            stage.context = stage.context.withDeadline(Scope.current().deadline());
+        }
+        Runnable call = () -> thrown = stage.callAndFinish();
+        if (taskHasContext || onLauncher) {
+            stage.runWhereSafe(stage.threadHasContext ? call : () -> stage.runInContext(call));
+        } else if (stage.threadHasContext) {
+            stage.runInContext(call);
         } else {
             // A wrapper may have captured the login of whoever completed the source.
-            call.pool().propagation().runHidden(() -> due.runInContext(null));
+            stage.pool.propagation().runHidden(() -> stage.runInContext(call));
         }
     }
 
-    /** The task of a stage that has to enter its context by itself. */
-    private static final class Wrapped extends ForeignFuture {
+    @Override
+    public boolean isDone() {
+        return stage.future.isDone();
+    }
 
-        private final boolean handlesFailure;
-
-        Wrapped(TaskSink sink, Context outer, Runnable action, StageCall<?> call) {
-            super(sink.dispatcher(), sink.labelOf(call.function()), outer, action, call.result());
-            this.handlesFailure = call.stage().handlesFailure;
+    /** Call once it is done. */
+    @Override
+    public @Nullable Void get() throws ExecutionException {
+        Throwable failure = thrown;
+        if (failure != null && !stage.isPassedOn(failure)) {
+            throw new ExecutionException(Failures.unwrap(failure));
         }
+        return null;
+    }
 
-        @Override
-        protected long deadlineFrom(long inherited, long limit, long now) {
-            return handlesFailure ? Clock.NEVER : super.deadlineFrom(inherited, limit, now);
-        }
+    @Override
+    public boolean completeExceptionally(Throwable reason) {
+        stage.finish(null, reason);
+        return true;
     }
 }

@@ -1,31 +1,33 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.time.Clock;
-import dev.weir.internal.util.Failures;
+import dev.weir.internal.task.FutureKind;
+import dev.weir.internal.task.Task;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** An async stage of a pool's future, as a task. */
-final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
+final class StageTask extends Task {
 
-    private final StageControl stage;
-    private final @Nullable Throwable input;
-    private final boolean offeredInContext;
+    private final StageCall stage;
 
-    StageTask(TaskSink sink, StageCall<T> call) {
-        super(sink.dispatcher(), sink.labelOf(call.function()), call.context(), call.body(), call.result());
-        this.stage = call.stage();
-        this.input = call.input();
-        this.offeredInContext = call.threadHasContext();
+    StageTask(TaskSink sink, StageCall stage) {
+        super(sink.dispatcher(), sink.labelOf(stage.function()), stage.context, stage.function());
+        this.stage = stage;
+        markAsStage(stage.shape.handlesFailure());
+    }
+
+    @Override
+    protected FutureKind futureKind() {
+        return FutureKind.WITH_CALLBACKS;
     }
 
     /** A stage that only throws its source's failure again has not failed itself. */
     @Override
     protected @Nullable Object compute(Object payload) throws Exception {
         try {
-            return super.compute(payload);
+            return stage.call();
         } catch (Throwable thrown) {
-            if (input != null && Failures.unwrap(thrown).equals(Failures.unwrap(input))) {
+            if (stage.isPassedOn(thrown)) {
                 return new PassedOn(thrown);
             }
             throw thrown;
@@ -34,38 +36,34 @@ final class StageTask<T extends @Nullable Object> extends AsyncTask<T> {
 
     @Override
     protected boolean succeed(@Nullable Object result) {
-        if (result instanceof PassedOn passedOn) {
-            fail(passedOn.failure());
-            return true;
-        }
-        return super.succeed(result);
+        stage.finish(result, result instanceof PassedOn passedOn ? passedOn.failure() : null);
+        return true;
     }
 
-    /** The stage's future ends a moment after the call's result, and is the one that has to be waited for. */
+    @Override
+    protected void fail(Throwable thrown) {
+        stage.finish(null, thrown);
+    }
+
+    @Override
+    protected void abort(Throwable reason) {
+        stage.finish(null, reason);
+    }
+
     @Override
     protected Future<?> future() {
-        Future<?> visible = stage.future;
-        return visible != null ? visible : super.future();
+        return stage.future;
+    }
+
+    @Override
+    public boolean hasCallbacks() {
+        return stage.future.hasCallbacks();
     }
 
     /** The caller is whoever completed the source, so it may be serving another user. */
     @Override
     public void runOnCaller(Runnable run) {
-        if (offeredInContext) {
-            run.run();
-        } else {
-            StageCall.runWhereSafe(pool(), context().isDecorated(), successors -> run.run());
-        }
-    }
-
-    @Override
-    public boolean isFollowUp() {
-        return true;
-    }
-
-    @Override
-    protected long deadlineFrom(long inherited, long limit, long now) {
-        return stage.handlesFailure ? Clock.NEVER : super.deadlineFrom(inherited, limit, now);
+        stage.runWhereSafe(run);
     }
 
     private record PassedOn(Throwable failure) {}

@@ -3,6 +3,7 @@ package dev.weir.internal.future;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
@@ -68,8 +69,8 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     }
 
     @Override
-    public boolean canHaveCallbacks() {
-        return false;
+    protected FutureKind futureKind() {
+        return FutureKind.PLAIN;
     }
 
     @Override
@@ -169,11 +170,6 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     @Override
     public final Needs needs() {
         return Needs.only(this);
-    }
-
-    @Override
-    public final Runnable asRunnable() {
-        return this;
     }
 
     /** Does nothing. It lets {@code shutdownNow} list this future, which by then has failed. */

@@ -1,8 +1,10 @@
 package dev.weir.internal.future;
 
 import dev.weir.internal.context.Context;
+import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,7 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
         Object result = super.compute(payload);
         if (inner != null) {
             returned = () -> result;
-            Futures.rethrowFailure(inner);
+            Foreign.rethrowFailure(inner);
         }
         return result;
     }
@@ -48,12 +50,12 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
     protected final void abort(Throwable reason) {
         super.abort(reason);
         if (inner != null) {
-            Futures.fail(inner, reason, this);
+            Foreign.fail(inner, reason, this);
         }
     }
 
     @Override
-    public final boolean canHaveCallbacks() {
-        return inner != null;
+    protected final FutureKind futureKind() {
+        return inner == null ? FutureKind.PLAIN : FutureKind.WITH_CALLBACKS;
     }
 }

@@ -38,8 +38,7 @@ public abstract class TaskSink extends AbstractExecutorService {
     protected abstract Scope scope();
 
     protected final Label labelOf(Object payload) {
-        Objects.requireNonNull(payload, "task");
-        return name != null ? name : pool.statistics().labelOf(payload);
+        return pool.labelOf(Objects.requireNonNull(payload, "task"), name);
     }
 
     protected final @Nullable Label taskName() {

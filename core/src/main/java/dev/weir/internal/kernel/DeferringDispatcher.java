@@ -94,9 +94,7 @@ public abstract class DeferringDispatcher implements Dispatcher {
     }
 
     protected final void enqueueReady(Task task) {
-        long deadline = task.deadline();
         kernel.workers.enqueueReady(task);
-        pool().waiting().note(deadline); // The timer does not search the tasks that wait for their time.
     }
 
     /** Starts at least this many workers, and any that the tasks held call for. */

@@ -39,7 +39,7 @@ final class ItemRunner {
         } catch (OutOfMemoryError e) {
             MDC.clear(); // It could not even be looked at.
         }
-        return next;
+        return next != null ? next : (Task) worker.pendingStages().takeNextTask();
     }
 
     /** Memory can run out only before an item starts, and a task cannot start twice. */

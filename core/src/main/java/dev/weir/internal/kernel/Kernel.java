@@ -157,10 +157,13 @@ public final class Kernel implements Dispatcher {
 
     @Override
     public boolean tryAdmit(Task task) {
+        boolean follows = task.followsOnWorker();
         if (!tryClaim(task)) {
             return false;
         }
-        workers.enqueueOwn(task);
+        if (!(follows && workers.tryKeepOnWorker(task))) {
+            workers.enqueueOwn(task);
+        }
         return true;
     }
 

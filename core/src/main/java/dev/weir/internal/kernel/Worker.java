@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
 final class Worker implements Runnable {
 
-    /** How many tasks of one key a worker runs before that key goes to the back of the queue. */
+    /** How many tasks of one key or chain a worker runs in a row while other tasks wait. */
     private static final int MAX_IN_A_ROW = 64;
 
     private final WorkerPool pool;
@@ -121,7 +121,7 @@ final class Worker implements Runnable {
             dispatchRest();
         }
         Task next = pool.items.run(item, own);
-        for (int inARow = 1; next != null && inARow < MAX_IN_A_ROW && mayJumpQueue(); inARow++) {
+        for (int inARow = 1; next != null && mayRunNext(inARow); inARow = Math.min(inARow + 1, MAX_IN_A_ROW)) {
             pool.balance(); // A submitter may have seen this worker as free, between the two tasks.
             next = pool.items.run(next, own);
         }
@@ -178,12 +178,13 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Keys take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
-    private boolean mayJumpQueue() {
+    /** Keys and chains take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
+    private boolean mayRunNext(int inARow) {
         return lifetime != Lifetime.ONE_TASK
                 && !view.isPaused()
                 && !queue.isScheduled()
-                && (view.sampler.isHighRate() || queue.isEmpty())
+                && (queue.isEmpty()
+                        || (inARow < MAX_IN_A_ROW && view.sampler.isHighRate() && !pool.permits.hasWaitingCalls()))
                 && counts.size.get() <= view.limits().threads()
                 && !isOverLimit();
     }

@@ -10,6 +10,7 @@ import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.WorkerContext;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     private final CapacityCounter capacity;
     private final Shedder shedder;
+    private final Consumer<Object> requeue = this::enqueueKept;
 
     WorkerPool(
             PoolView view,
@@ -70,8 +72,19 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         provideWorker(item);
     }
 
-    /** Queues a task that was deferred, and has been made ready. */
+    /** Has the worker that is submitting the task take it next. That worker still asks whether it may. */
+    boolean tryKeepOnWorker(Task task) {
+        WorkerContext worker = WorkerContext.current();
+        return worker != null && !queue.isScheduled() && worker.pendingStages().tryKeep(task, requeue);
+    }
+
+    private void enqueueKept(Object task) {
+        enqueueReady((Task) task);
+    }
+
+    /** Queues a task that has a slot, and was deferred or kept until now. */
     void enqueueReady(Task task) {
+        long deadline = task.deadline();
         for (int attempt = 1; ; attempt++) {
             try {
                 queue.add(task);
@@ -81,6 +94,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
             }
         }
         provideWorker(null);
+        view.pool().waiting().note(deadline); // The timer could not find it until now.
         if (!task.isWaiting()) {
             queue.remove(task); // Races with a cancellation that looked in the queue before the task was there.
         }

@@ -164,6 +164,6 @@ final class Impact {
 
     private static boolean hasCaller(Run run) {
         Task task = run.task();
-        return run.isCall() || (task != null && (task.isAwaited() || (run.known() && task.hasDependents())));
+        return run.isCall() || (task != null && (task.isAwaited() || (run.known() && task.hasCallbacks())));
     }
 }

@@ -1,4 +1,4 @@
-/** Names for tasks that were given none. */
+/** What a task's class tells: its name, and what it wraps. */
 @NullMarked
 package dev.weir.internal.naming;
 

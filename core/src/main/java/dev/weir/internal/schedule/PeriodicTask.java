@@ -2,10 +2,11 @@ package dev.weir.internal.schedule;
 
 import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
-import dev.weir.internal.future.Wrappers;
 import dev.weir.internal.kernel.DeferringDispatcher;
 import dev.weir.internal.kernel.Rejections;
+import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.FutureKind;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
@@ -53,7 +54,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
 
     /** Makes the first run. */
     Task prepare(Runnable action, Trigger trigger, long due) {
-        var first = new Plan(action, pool().propagation().captureForPeriodic(), trigger, Wrappers.futureIn(action));
+        var first = new Plan(action, pool().propagation().captureForPeriodic(), trigger, TaskClass.futureIn(action));
         plan = first;
         current = new Run(first, due);
         Future<?> inner = first.inner;
@@ -277,13 +278,8 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         }
 
         @Override
-        public boolean canHaveCallbacks() {
-            return false;
-        }
-
-        @Override
-        public boolean endsOwnFuture() {
-            return true;
+        protected FutureKind futureKind() {
+            return FutureKind.IN_PAYLOAD;
         }
 
         @Override

@@ -1,7 +1,7 @@
 package dev.weir.internal.schedule;
 
 import dev.weir.Outcome;
-import dev.weir.internal.future.CallersFuture;
+import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.DeferringDispatcher;
@@ -53,7 +53,7 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
 
     public <T extends @Nullable Object> ScheduledFuture<T> once(
             Label label, Object payload, boolean callable, long delay) {
-        Future<?> inner = callable ? null : CallersFuture.in((Runnable) payload);
+        Future<?> inner = callable ? null : Foreign.callersFutureIn((Runnable) payload);
         var task = new DelayedTask<T>(
                 delay > 0 ? this : direct,
                 label,

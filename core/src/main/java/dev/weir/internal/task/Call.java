@@ -55,8 +55,8 @@ public final class Call extends Task implements Awaitable {
     }
 
     @Override
-    public boolean canHaveCallbacks() {
-        return false;
+    protected FutureKind futureKind() {
+        return FutureKind.PLAIN;
     }
 
     @Override

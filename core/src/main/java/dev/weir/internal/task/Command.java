@@ -18,12 +18,7 @@ public final class Command extends Task {
     }
 
     @Override
-    protected boolean throwsToDecorators() {
-        return true;
-    }
-
-    @Override
-    public boolean canHaveCallbacks() {
-        return false;
+    protected FutureKind futureKind() {
+        return FutureKind.NONE;
     }
 }

@@ -51,6 +51,11 @@ public record PoolContext(
 
     private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
+    /** The label that a view gives, or else the payload's own. */
+    public Label labelOf(Object payload, @Nullable Label ofView) {
+        return ofView != null ? ofView : statistics.labelOf(payload);
+    }
+
     /** Runs work that may lead back here. Once that nests deeply, it goes on in this context on a callback thread. */
     public void runInPlace(Runnable work) {
         if (!tryRunNested(work)) {

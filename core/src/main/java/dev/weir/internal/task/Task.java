@@ -14,6 +14,7 @@ import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -34,6 +35,9 @@ public abstract class Task extends TaskState {
     private static final byte ADMITTED = 1;
     private static final byte REFUSED = 2;
     private static final byte OF_ACCEPTED_REQUEST = 4;
+    private static final byte STAGE = 8;
+    private static final byte NO_DEADLINE = 16;
+    private static final byte FOLLOWS_ON_WORKER = 32;
 
     private Dispatcher dispatcher;
     private final Label label;
@@ -57,6 +61,8 @@ public abstract class Task extends TaskState {
 
     // What each kind of task says. Ending a future may run user code.
 
+    protected abstract FutureKind futureKind();
+
     protected abstract @Nullable Object compute(Object payload) throws Throwable;
 
     /** Ends the future, if there is one, and tells whether it took the result. */
@@ -78,23 +84,8 @@ public abstract class Task extends TaskState {
         return null;
     }
 
-    /** Whether ending the future can ever reach user code. */
-    public boolean canHaveCallbacks() {
-        return true;
-    }
-
-    /** Whether {@link #succeed} or {@link #fail} would do so now. */
-    protected boolean hasCallbacks() {
-        return false;
-    }
-
-    /** Whether the payload ends the future by itself, so that an interrupt could reach it ahead of {@link #abort}. */
-    public boolean endsOwnFuture() {
-        return false;
-    }
-
-    /** Whether the future can be cancelled without {@link #tryCancel}. Then a success is counted only once it has won. */
-    protected boolean canBeCancelledUnseen() {
+    /** Whether ending the future now would reach user code: it has a stage, or a waiter that the JDK has parked. */
+    public boolean hasCallbacks() {
         return false;
     }
 
@@ -106,21 +97,9 @@ public abstract class Task extends TaskState {
     /** Has the task withdrawn as soon as its future ends. If that has ended already, this runs listeners. */
     public void watchFuture() {}
 
-    /** Whether the decorators see what the task throws, because no future catches it. */
-    protected boolean throwsToDecorators() {
-        return false;
-    }
-
     /** Whether {@link #abort} can tell whoever waits. If not, the task is rejected by throwing and is never evicted. */
     public boolean isDroppable() {
         return true;
-    }
-
-    /** Whether this continues work that the pool has already accepted. */
-    public boolean isFollowUp() {
-        Context.Parent parent = context.parent();
-        return (admission & OF_ACCEPTED_REQUEST) != 0
-                || (parent != null && parent.worker().pool().equals(pool().id()));
     }
 
     /**
@@ -139,7 +118,7 @@ public abstract class Task extends TaskState {
         if (late && Failures.unwrap(thrown) instanceof PoolTimeoutException) {
             return Outcome.TIMED_OUT; // Its own or a child's. Either is in the log already.
         }
-        return pool().judge(label, context, thrown, isAwaited() || hasDependents(), late);
+        return pool().judge(label, context, thrown, isAwaited() || hasCallbacks(), late);
     }
 
     /** Its mark, if it was scheduled after {@code windDown} or comes from a task that was. */
@@ -163,9 +142,75 @@ public abstract class Task extends TaskState {
         return Clock.NEVER;
     }
 
-    /** What stands for the task in the list that {@code shutdownNow} returns. Ask before withdrawing it. */
-    public Runnable asRunnable() {
-        return payload instanceof Runnable runnable ? runnable : () -> {};
+    // What follows from that.
+
+    /** Whether ending the future can ever reach user code. */
+    public final boolean canHaveCallbacks() {
+        FutureKind kind = futureKind();
+        return kind != FutureKind.NONE && kind != FutureKind.PLAIN && kind != FutureKind.IN_PAYLOAD;
+    }
+
+    /** Whether the payload ends the future by itself, so that an interrupt could reach it ahead of {@link #abort}. */
+    public final boolean endsOwnFuture() {
+        FutureKind kind = futureKind();
+        return kind == FutureKind.IN_PAYLOAD || kind == FutureKind.IN_PAYLOAD_WITH_CALLBACKS;
+    }
+
+    /** What stands for it in the list that {@code shutdownNow} returns. Ask before withdrawing it. Once its future has failed, that does nothing. */
+    public final Runnable asRunnable() {
+        Object listed = futureKind() == FutureKind.NONE || endsOwnFuture() ? payload : this;
+        return listed instanceof Runnable runnable ? runnable : () -> {};
+    }
+
+    /** Whether this continues work that the pool has already accepted. */
+    public final boolean isFollowUp() {
+        Context.Parent parent = context.parent();
+        return (admission & (OF_ACCEPTED_REQUEST | STAGE)) != 0
+                || (parent != null && parent.worker().pool().equals(pool().id()));
+    }
+
+    // What its submitter says, before it is admitted.
+
+    /** Makes it a follow-up. A stage that handles a failure has no deadline, since the failure may be that one has passed. */
+    protected final void markAsStage(boolean handlesFailure) {
+        admission |= STAGE;
+        if (handlesFailure) {
+            exemptFromDeadline();
+        }
+    }
+
+    public final void exemptFromDeadline() {
+        admission |= NO_DEADLINE;
+    }
+
+    /** Says that nothing else is left to run for this future. If a worker of this pool is completing it, that may take the task next. */
+    @SuppressWarnings("ReferenceEquality")
+    public final void follow(@Nullable Future<?> source) {
+        if (source != null && takeFutureInCompletion() == source) {
+            admission |= FOLLOWS_ON_WORKER;
+        }
+    }
+
+    /** The same for a stage that one of these JDK-made sources has just fired, if that has no further dependent. */
+    @SuppressWarnings("ReferenceEquality")
+    public final void followIfLastOf(@Nullable CompletableFuture<?> source, @Nullable CompletableFuture<?> second) {
+        if (takeFutureInCompletion() instanceof CompletableFuture<?> done
+                && (done == source || done == second)
+                && done.getNumberOfDependents() == 0) {
+            admission |= FOLLOWS_ON_WORKER;
+        }
+    }
+
+    private @Nullable Object takeFutureInCompletion() {
+        WorkerContext worker = WorkerContext.current();
+        return worker != null && worker.pool().equals(pool().id())
+                ? worker.pendingStages().takeFuture()
+                : null;
+    }
+
+    /** Whether the worker that submits it will be free in a moment, with no user code in between. */
+    public final boolean followsOnWorker() {
+        return (admission & FOLLOWS_ON_WORKER) != 0;
     }
 
     // What happens to every task.
@@ -183,7 +228,9 @@ public abstract class Task extends TaskState {
     public final long assignDeadline(boolean inherit, long limit) {
         long captured = deadline();
         long obeyed = inherit ? captured : Clock.NEVER;
-        if (obeyed != Clock.NEVER || limit != Clock.NEVER) {
+        if ((admission & NO_DEADLINE) != 0) {
+            obeyed = Clock.NEVER;
+        } else if (obeyed != Clock.NEVER || limit != Clock.NEVER) {
             since = Clock.now();
             obeyed = deadlineFrom(obeyed, limit, since);
         }
@@ -200,7 +247,7 @@ public abstract class Task extends TaskState {
 
     /** Records that the task has a slot. A time of 0 means that it is not timed. */
     public final void admit(long time, int sampleWeight, boolean deferred) {
-        admission = ADMITTED;
+        admission = (byte) ((admission & STAGE) | ADMITTED);
         since = time;
         weight = (byte) sampleWeight;
         if (deferred) {
@@ -212,7 +259,7 @@ public abstract class Task extends TaskState {
     public final boolean markRefused() {
         boolean first = (admission & (ADMITTED | REFUSED)) == 0;
         if (first) {
-            admission = REFUSED;
+            admission = (byte) ((admission & STAGE) | REFUSED);
         }
         return first;
     }
@@ -273,8 +320,7 @@ public abstract class Task extends TaskState {
     public final void abortIn(Context own, Throwable reason) {
         for (int attempt = 1; ; attempt++) {
             try {
-                pool().runRegardless(
-                                canHaveCallbacks() ? own : Context.EMPTY, () -> abortOnceMemoryAllows(own, reason));
+                pool().runRegardless(canHaveCallbacks() ? own : Context.EMPTY, () -> abortInScope(own, reason));
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);
@@ -282,32 +328,41 @@ public abstract class Task extends TaskState {
         }
     }
 
-    /** Decorators would swallow the error. */
-    private void abortOnceMemoryAllows(Context own, Throwable reason) {
+    private void abortInScope(Context own, Throwable reason) {
         Scope outer =
                 dispatcher.scopeFrom(own.scope()).withDeadline(Clock.NEVER).enter();
         try {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    abort(reason);
-                    return;
-                } catch (OutOfMemoryError e) {
-                    Memory.await(attempt, e);
-                }
-            }
+            endFuture(null, reason, true);
         } finally {
             outer.enter();
+        }
+    }
+
+    /** Calls {@link #succeed}, {@link #fail} or {@link #abort}. It waits for memory here, since decorators would swallow the error. */
+    final boolean endFuture(@Nullable Object result, @Nullable Throwable failure, boolean givenUp) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                if (canHaveCallbacks()) {
+                    Scope.leaveDeadline();
+                }
+                if (failure == null) {
+                    return succeed(result);
+                }
+                if (givenUp) {
+                    abort(failure);
+                } else {
+                    fail(failure);
+                }
+                return true;
+            } catch (OutOfMemoryError e) {
+                Memory.await(attempt, e);
+            }
         }
     }
 
     /** Whether a thread is parked on its future, if that is one of Weir's. */
     public boolean isAwaited() {
         return future() instanceof Awaitable awaitable && awaitable.hasWaiters();
-    }
-
-    /** Whether its future has a stage, or a waiter that the JDK has parked. */
-    public final boolean hasDependents() {
-        return hasCallbacks();
     }
 
     public final boolean isFutureDone() {
@@ -330,7 +385,7 @@ public abstract class Task extends TaskState {
 
     /** Whether it was given a slot, which it may have freed since. */
     public final boolean wasAdmitted() {
-        return admission == ADMITTED;
+        return (admission & ADMITTED) != 0;
     }
 
     /** {@link Clock#NEVER} if it has none, and once it has ended. */

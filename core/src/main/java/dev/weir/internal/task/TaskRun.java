@@ -11,7 +11,6 @@ import dev.weir.Outcome;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
-import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.PendingStages;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a task in its context, logs and counts it, frees its slot, and only then ends its future. So the slot is free by
  * the time that anybody sees the future done, unless the task was given up on while it ran.
  *
- * <p>Once a task has started, each step either needs no memory or waits for it.
+ * <p>Once a task has started, only ending its future needs memory. A task's <em>result</em> is what it returned, or else what it threw, if
+ * the worker has an outcome for that.
  */
 public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
@@ -80,7 +80,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         worker.begin(task);
         try {
             task.pool().running().note(task.deadline());
-            Task next = inContext == null ? finish(task, worker, perform(task), start, false) : inContext.call();
+            Task next =
+                    inContext == null ? finish(task, worker, perform(task, worker), start, false) : inContext.call();
             worker.pendingStages().runAll();
             return next;
         } finally {
@@ -97,7 +98,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             context.run(this);
         } catch (Throwable fromPropagator) {
             if (!performed) {
-                result = thrown(fromPropagator, task.pool().judge(task.label(), context, fromPropagator, false));
+                result = fromPropagator;
+                worker.setThrownAs(task.pool().judge(task.label(), context, fromPropagator, false));
             }
         }
         if (!finished) {
@@ -109,7 +111,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     /** Called inside the context. A future that the pool completes is completed there too, as on Spring. */
     @Override
     public void run() {
-        result = perform(task);
+        result = perform(task, worker);
         performed = true;
         if (task.future() != null && !task.endsOwnFuture()) {
             finished = true;
@@ -117,8 +119,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             worker.setBeforeWait(holdsTurn ? this : null);
             next = finish(task, worker, result, start, context.isDecorated());
             worker.setBeforeWait(null);
-        } else if (result instanceof Thrown thrown && context.isDecorated() && task.throwsToDecorators()) {
-            throw Failures.rethrow(thrown.exception());
+        } else if (worker.thrownAs() != null && context.isDecorated() && task.futureKind() == FutureKind.NONE) {
+            throw Failures.rethrow((Throwable) Objects.requireNonNull(result));
         }
     }
 
@@ -129,7 +131,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         task.dispatcher().next(task, false);
     }
 
-    private static @Nullable Object perform(Task task) {
+    private static @Nullable Object perform(Task task, WorkerContext worker) {
         PoolContext pool = task.pool();
         pool.beforeTask(task.label());
         Object result;
@@ -138,8 +140,9 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             result = task.compute(Objects.requireNonNull(task.payload()));
         } catch (Throwable e) {
             failure = Failures.unwrap(e);
+            result = e;
             // A task that we interrupted is expected to throw.
-            result = thrown(e, task.wasInterruptedByPool() ? Outcome.CANCELLED : task.judge(e));
+            worker.setThrownAs(task.wasInterruptedByPool() ? Outcome.CANCELLED : task.judge(e));
         }
         pool.afterTask(task.label(), failure);
         return result;
@@ -148,12 +151,15 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     /** Inside decorators the next task of a key is left waiting: it must not overtake what they do last, such as a commit. */
     private static @Nullable Task finish(
             Task task, WorkerContext worker, @Nullable Object result, long start, boolean insideDecorators) {
+        Outcome thrownAs = worker.thrownAs();
+        worker.setThrownAs(null);
         byte last = task.stopRunning();
         boolean ownEnd = last == RUNNING || last == SELF_CANCELLED || last == SELF_INTERRUPTED;
-        if (!ownEnd || result instanceof Thrown) {
+        if (!ownEnd || thrownAs != null) {
             task.weight = (byte) -task.weight;
         }
-        if (insideDecorators || (last == RUNNING && task.hasCallbacks())) {
+        boolean callbacks = insideDecorators || (last == RUNNING && task.hasCallbacks());
+        if (callbacks) {
             worker.enterCallbacks(); // Their time counts as the task's.
             task.dispatcher().enterCallbacks(worker);
         } else {
@@ -163,10 +169,10 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         worker.restoreLoader();
         task.forgetPayload();
 
-        boolean undecided = last == RUNNING && !(result instanceof Thrown) && task.canBeCancelledUnseen();
+        boolean undecided = last == RUNNING && thrownAs == null && task.futureKind() == FutureKind.JDK_MADE;
         if (last != PAST_DEADLINE && last != OVERDUE && last != OVERRAN && !undecided) {
             Outcome returned = ownEnd ? Outcome.SUCCEEDED : Outcome.CANCELLED;
-            worker.count(task.label(), result instanceof Thrown thrown ? thrown.outcome() : returned);
+            worker.count(task.label(), thrownAs != null ? thrownAs : returned);
         }
         if (task.wasAdmitted()) {
             task.dispatcher().finished(task);
@@ -174,7 +180,10 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
             task.dispatcher().endedOutside();
         }
         Task next = insideDecorators ? null : next(task);
-        boolean completed = last == RUNNING && complete(task, worker.pendingStages(), result);
+        // What decorators do last may take long, so a stage must not wait for this worker.
+        boolean mayBeFollowed = callbacks && !insideDecorators;
+        boolean completed =
+                last == RUNNING && complete(task, worker.pendingStages(), result, thrownAs != null, mayBeFollowed);
         if (undecided) {
             worker.count(task.label(), completed ? Outcome.SUCCEEDED : Outcome.CANCELLED);
         }
@@ -194,35 +203,13 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         return task.wasAdmitted() ? task.dispatcher().next(task, !task.canHaveCallbacks()) : null;
     }
 
-    private static boolean complete(Task task, PendingStages stages, @Nullable Object result) {
-        for (int attempt = 1; ; attempt++) {
-            stages.beginCompletion();
-            try {
-                if (task.canHaveCallbacks()) {
-                    Scope.leaveDeadline();
-                }
-                if (result instanceof Thrown thrown) {
-                    task.fail(thrown.exception());
-                    return true;
-                }
-                return task.succeed(result);
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            } finally {
-                stages.endCompletion();
-            }
+    private static boolean complete(
+            Task task, PendingStages stages, @Nullable Object result, boolean thrown, boolean mayBeFollowed) {
+        stages.beginCompletion(mayBeFollowed ? task.future() : null);
+        try {
+            return task.endFuture(result, thrown ? (Throwable) result : null, false);
+        } finally {
+            stages.endCompletion();
         }
     }
-
-    private static Thrown thrown(Throwable exception, Outcome outcome) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return new Thrown(exception, outcome);
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
-    }
-
-    private record Thrown(Throwable exception, Outcome outcome) {}
 }

@@ -2,18 +2,29 @@ package dev.weir.internal.worker;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The stages that became due on a worker while it was completing a future inside that future's context. The worker runs
  * them once it has left that context, in the order in which the JDK would have.
  *
- * <p>Until then the worker may run a JDK-made callback, which could wait for one of them. So other threads can take them
- * away. Whoever swaps the list out owns its stages.
+ * <p>If the last thing that the completion does is to submit a task to this pool, the worker keeps that task to run next, and nobody is woken.
+ *
+ * <p>Until then the worker may run a JDK-made callback or somebody's executor, which could wait for any of these. So other threads can take
+ * them away. Whoever swaps the list or the task out owns it.
  */
 public final class PendingStages {
 
     private final AtomicReference<@Nullable Node> newest = new AtomicReference<>();
+
+    private final AtomicReference<@Nullable Object> nextTask = new AtomicReference<>();
+
+    /** Queues the next task after all. Published by that task. */
+    private Consumer<Object> requeue = task -> {};
+
+    /** The future in completion, while a task may still ask to follow it. */
+    private @Nullable Object future;
 
     // The worker writes these. The timer's reads may be stale, which delays it by a tick.
     private boolean completing;
@@ -22,14 +33,38 @@ public final class PendingStages {
     /** The timer's own. */
     private int completionsAtLastTick = -1;
 
-    /** Call on the worker, around nothing but the completion of a future. */
-    public void beginCompletion() {
+    /** Call on the worker, around nothing but the completion of a future. Name that future if a task may follow it. */
+    public void beginCompletion(@Nullable Object mayBeFollowed) {
         completing = true;
         completions++;
+        future = mayBeFollowed;
     }
 
     public void endCompletion() {
         completing = false;
+        future = null;
+    }
+
+    /** The future that a task may follow, for the first who asks. */
+    public @Nullable Object takeFuture() {
+        Object taken = future;
+        future = null;
+        return taken;
+    }
+
+    /** Keeps a task that has a slot, unless the worker has other work left. Call on the worker. */
+    public boolean tryKeep(Object task, Consumer<Object> queue) {
+        boolean free = completing && newest.get() == null && nextTask.get() == null;
+        if (free) {
+            requeue = queue;
+            nextTask.setRelease(task);
+        }
+        return free;
+    }
+
+    /** The caller has to run or queue the task that this returns. */
+    public @Nullable Object takeNextTask() {
+        return nextTask.get() == null ? null : nextTask.getAndSet(null);
     }
 
     /** Takes the stage if the worker is completing a future. {@code elsewhere} runs it if the worker is held up. */
@@ -62,6 +97,10 @@ public final class PendingStages {
 
     /** Gives the stages to other threads. */
     public void release() {
+        Object task = takeNextTask();
+        if (task != null) {
+            requeue.accept(task);
+        }
         if (newest.get() != null) {
             for (Node node = newest.getAndSet(null); node != null; node = node.next) {
                 Work stage = node.stage;

@@ -73,6 +73,9 @@ public final class WorkerContext {
     private @Nullable LateWork lateWork;
     private @Nullable BeforeWait beforeWait;
 
+    /** What the task that has just thrown counts as, until it is counted. It is kept here so that a failure needs no memory. */
+    private @Nullable Outcome thrownAs;
+
     /** The timer's own. */
     private long sequenceAtLastTick;
 
@@ -212,6 +215,14 @@ public final class WorkerContext {
 
     public @Nullable LateWork lateWork() {
         return lateWork;
+    }
+
+    public void setThrownAs(@Nullable Outcome outcome) {
+        thrownAs = outcome;
+    }
+
+    public @Nullable Outcome thrownAs() {
+        return thrownAs;
     }
 
     public void end() {

@@ -1,24 +1,28 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
 import dev.weir.internal.task.Task;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code Runnable} given to {@code execute} that is a future, or wraps one. That catches the exception, so it is asked. */
-class ForeignFuture extends Task {
+final class ForeignTask extends Task {
 
     private final Future<?> future;
+    private final FutureKind kind;
 
-    ForeignFuture(Dispatcher dispatcher, Label label, Context context, Runnable action, Future<?> future) {
+    ForeignTask(
+            Dispatcher dispatcher, Label label, Context context, Runnable action, Future<?> future, FutureKind kind) {
         super(dispatcher, label, context, action);
+        this.kind = kind;
         this.future = future;
     }
 
     @Override
-    protected final @Nullable Object compute(Object payload) throws Throwable {
+    protected @Nullable Object compute(Object payload) throws Throwable {
         ((Runnable) payload).run();
         Futures.rethrowFailure(future);
         return null;
@@ -26,7 +30,7 @@ class ForeignFuture extends Task {
 
     /** The future may never have been run, if a wrapper or a context propagator threw. */
     @Override
-    protected final void fail(Throwable thrown) {
+    protected void fail(Throwable thrown) {
         if (!future.isDone()) {
             abort(thrown);
         }
@@ -38,12 +42,12 @@ class ForeignFuture extends Task {
     }
 
     @Override
-    protected final Future<?> future() {
+    protected Future<?> future() {
         return future;
     }
 
     @Override
-    public final boolean endsOwnFuture() {
-        return true;
+    protected FutureKind futureKind() {
+        return kind;
     }
 }

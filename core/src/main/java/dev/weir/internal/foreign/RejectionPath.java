@@ -1,4 +1,4 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.internal.bytecode.ClassFile;
 import dev.weir.internal.bytecode.Instruction;

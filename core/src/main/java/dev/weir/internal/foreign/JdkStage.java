@@ -1,19 +1,19 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
+import dev.weir.internal.task.FutureKind;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the JDK's {@link CompletionNodes} that the pool has to run whole: a dependent stage, or a node inside a wrapper.
+ * One of the JDK's {@link CompletionNodes} that the pool has to run whole: one inside a wrapper, or one that is no {@link JdkTask}.
  * It catches its own exception and completes its own future, so the outcome is read from that future afterwards.
  */
 final class JdkStage extends JdkFutureTask {
@@ -24,49 +24,17 @@ final class JdkStage extends JdkFutureTask {
     private final @Nullable CompletableFuture<?> source;
     private final @Nullable CompletableFuture<?> secondSource;
 
-    private JdkStage(
+    JdkStage(
             Dispatcher dispatcher,
             Label label,
-            Runnable action,
-            boolean unwrapped,
             NodeType type,
-            CompletionFields fields) {
-        super(dispatcher, label, type, action, fields.dependent, unwrapped, scopeOfSources(fields));
+            CompletionFields fields,
+            Scope ofSources,
+            Runnable action,
+            boolean unwrapped) {
+        super(dispatcher, label, type, action, fields.dependent, unwrapped, ofSources);
         this.source = fields.source;
         this.secondSource = fields.secondSource;
-    }
-
-    /** Offers the action, which is the node or wraps it. */
-    static void offer(TaskSink sink, Runnable action, Object node, NodeType type) {
-        CompletionFields fields = CompletionNodes.read(node);
-        CompletableFuture<?> future = fields.dependent;
-        Object function = fields.function;
-        Label label = sink.labelOf(function != null ? function : action);
-        // A subclass may override complete, which the JDK's node does not call.
-        boolean plain = future != null && future.getClass() == CompletableFuture.class;
-        JdkFutureTask task = null;
-        if (action == node && future != null && plain && function != null) {
-            if (!type.dependent()) {
-                task = new JdkTask(sink.dispatcher(), label, type, function, future, Scope.NONE);
-            } else if (sink.hasDeadline()) {
-                Supplier<?> call = JdkDependent.callOf(type, function, fields);
-                task = call == null
-                        ? null
-                        : new JdkDependent(sink.dispatcher(), label, call, type, future, scopeOfSources(fields));
-            }
-        }
-        if (task == null) {
-            task = new JdkStage(sink.dispatcher(), label, action, action == node, type, fields);
-        }
-        JdkFutureScopes.remember(future, sink.scope().or(scopeOfSources(fields)));
-        sink.offer(task);
-        if (!sink.startsTasksAtOnce()) {
-            task.watchFuture();
-        }
-    }
-
-    private static Scope scopeOfSources(CompletionFields fields) {
-        return JdkFutureScopes.of(fields.source).or(JdkFutureScopes.of(fields.secondSource));
     }
 
     @Override
@@ -105,7 +73,7 @@ final class JdkStage extends JdkFutureTask {
         if (!readable.isCompletedExceptionally()) {
             return null;
         }
-        return Futures.handle(readable, (value, failure) -> failure).join();
+        return readable.handle((value, failure) -> failure).join();
     }
 
     /** The node may never have been run, if a wrapper or a context propagator threw. */
@@ -122,8 +90,8 @@ final class JdkStage extends JdkFutureTask {
     }
 
     @Override
-    public boolean endsOwnFuture() {
-        return true;
+    protected FutureKind futureKind() {
+        return FutureKind.IN_PAYLOAD_WITH_CALLBACKS;
     }
 
     @Override

@@ -1,5 +1,6 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
+import dev.weir.internal.task.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,20 +15,12 @@ import org.jspecify.annotations.Nullable;
  * The tasks that the JDK hands over for {@code CompletableFuture.supplyAsync(fn, pool)} and {@code thenApplyAsync(fn,
  * pool)}. Their fields are no contract, so reading them is tried once before it is trusted.
  */
-public final class CompletionNodes {
-
-    private static final @Nullable String PROBLEM = selfCheck();
-
-    private CompletionNodes() {}
+final class CompletionNodes {
 
     /** Why the nodes cannot be read on this JVM, or null if they can. */
-    public static @Nullable String problem() {
-        return PROBLEM;
-    }
+    static final @Nullable String PROBLEM = selfCheck();
 
-    static boolean isNode(Object task) {
-        return NodeType.of(task) != null;
-    }
+    private CompletionNodes() {}
 
     /** Ask before the node runs. Every field is null if it cannot be read. */
     static CompletionFields read(Object node) {
@@ -50,14 +43,12 @@ public final class CompletionNodes {
                             null,
                             supplier,
                             false,
-                            true,
-                            false),
-                    Arrays.asList(
-                            CompletableFuture.runAsync(action, nodes::add), null, null, action, false, false, false),
-                    Arrays.asList(a.thenRunAsync(action, nodes::add), a, null, action, true, false, false),
-                    Arrays.asList(a.thenCombineAsync(b, sum, nodes::add), a, b, sum, true, false, false),
-                    Arrays.asList(a.thenComposeAsync(compose, nodes::add), a, null, compose, true, false, true));
-            boolean works = nodes.stream().allMatch(CompletionNodes::isNode)
+                            Shape.SUPPLY),
+                    Arrays.asList(CompletableFuture.runAsync(action, nodes::add), null, null, action, false, Shape.RUN),
+                    Arrays.asList(a.thenRunAsync(action, nodes::add), a, null, action, true, Shape.RUN),
+                    Arrays.asList(a.thenCombineAsync(b, sum, nodes::add), a, b, sum, true, Shape.COMBINE),
+                    Arrays.asList(a.thenComposeAsync(compose, nodes::add), a, null, compose, true, Shape.COMPOSE));
+            boolean works = nodes.stream().allMatch(node -> NodeType.of(node) != null)
                     && nodes.stream().map(CompletionNodes::describe).toList().equals(expected);
             return works ? null : "their fields have changed";
         } catch (Exception | LinkageError failure) {
@@ -69,12 +60,6 @@ public final class CompletionNodes {
         NodeType type = Objects.requireNonNull(NodeType.of(node));
         CompletionFields fields = CompletionFields.of(node);
         return Arrays.asList(
-                fields.dependent,
-                fields.source,
-                fields.secondSource,
-                fields.function,
-                type.dependent(),
-                type.supplier(),
-                type.composes());
+                fields.dependent, fields.source, fields.secondSource, fields.function, type.dependent(), type.shape());
     }
 }

@@ -1,4 +1,4 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import java.util.List;
 import java.util.Objects;

@@ -1,16 +1,13 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.internal.task.Task;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
-/** What the pool does with futures of any make. */
+/** Reads and ends futures of any make. */
 final class Futures {
 
     private Futures() {}
@@ -37,6 +34,8 @@ final class Futures {
         try {
             if (future instanceof CompletableFuture<?> completable) {
                 completable.completeExceptionally(cause);
+            } else if (future instanceof CompletionServiceTask<?> ofService) {
+                ofService.fail(cause);
             } else if (future instanceof ForkJoinTask<?> forkJoinTask) {
                 forkJoinTask.completeExceptionally(cause);
             } else {
@@ -47,18 +46,5 @@ final class Futures {
                     .log()
                     .hookFailed("ending the future of task '" + task.label().name() + "'", failure);
         }
-    }
-
-    /** The JDK's own {@code handle}, for callbacks of ours, which need no context. */
-    static <T extends @Nullable Object, U extends @Nullable Object> CompletableFuture<U> handle(
-            CompletableFuture<T> future, BiFunction<T, @Nullable Throwable, U> fn) {
-        return future instanceof AwaitableFuture<T> ours ? ours.handlePlainly(fn) : future.handle(fn);
-    }
-
-    static <U extends @Nullable Object> CompletableFuture<U> flatten(
-            CompletableFuture<? extends CompletionStage<U>> nested) {
-        return nested instanceof AwaitableFuture<? extends CompletionStage<U>> ours
-                ? ours.composePlainly(inner -> inner)
-                : nested.thenCompose(inner -> inner);
     }
 }

@@ -1,4 +1,4 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.PerClass;

@@ -1,6 +1,7 @@
-package dev.weir.internal.future;
+package dev.weir.internal.foreign;
 
 import dev.weir.Outcome;
+import dev.weir.internal.context.Context;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.PoolContext;
@@ -42,18 +43,19 @@ abstract class JdkFutureTask extends Task implements Executor {
             @Nullable CompletableFuture<?> future,
             boolean unwrapped,
             Scope ofSources) {
-        super(
-                dispatcher,
-                label,
-                dispatcher
-                        .pool()
-                        .propagation()
-                        .captureForCallbacks(type.dependent())
-                        .inheriting(ofSources),
-                payload);
+        super(dispatcher, label, capture(dispatcher.pool(), type).inheriting(ofSources), payload);
         this.type = type;
         this.future = future;
         this.unwrapped = unwrapped;
+        if (type.dependent()) {
+            markAsStage(type.handlesFailure());
+        }
+    }
+
+    /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
+    private static Context capture(PoolContext pool, NodeType type) {
+        Context context = pool.propagation().captureForCallbacks(type.dependent());
+        return type.dependent() ? context.withDeadline(Clock.NEVER) : context;
     }
 
     /** An async dependent only calls its executor, so this task acts as that. */
@@ -62,11 +64,9 @@ abstract class JdkFutureTask extends Task implements Executor {
     public final void watchFuture() {
         if (needsWatching() && future != null) {
             watched = true;
-            if (future instanceof AwaitableFuture<?> ours) {
-                ours.whenDone(() -> withdraw(Outcome.CANCELLED));
-            } else {
-                future.handleAsync((value, failure) -> null, this);
-            }
+            // A subclass, such as the pool's own, may do more with a stage than we want.
+            (future.getClass() == CompletableFuture.class ? future : CompletableFuture.allOf(future))
+                    .handleAsync((value, failure) -> null, this);
         }
     }
 
@@ -101,19 +101,6 @@ abstract class JdkFutureTask extends Task implements Executor {
         } else if (!PoolContext.tryRunNested(run)) {
             pool().callbacks().execute(run);
         }
-    }
-
-    @Override
-    public boolean isFollowUp() {
-        return type.dependent() || super.isFollowUp();
-    }
-
-    /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
-    @Override
-    protected long deadlineFrom(long inherited, long limit, long now) {
-        return type.handlesFailure()
-                ? Clock.NEVER
-                : super.deadlineFrom(type.dependent() ? Clock.NEVER : inherited, limit, now);
     }
 
     @Override
