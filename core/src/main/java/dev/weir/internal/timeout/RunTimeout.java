@@ -14,8 +14,8 @@ import java.util.concurrent.TimeUnit;
 /** Ends tasks that run too long. A worker only notes when its task began, and the timer goes round the workers. */
 public final class RunTimeout implements TimerTask {
 
-    /** How long an interrupt waits for its task's future to fail first, in case every callback thread is blocked. */
-    private static final long MAX_INTERRUPT_DELAY = TimeUnit.MILLISECONDS.toNanos(50);
+    /** How long an interrupt waits for its task's future to fail first, in case the log blocks. A busy machine must not use it up. */
+    private static final long MAX_INTERRUPT_DELAY = TimeUnit.SECONDS.toNanos(2);
 
     private final PoolView view;
 
@@ -89,7 +89,10 @@ public final class RunTimeout implements TimerTask {
     private record Overdue(Task task, long interruptBy) {
 
         boolean interruptIfDue(long now) {
-            boolean due = task.isFutureDone() || task.worker() == null || now >= interruptBy;
+            boolean due = task.isFutureDone()
+                    || task.worker() == null
+                    || now >= interruptBy
+                    || task.pool().callbacks().isExhausted();
             if (due) {
                 task.interruptOverdue();
             }
