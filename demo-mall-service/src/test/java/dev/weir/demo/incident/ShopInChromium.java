@@ -79,17 +79,22 @@ class ShopInChromium {
                 .allMatch(note -> note.text().contains("delta"));
     }
 
+    /** The incident is stretched, so that it fills the 30 seconds of the dashboard's charts. */
     @Test
     void theDashboardShowsAnOverload() throws IOException, InterruptedException {
-        browser.resize(1440, 1360);
+        Incidents stretched = new Incidents(incidents.all(), 2);
+        browser.resize(1440, 1290);
         browser.open("http://127.0.0.1:" + port + "/actuator/executors#product-detail");
+        try {
+            stretched.start("overload");
+            await().atMost(Browser.TIMEOUT)
+                    .until(() -> stretched.report().orElseThrow().elapsed() > 30);
 
-        incidents.start("overload");
-
-        await().atMost(Browser.TIMEOUT)
-                .until(() -> incidents.report().orElseThrow().elapsed() > 17);
-        browser.sees("body", "Saturated");
-        browser.screenshot("dashboard-overload");
+            browser.sees("body", "Saturated");
+            browser.screenshot("dashboard-overload");
+        } finally {
+            stretched.stop();
+        }
     }
 
     @Test
