@@ -2,11 +2,14 @@ package dev.weir.autoconfigure.lifecycle;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.autoconfigure.registry.ExecutorRegistry;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
@@ -44,6 +47,11 @@ final class PoolShutdown
             Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     private final List<ManagedExecutor> poolBeans = new CopyOnWriteArrayList<>();
+
+    /** The names of the executors that were made from a pool, and so may pass {@code shutdown} on to it. */
+    private final Set<String> wrapperNames = ConcurrentHashMap.newKeySet();
+
+    private final List<ExecutorService> wrappers = new CopyOnWriteArrayList<>();
 
     @SuppressWarnings("NullAway.Init")
     private String ownName;
@@ -87,6 +95,12 @@ final class PoolShutdown
                 && isSingleton(name)
                 && (method == null || SHUTDOWN_METHODS.contains(method))) {
             definition.setDestroyMethodName("");
+        } else if (ExecutorService.class.isAssignableFrom(type)
+                && isSingleton(name)
+                && (RootBeanDefinition.INFER_METHOD.equals(method) || "shutdown".equals(method))
+                && dependsOnAPool(name)) {
+            definition.setDestroyMethodName("");
+            wrapperNames.add(name);
         }
     }
 
@@ -96,6 +110,8 @@ final class PoolShutdown
             singletons.add(bean);
             if (bean instanceof ManagedExecutor pool) {
                 poolBeans.add(pool);
+            } else if (wrapperNames.contains(name)) {
+                wrappers.add((ExecutorService) bean);
             }
         }
         return true;
@@ -128,6 +144,13 @@ final class PoolShutdown
                 registry.onPool(ManagedExecutor::shutdownNow);
             }
         }
+        wrappers.forEach(ExecutorService::shutdown); // One may have threads of its own.
+    }
+
+    private boolean dependsOnAPool(String name) {
+        return Arrays.stream(beans.getDependenciesForBean(name))
+                .anyMatch(
+                        other -> wrapperNames.contains(other) || beans.getSingleton(other) instanceof ManagedExecutor);
     }
 
     private boolean isSingleton(String name) {

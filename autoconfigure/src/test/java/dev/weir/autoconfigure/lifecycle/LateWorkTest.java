@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -125,6 +127,42 @@ class LateWorkTest {
             assertThat(database.open).isFalse();
             assertThat(pools).hasSize(3).allMatch(ManagedExecutor::isTerminated);
             assertThat(output).doesNotContain("WARN");
+        });
+    }
+
+    /** Spring destroys these in reverse order, so the buffer is last. */
+    @Configuration(proxyBeanMethods = false)
+    static class BesideWrappers {
+        @Bean
+        Buffer buffer(@Qualifier("mail") Executor pool, Database database) {
+            return new Buffer(() -> pool.execute(() -> database.insert("flushed")));
+        }
+
+        @Bean
+        ExecutorService wrapper(@Qualifier("mail") ExecutorService pool) {
+            return Executors.unconfigurableExecutorService(pool);
+        }
+
+        @Bean
+        ExecutorService outerWrapper(@Qualifier("wrapper") ExecutorService wrapper) {
+            return Executors.unconfigurableExecutorService(wrapper);
+        }
+
+        @Bean
+        ExecutorService noWrapper(@Qualifier("mail") ExecutorService pool) {
+            return Executors.newFixedThreadPool(1);
+        }
+    }
+
+    @Test
+    void aBeanThatWrapsAPoolDoesNotShutItDownEarly() {
+        application.withUserConfiguration(BesideWrappers.class).run(context -> {
+            ExecutorService noWrapper = context.getBean("noWrapper", ExecutorService.class);
+
+            context.close();
+
+            assertThat(database.rows).containsExactly("flushed");
+            assertThat(noWrapper.isShutdown()).isTrue();
         });
     }
 
