@@ -3,6 +3,7 @@ package dev.weir.internal.foreign;
 import dev.weir.internal.context.Context;
 import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.stats.Label;
+import dev.weir.internal.task.Chains;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.FutureKind;
 import dev.weir.internal.task.Task;
@@ -63,7 +64,7 @@ public final class Foreign {
                 ? new JdkTask(dispatcher, label, type, fields, ofSources)
                 : new JdkStage(dispatcher, label, type, fields, ofSources, action, unwrapped);
         if (unwrapped && NodeType.wasFired(future)) {
-            task.followIfLastOf(fields.source, fields.secondSource);
+            Chains.followIfLast(task, fields.source, fields.secondSource);
         }
         return task;
     }

@@ -59,9 +59,8 @@ abstract class JdkFutureTask extends Task implements Executor {
     }
 
     /** An async dependent only calls its executor, so this task acts as that. */
-    @Override
     @SuppressWarnings("FutureReturnValueIgnored")
-    public final void watchFuture() {
+    private void watch() {
         if (needsWatching() && future != null) {
             watched = true;
             // A subclass, such as the pool's own, may do more with a stage than we want.
@@ -71,7 +70,11 @@ abstract class JdkFutureTask extends Task implements Executor {
     }
 
     @Override
-    public final boolean needsWatching() {
+    public final @Nullable Runnable watcher() {
+        return needsWatching() ? this::watch : null;
+    }
+
+    private boolean needsWatching() {
         return unwrapped && future != null && !watched && isWaiting();
     }
 

@@ -78,8 +78,9 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
         }
         Task task = Foreign.taskFor(action, future, dispatcher(), taskName(), scope(), hasDeadline());
         offer(task);
-        if (!startsTasksAtOnce()) {
-            task.watchFuture();
+        Runnable watcher = startsTasksAtOnce() ? null : task.watcher();
+        if (watcher != null) {
+            watcher.run();
         }
     }
 

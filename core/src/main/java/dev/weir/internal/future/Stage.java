@@ -2,6 +2,7 @@ package dev.weir.internal.future;
 
 import dev.weir.ForwardingExecutor;
 import dev.weir.internal.context.Context;
+import dev.weir.internal.task.Chains;
 import dev.weir.internal.task.Shape;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Handles;
@@ -127,7 +128,7 @@ final class Stage extends StageCall implements Runnable {
         try {
             if (executor instanceof TaskSink sink) {
                 var task = new StageTask(sink, this);
-                task.follow(lastOf);
+                Chains.follow(task, lastOf);
                 offer(sink, task);
             } else if (executor != null && toPool) {
                 executor.execute(new StageHandoff(this, lastOf));

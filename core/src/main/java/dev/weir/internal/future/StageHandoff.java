@@ -2,6 +2,7 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.context.Context;
 import dev.weir.internal.foreign.Foreign;
+import dev.weir.internal.task.Chains;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
@@ -44,7 +45,7 @@ final class StageHandoff extends CompletableFuture<@Nullable Void> implements Ru
         Task task;
         if (samePool && action == this) {
             task = new StageTask(sink, stage);
-            task.follow(onLauncher ? lastOf : null);
+            Chains.follow(task, onLauncher ? lastOf : null);
         } else {
             Context outer = samePool
                     ? stage.context.mdcOnly()

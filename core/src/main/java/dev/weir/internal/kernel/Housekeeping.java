@@ -6,6 +6,7 @@ import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What the kernel does on each tick of a pool that is in use: it measures the rate, and makes up for held-up workers. */
 final class Housekeeping implements TimerTask {
@@ -46,13 +47,13 @@ final class Housekeeping implements TimerTask {
     private void watchWaitingTasks() {
         List<Object> front = new ArrayList<>();
         view.visitQueued(item -> front.add(item) && front.size() < PoolView.BRIEF_QUEUE);
-        List<Task> unwatched = front.stream()
+        List<Runnable> watchers = front.stream()
                 .filter(Task.class::isInstance)
                 .map(Task.class::cast)
-                .filter(Task::needsWatching)
+                .flatMap(task -> Stream.ofNullable(task.watcher()))
                 .toList();
-        if (!unwatched.isEmpty()) {
-            view.pool().background().execute(() -> unwatched.forEach(Task::watchFuture));
+        if (!watchers.isEmpty()) {
+            view.pool().background().execute(() -> watchers.forEach(Runnable::run));
         }
     }
 }

@@ -14,7 +14,6 @@ import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -89,13 +88,13 @@ public abstract class Task extends TaskState {
         return false;
     }
 
-    /** Whether the future could now end without the pool noticing, and leave the task in the queue. */
-    public boolean needsWatching() {
-        return false;
+    /**
+     * Null unless the future could now end without the pool noticing, and leave the task in the queue. Running this has the task withdrawn
+     * as soon as its future ends. If that has ended already, it runs listeners.
+     */
+    public @Nullable Runnable watcher() {
+        return null;
     }
-
-    /** Has the task withdrawn as soon as its future ends. If that has ended already, this runs listeners. */
-    public void watchFuture() {}
 
     /** Whether {@link #abort} can tell whoever waits. If not, the task is rejected by throwing and is never evicted. */
     public boolean isDroppable() {
@@ -183,29 +182,8 @@ public abstract class Task extends TaskState {
         admission |= NO_DEADLINE;
     }
 
-    /** Says that nothing else is left to run for this future. If a worker of this pool is completing it, that may take the task next. */
-    @SuppressWarnings("ReferenceEquality")
-    public final void follow(@Nullable Future<?> source) {
-        if (source != null && takeFutureInCompletion() == source) {
-            admission |= FOLLOWS_ON_WORKER;
-        }
-    }
-
-    /** The same for a stage that one of these JDK-made sources has just fired, if that has no further dependent. */
-    @SuppressWarnings("ReferenceEquality")
-    public final void followIfLastOf(@Nullable CompletableFuture<?> source, @Nullable CompletableFuture<?> second) {
-        if (takeFutureInCompletion() instanceof CompletableFuture<?> done
-                && (done == source || done == second)
-                && done.getNumberOfDependents() == 0) {
-            admission |= FOLLOWS_ON_WORKER;
-        }
-    }
-
-    private @Nullable Object takeFutureInCompletion() {
-        WorkerContext worker = WorkerContext.current();
-        return worker != null && worker.pool().equals(pool().id())
-                ? worker.pendingStages().takeFuture()
-                : null;
+    final void followOnWorker() {
+        admission |= FOLLOWS_ON_WORKER;
     }
 
     /** Whether the worker that submits it will be free in a moment, with no user code in between. */
@@ -443,7 +421,7 @@ public abstract class Task extends TaskState {
     }
 
     /** What was submitted; null once the task has ended. */
-    public @Nullable Object payload() {
+    public final @Nullable Object payload() {
         return payload;
     }
 
