@@ -46,6 +46,8 @@ class StageGraphsTest {
                     .as("seed %d", seed)
                     .isEqualTo(expected);
         }
+        // However a source was ended, its task has left the queue.
+        sources.forEach(own -> assertThat(Pools.atRest(own).succeeded()).isZero());
     }
 
     private static final class Graph {

@@ -172,22 +172,29 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
 
     @Override
     public void obtrudeValue(T value) {
-        putWaitersFirst();
+        stopOrigin(false);
         super.obtrudeValue(value);
         endedFromOutside(true);
     }
 
     @Override
     public void obtrudeException(Throwable failure) {
-        putWaitersFirst();
+        Objects.requireNonNull(failure);
+        stopOrigin(false);
         super.obtrudeException(failure);
         endedFromOutside(true);
     }
 
     @Override
     public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+        Origin source = origin;
         switchToJdkStack();
-        whenDone(() -> pool.runInPlace(this::fireDependents));
+        whenDone(() -> {
+            if (source != null) {
+                source.tryCancel(false);
+            }
+            pool.runInPlace(this::fireDependents);
+        });
         return super.completeAsync(supplier, executor);
     }
 
