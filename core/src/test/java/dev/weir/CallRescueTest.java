@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.RejectedExecutionException;
@@ -83,6 +84,35 @@ class CallRescueTest {
                 .toList();
 
         assertThat(callers.stream().map(Caller::result)).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void soAreCallsThatJoinTheJdksFuturesOnTheirOwnPool() {
+        var pool = pool("db", 2);
+        var allInside = new CyclicBarrier(2);
+
+        var callers = IntStream.range(0, 2)
+                .mapToObj(number -> Caller.start(pool, () -> {
+                    allInside.await();
+                    return CompletableFuture.supplyAsync(() -> number, pool)
+                            .thenApplyAsync(n -> n + 1, pool)
+                            .join();
+                }))
+                .toList();
+
+        assertThat(callers.stream().map(Caller::result)).containsExactly(1, 2);
+    }
+
+    @Test
+    void whereNoRescueIsAllowedSuchAJoinFailsAfterTheBlockTimeout() {
+        var pool = pools.pool(b -> b.maxSize(1).blockTimeout(Duration.ofMillis(1)));
+
+        var caller = Caller.start(
+                pool, () -> CompletableFuture.supplyAsync(() -> 1, pool).join());
+
+        assertThat(caller.failure())
+                .hasCauseInstanceOf(RejectedExecutionException.class)
+                .hasMessageContaining("block-timeout");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.weir.ThreadContext;
 import dev.weir.ThreadKind;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.deadlock.DeadlockDetector;
+import dev.weir.internal.deadlock.JdkJoins;
 import dev.weir.internal.fair.ServerThreads;
 import dev.weir.internal.fair.SharingPolicy;
 import dev.weir.internal.fair.SharingQueue;
@@ -126,6 +127,7 @@ public final class PoolFactory {
         timer.add(adaptiveLimit);
         timer.add(queue);
         timer.add(deadlocks);
+        timer.add(new JdkJoins(view, monitor::noteDeadlock));
         timer.add(monitor);
         kernel.onTermination(timer::stop);
         kernel.onTermination(monitor::close);

@@ -142,7 +142,7 @@ final class Compensator {
         if (promisesOrder(view.limits().settings())) {
             return "running the awaited task now would break the order of " + pool + ", which has one thread";
         }
-        if (running.getAndUpdate(count -> Math.min(count + 1, MAX_THREADS)) == MAX_THREADS) {
+        if (!tryCountThread()) {
             return isBelowMax() ? null : pool + " has all its " + MAX_THREADS + " compensation threads in use";
         }
         if (lent.getAndUpdate(rights -> rights > 0 ? rights - 1 : rights) <= 0) {
@@ -151,32 +151,51 @@ final class Compensator {
         }
         var first = new AtomicBoolean(true);
         boolean reported = heldBack ? !isBelowMax() : !mayAddWorker() && !keepsPermitsFree();
-        try {
-            threads.start(
-                    () -> tasks,
-                    wanted,
-                    Dependencies::isAwaitedByAHolder,
-                    () -> {
-                        if (reported) {
-                            rescued.increment();
-                        }
-                        if (reported && first.getAndSet(false)) {
-                            onFirst.run();
-                        }
-                    },
-                    this::giveBack,
-                    afterwards);
-            return null;
-        } catch (Throwable failure) {
-            giveBack();
-            view.pool().log().hookFailed("starting a compensation thread", failure);
-            return pool + " could not start a compensation thread";
-        }
+        Runnable beforeEach = () -> {
+            if (reported) {
+                rescued.increment();
+            }
+            if (reported && first.getAndSet(false)) {
+                onFirst.run();
+            }
+        };
+        return tryStart(() -> tasks, wanted, beforeEach, this::giveBack, afterwards)
+                ? null
+                : pool + " could not start a compensation thread";
     }
 
     /** One thread means order only if somebody asked for it, and not because the machine has one processor. */
     private static boolean promisesOrder(PoolSettings settings) {
         return settings.maxSize() == 1 && settings.unsetSizes().size() < 2;
+    }
+
+    /** Runs a task in place of a thread that is blocked unseen, and so has lent nothing. False if the pool does not allow that. */
+    boolean tryRescueUnseen(Task task, Runnable onRescue) {
+        if (!isEnabled() || promisesOrder(view.limits().settings()) || !tryCountThread()) {
+            return false;
+        }
+        Runnable report = () -> {
+            rescued.increment();
+            onRescue.run();
+        };
+        return tryStart(
+                List.of(task), () -> true, isBelowMax() ? () -> {} : report, running::decrementAndGet, () -> {});
+    }
+
+    private boolean tryCountThread() {
+        return running.getAndUpdate(count -> Math.min(count + 1, MAX_THREADS)) < MAX_THREADS;
+    }
+
+    private boolean tryStart(
+            Iterable<Task> tasks, BooleanSupplier wanted, Runnable beforeEach, Runnable onEnd, Runnable afterwards) {
+        try {
+            threads.start(tasks, wanted, Dependencies::isAwaitedByAHolder, beforeEach, onEnd, afterwards);
+            return true;
+        } catch (Throwable failure) {
+            onEnd.run();
+            view.pool().log().hookFailed("starting a compensation thread", failure);
+            return false;
+        }
     }
 
     private void giveBack() {

@@ -3,7 +3,6 @@ package dev.weir.internal.fair;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** Looks for flows that may be waiting for their own queued tasks. The JDK's futures say only that a thread is parked, and not for what. */
@@ -26,9 +25,7 @@ final class Joins {
             flow.hasParkedTask |= blocker != null;
             if (entry.guessed) {
                 guessing.add(flow);
-            } else if (blocker != null
-                    && blocker.getClass().getNestHost() == CompletableFuture.class
-                    && flow.isStalled(now)) {
+            } else if (worker != null && worker.isInJdkJoin() && flow.isStalled(now)) {
                 stalledInJoin.add(flow);
             }
         });

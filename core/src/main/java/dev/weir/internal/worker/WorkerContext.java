@@ -11,7 +11,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -348,6 +350,12 @@ public final class WorkerContext {
 
     public boolean isGuest() {
         return guest;
+    }
+
+    /** Whether the thread is parked on one of the JDK's futures, which does not say on which. */
+    public boolean isInJdkJoin() {
+        Object blocker = LockSupport.getBlocker(thread);
+        return blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class;
     }
 
     /** The top of the thread's stack. */

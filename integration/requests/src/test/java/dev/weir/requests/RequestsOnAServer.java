@@ -23,8 +23,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.util.ClassUtils;
 
@@ -243,13 +241,11 @@ abstract class RequestsOnAServer {
         assertThat(twoAtOnce("/api/own-future")).containsOnly(200);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"queue-timeout", "deadline"})
-    void aTimeLimitFreesRequestsThatJoinJdkFuturesOnTheirOwnPool(String key) {
-        start("weir.pools.api." + key + "=1s");
+    @Test
+    void requestsThatJoinJdkFuturesOnTheirOwnPoolAreRescued() {
+        start();
 
-        assertThat(twoAtOnce("/api/jdk-future")).contains(503).isSubsetOf(200, 503);
-        eventually(() -> service.get("/api/jdk-future").statusCode() == 200);
+        assertThat(twoAtOnce("/api/jdk-future")).containsOnly(200);
     }
 
     @Test
