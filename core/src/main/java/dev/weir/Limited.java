@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Runs a Spring bean's method with {@link ManagedExecutor#call}: on the caller's thread, under a pool's limit. On a class or an
- * interface it covers all the bean's methods, and a method's own annotation takes precedence.
+ * interface it covers the bean's methods, except {@code @ExceptionHandler}, {@code @InitBinder} and inherited final ones. A method's own
+ * annotation takes precedence.
  *
  * <p>A call waits before its {@code @Transactional} transaction begins, and after {@code @Async} has moved it to another thread. As
  * with those annotations, a bean's calls to its own methods are not intercepted.

@@ -16,6 +16,8 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -26,6 +28,11 @@ import org.springframework.util.ReflectionUtils;
  * @param pool the annotation's value, with its placeholders
  */
 record LimitedMethod(Method method, Class<?> beanClass, String pool) {
+
+    /** By name, since the web module is optional. A full pool must not refuse the handler of its own refusal. */
+    private static final List<String> MVC_CALLBACKS = List.of(
+            "org.springframework.web.bind.annotation.ExceptionHandler",
+            "org.springframework.web.bind.annotation.InitBinder");
 
     static List<LimitedMethod> allOf(Class<?> beanClass) {
         Class<?> type = ClassUtils.getUserClass(beanClass);
@@ -49,7 +56,7 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
                 ? ClassUtils.getInterfaceMethodIfPossible(called, beanClass)
                 : AopUtils.getMostSpecificMethod(called, beanClass);
         Limited limited = AnnotatedElementUtils.findMergedAnnotation(method, Limited.class);
-        if (limited == null && isCalledOnTheBean(method) && !ReflectionUtils.isObjectMethod(method)) {
+        if (limited == null && isCoveredByItsClass(method)) {
             limited = AnnotatedElementUtils.findMergedAnnotation(beanClass, Limited.class);
         }
         return limited == null ? null : new LimitedMethod(method, beanClass, limited.value());
@@ -82,6 +89,16 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
     private boolean has(Class<? extends Annotation> annotation) {
         return AnnotatedElementUtils.hasAnnotation(method, annotation)
                 || AnnotatedElementUtils.hasAnnotation(beanClass, annotation);
+    }
+
+    /** A base class such as {@code JdbcDaoSupport} has final methods, which the application cannot change. */
+    private static boolean isCoveredByItsClass(Method method) {
+        return isCalledOnTheBean(method)
+                && !ReflectionUtils.isObjectMethod(method)
+                && (!Modifier.isFinal(method.getModifiers())
+                        || AnnotatedElementUtils.hasAnnotation(method.getDeclaringClass(), Limited.class))
+                && MVC_CALLBACKS.stream()
+                        .noneMatch(MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)::isPresent);
     }
 
     private static boolean isCalledOnTheBean(Method method) {

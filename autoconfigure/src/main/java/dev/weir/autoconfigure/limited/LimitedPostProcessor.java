@@ -1,6 +1,8 @@
 package dev.weir.autoconfigure.limited;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -66,17 +69,30 @@ public final class LimitedPostProcessor extends AbstractBeanFactoryAwareAdvising
         return advisedEarly.remove(name) ? bean : advise(bean, name);
     }
 
-    /** A wrong name stops start-up, also in a bean that is lazy or has another scope. */
+    /** A mistake stops start-up, also in a bean that is lazy or has another scope. */
     @Override
     public void afterSingletonsInstantiated() {
         Stream.of(beans.getBeanNamesForType(Object.class, true, false))
                 .map(name -> beans.getType(name, false))
                 .filter(Objects::nonNull)
                 .forEach(type -> methods.computeIfAbsent(type, LimitedMethod::allOf));
-        methods.values().stream().flatMap(List::stream).forEach(advice::poolOf);
+        methods.forEach((type, limited) -> {
+            limited.forEach(advice::poolOf);
+            // Otherwise the class behind it may have the @Async that a method needs.
+            if (!Modifier.isAbstract(type.getModifiers()) && !Proxy.isProxyClass(type)) {
+                limited.forEach(LimitedMethod::check);
+            }
+        });
     }
 
     private Object advise(Object bean, String name) {
+        if (bean instanceof Advised client && client.getTargetClass() == null && isEligible(bean.getClass())) {
+            // Such as an HTTP interface. Its own advisors are told only the interface that declares a method, not the
+            // annotated one.
+            var outer = new ProxyFactory(bean);
+            outer.addAdvisor(limiting);
+            return outer.getProxy(getProxyClassLoader());
+        }
         Object advised = super.postProcessAfterInitialization(bean, name);
         if (advised instanceof Advised proxy) {
             for (int i = 0; i < proxy.indexOf(limiting); i++) {

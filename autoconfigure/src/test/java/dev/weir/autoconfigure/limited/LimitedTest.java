@@ -36,6 +36,7 @@ import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.support.ApplicationObjectSupport;
 import org.springframework.core.task.SyncTaskExecutor;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
@@ -172,6 +173,37 @@ class LimitedTest {
                 });
     }
 
+    interface Finder {
+        String find();
+    }
+
+    @Limited("db")
+    interface Client extends Finder {}
+
+    @Test
+    void anInterfaceThatIsOnlyAProxyCoversTheMethodsThatItInherits() {
+        MethodInterceptor exchange = invocation -> "found";
+        runner.withBean(Client.class, () -> ProxyFactory.getProxy(Client.class, exchange))
+                .run(context -> {
+                    assertThat(context.getBean(Client.class).find()).isEqualTo("found");
+                    assertThat(pool(context, "db").snapshot().tasks().submitted())
+                            .isEqualTo(1);
+                });
+    }
+
+    @Limited("db")
+    static class Dao extends ApplicationObjectSupport {
+        void load() {}
+    }
+
+    @Test
+    void aClassMayInheritFinalMethods() {
+        runner.withBean(Dao.class).run(context -> {
+            context.getBean(Dao.class).load();
+            assertThat(pool(context, "db").snapshot().tasks().submitted()).isEqualTo(1);
+        });
+    }
+
     @SuppressWarnings("serial")
     static class Transactions extends AbstractPlatformTransactionManager {
         final AtomicInteger begun = new AtomicInteger();
@@ -299,6 +331,7 @@ class LimitedTest {
         void run() {}
     }
 
+    @Lazy
     static class ReturnsFuture {
         @Limited("db")
         Future<String> run() {
