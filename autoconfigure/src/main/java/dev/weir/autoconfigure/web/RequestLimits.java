@@ -16,21 +16,25 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.http.server.PathContainer;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import org.springframework.web.util.ServletRequestPathUtils;
 import org.springframework.web.util.UriUtils;
 
 /** Runs a controller's method as a call of the pool whose {@code requests} match. */
-final class RequestLimits {
+final class RequestLimits implements SmartInitializingSingleton {
 
     private static final String ENDPOINT = "org.springframework.boot.actuate.endpoint.annotation.Endpoint";
 
     private final RequestRoutes routes;
     private final ExecutorRegistry registry;
+    private final ObjectProvider<RequestMappingHandlerMapping> mappings;
 
     /** The server has no threads until it starts, so they are looked up for the first request. */
     private final Supplier<Optional<ServerThreads>> serverThreads;
@@ -42,8 +46,16 @@ final class RequestLimits {
     RequestLimits(WeirSettings settings, ExecutorRegistry registry, ConfigurableApplicationContext context) {
         this.routes = new RequestRoutes(settings.pools());
         this.registry = registry;
+        this.mappings = context.getBeanProvider(RequestMappingHandlerMapping.class);
         this.serverThreads =
                 SingletonSupplier.of(() -> WebServerThreads.limit(context).map(ServerThreads::new));
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        routes.warnOfUnused(() -> mappings.stream()
+                .flatMap(mapping -> mapping.getHandlerMethods().keySet().stream())
+                .flatMap(mapping -> mapping.getPatternValues().stream()));
     }
 
     /** @param method invokes the handler with its arguments, which have been read */
@@ -65,9 +77,8 @@ final class RequestLimits {
                 method,
                 serverThreads.get().map(ServerThreads::follow).orElse(null));
         // An interceptor may have logged the user in since the filter looked.
-        return UserFilter.isByUser(pool)
-                ? CurrentUser.callAs(UserFilter.userOf(request), () -> pool.call(call))
-                : pool.call(call);
+        String user = UserFilter.isByUser(pool) ? UserFilter.userOf(request) : null;
+        return user == null ? pool.call(call) : CurrentUser.callAs(user, () -> pool.call(call));
     }
 
     /** Empty for the actuator, and for a pool that a test has replaced. */

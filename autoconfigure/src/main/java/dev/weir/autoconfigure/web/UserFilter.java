@@ -39,12 +39,16 @@ final class UserFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (!(request instanceof HttpServletRequest http) || pools.stream().noneMatch(UserFilter::isByUser)) {
+        String user =
+                request instanceof HttpServletRequest http && pools.stream().anyMatch(UserFilter::isByUser)
+                        ? userOf(http)
+                        : null;
+        if (user == null) { // An earlier filter may have named one, from an API key for example.
             chain.doFilter(request, response);
             return;
         }
         try {
-            CurrentUser.<Boolean, Exception>callAs(userOf(http), () -> {
+            CurrentUser.<Boolean, Exception>callAs(user, () -> {
                 chain.doFilter(request, response);
                 return true;
             });
