@@ -1,5 +1,7 @@
 package dev.weir;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Scope;
 import java.time.Duration;
@@ -30,7 +32,7 @@ public final class Deadline {
      */
     public static <T extends @Nullable Object, E extends Throwable> T within(
             Duration limit, ThrowingSupplier<T, E> code) throws E {
-        long deadline = Clock.after(Clock.now(), TimeUnit.NANOSECONDS.convert(limit));
+        long deadline = Clock.after(Clock.now(), TimeUnit.NANOSECONDS.convert(requireNonNull(limit, "limit")));
         return under(Math.min(deadline, Scope.current().deadline()), code);
     }
 
@@ -61,6 +63,7 @@ public final class Deadline {
 
     private static <T extends @Nullable Object, E extends Throwable> T under(long deadline, ThrowingSupplier<T, E> code)
             throws E {
+        requireNonNull(code, "code");
         Scope outer = Scope.current().withDeadline(deadline).enter();
         try {
             return code.get();

@@ -79,6 +79,12 @@ class DeadlineScopeTest {
     }
 
     @Test
+    void aNullArgumentIsNamed() {
+        assertThatThrownBy(() -> Deadline.within(null, () -> 1)).hasMessage("limit");
+        assertThatThrownBy(() -> Deadline.none(null)).hasMessage("code");
+    }
+
+    @Test
     void aLimitMayBeNegativeOrBeyondAnyClock() {
         assertThat(Deadline.within(ofHours(-1), Deadline::remaining)).contains(ZERO);
         assertThat(Deadline.within(Duration.ofSeconds(Long.MAX_VALUE), Deadline::remaining))
@@ -116,6 +122,16 @@ class DeadlineScopeTest {
 
         assertThat(within(0, () -> List.of(seenBy(task -> way.offer(mail, task)), hoursLeft())))
                 .containsExactly(NONE, 0L);
+    }
+
+    @Test
+    void thatHoldsWhenAHandlerHandsTheTaskToAPoolThatInherits() {
+        ManagedExecutor overflow = inheriting();
+        ManagedExecutor mail = pools.pool(
+                builder -> builder.maxSize(1).queueCapacity(0).rejectionHandler(task -> task.handTo(overflow)));
+        pools.occupy(mail, 1);
+
+        assertThat(within(0, () -> List.of(seenBy(mail::execute), hoursLeft()))).containsExactly(NONE, 0L);
     }
 
     @Test

@@ -5,6 +5,8 @@ import dev.weir.RejectionHandler;
 import dev.weir.TaskInfo;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
+import dev.weir.internal.time.Clock;
+import dev.weir.internal.worker.Scope;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -66,11 +68,15 @@ final class HandlerCall implements RejectionHandler.RejectedTask {
     @Override
     public void handTo(Executor executor) {
         decide();
+        // The task's own pool enforces its deadline, if any. The other one must not drop it for the submitter's.
+        Scope outer = Scope.current().withDeadline(Clock.NEVER).enter();
         try {
             callerRuns.handOn(task, run -> executor.execute(new HandOver(run)));
         } catch (Throwable refused) {
             decided.set(false); // The handler may have another executor to try.
             throw refused;
+        } finally {
+            outer.enter();
         }
     }
 

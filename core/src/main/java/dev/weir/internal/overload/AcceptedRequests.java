@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Accepts or refuses a request as a whole, although it submits several tasks. Once the pool has admitted one of them, the next are
- * its follow-ups. The tasks of one request are those that one thread submits in a row under one deadline.
+ * its follow-ups. The tasks of one request are those that one thread submits in a row under one deadline, which the pool
+ * inherits.
  */
 public final class AcceptedRequests implements AdmissionPolicy {
 
@@ -30,7 +31,7 @@ public final class AcceptedRequests implements AdmissionPolicy {
 
     @Override
     public @Nullable Refusal tryAdmit(Task task) {
-        long request = view.limits().controlsAdmission() ? Scope.current().deadline() : Clock.NEVER;
+        long request = view.limits().inheritsDeadline() ? Scope.current().deadline() : Clock.NEVER;
         if (request == Clock.NEVER || task.isFollowUp()) {
             return policy.tryAdmit(task);
         }

@@ -121,6 +121,14 @@ class AdmissionControllerTest {
     }
 
     @Test
+    void aPoolThatDoesNotInheritAdmitsNoMoreForItsSubmittersDeadline() {
+        pool = builder.queueCapacity(1).build();
+        block(1);
+
+        assertThatThrownBy(() -> request(TIMEOUT, 2)).hasMessageContaining("the pool is full");
+    }
+
+    @Test
     void aBatchUnderOneDeadlineKeepsTheExactBound() {
         pool = builder.queueTimeout(null)
                 .inheritDeadline(true)
