@@ -160,7 +160,7 @@ public final class AdmissionController implements AdmissionPolicy {
                 // get in.
                 view.admitted() - statistics.count(Outcome.EXPIRED),
                 followUps.sum());
-        Workload updated = known.after(totals, threads);
+        Workload updated = (newBacklog ? known.afterLull(Math.max(0, now - due)) : known).after(totals, threads);
         if (limit != shortUpTo) { // Only totals up to the same limit can be subtracted.
             shortUpTo = limit;
             updated = updated.withShortRuns(statistics.runTotalsUpTo(limit));

@@ -31,6 +31,19 @@ record Workload(Totals seen, Mean runNanos, Mean runSquares, Mean shortRunNanos,
     /** So that one endless chain of stages does not make every later job look endless. */
     private static final int MAX_TASKS_PER_JOB = 32;
 
+    /** Over a lull of this many nanoseconds, run times lose about two thirds of their weight. */
+    private static final double FADES_WITHIN = 2e9;
+
+    /** They still stand until there are newer ones. */
+    private static final double LEAST_KEPT = 1e-4;
+
+    /** Lets the next runs outweigh those from before a lull. Bursts that are mostly refused bring too few runs to do that by number. */
+    Workload afterLull(long nanos) {
+        double kept = Math.max(LEAST_KEPT, Math.exp(-nanos / FADES_WITHIN));
+        return new Workload(
+                seen, runNanos.faded(kept), runSquares.faded(kept), shortRunNanos.faded(kept), followUpShare);
+    }
+
     Workload after(Totals now, int threads) {
         return new Workload(
                 now,
@@ -91,6 +104,10 @@ record Workload(Totals seen, Mean runNanos, Mean runSquares, Mean shortRunNanos,
 
     /** A mean of about the last {@code memory} samples, which arrive in batches of any size. */
     record Mean(double value, double weight) {
+
+        Mean faded(double kept) {
+            return new Mean(value, weight * kept);
+        }
 
         Mean plus(RunTotals now, RunTotals before, int memory) {
             return plus(Math.max(0, now.nanos() - before.nanos()), now.count() - before.count(), memory);
