@@ -46,8 +46,11 @@ public final class AdaptiveLimit implements TimerTask {
     // At the last sample.
     private long sampledAt;
     private Runs runs = Runs.NONE;
-    private long refused;
+    private long lost;
     private long held;
+
+    /** The last sample that found more tasks lost. */
+    private long lostAt = -Limits.TICK;
 
     public AdaptiveLimit(PoolView view, IntConsumer setLimit, DoubleConsumer setShownRate) {
         this.view = view;
@@ -76,7 +79,7 @@ public final class AdaptiveLimit implements TimerTask {
             asleep = false;
             sampledAt = Math.max(sampledAt, now - Limits.ADAPTIVE_TICK);
             runs = Runs.of(statistics);
-            refused = statistics.count(Outcome.REJECTED);
+            lost = countLost();
         }
         if (now - sampledAt >= Limits.ADAPTIVE_TICK) {
             update(controller, now, limits);
@@ -99,21 +102,25 @@ public final class AdaptiveLimit implements TimerTask {
     private Period sample(long now, Limits limits, int joining) {
         long elapsed = now - sampledAt;
         Runs before = runs;
-        long refusedBefore = refused;
+        long lostBefore = lost;
         sampledAt = now;
         runs = Runs.of(statistics);
-        refused = statistics.count(Outcome.REJECTED);
+        lost = countLost();
         long heldBefore = held;
         held = view.runnable();
         int busy = view.busyWorkers();
+        lostAt = lost > lostBefore ? now : lostAt;
+        // Once a run takes most of the deadline, admission control lets nothing wait. What it turns away is the
+        // backlog.
+        boolean turnsAway = limits.mayHaveDeadlines() && now - lostAt < Limits.TICK && 2 * busy > limits.threads();
         // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
         boolean backlog = !view.isPaused()
-                && (view.queued(limits.threads()) > view.deferred()
+                && (turnsAway
+                        || view.queued(limits.threads()) > view.deferred()
                         || (busy >= limits.threads() && !view.isQueueEmpty()));
-        boolean late = refused > refusedBefore
-                || (backlog
-                        && limits.queueTimeout() != Clock.NEVER
-                        && view.oldestWait(now) > limits.queueTimeout() / 2);
+        long longestWait = Math.min(limits.queueTimeout(), limits.deadline());
+        boolean late =
+                lost > lostBefore || (backlog && longestWait != Clock.NEVER && view.oldestWait(now) > longestWait / 2);
         Runs ended = runs.minus(before);
         if (view.isHighRate()) {
             // Few tasks are timed, and the pool's own work is a large part of each. So the threads' time is shared out.
@@ -130,6 +137,11 @@ public final class AdaptiveLimit implements TimerTask {
                 backlog,
                 late,
                 view.heldBack() > 0);
+    }
+
+    /** Only an expiry shows that an inherited deadline was too short for the queue. */
+    private long countLost() {
+        return statistics.count(Outcome.REJECTED) + statistics.count(Outcome.EXPIRED);
     }
 
     private void note(int limit, String reason) {

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
  * @param heldSquares the same, with the square of their number
  * @param growth by how much that number rose
  * @param backlogNanos for how long tasks waited for a thread
- * @param late whether a task was refused, or had waited for half of its queue timeout
+ * @param late whether a task was refused or expired, or had waited for half of the pool's queue timeout or deadline
  * @param shared whether sharing held tasks back, and so chose among them
  */
 record Period(

@@ -7,6 +7,8 @@ import dev.weir.internal.stats.Statistics;
 /**
  * The tasks that ended in some period.
  *
+ * @param succeeded includes those that returned after their deadlines. An overload can make every run late, and a trial would then have
+ *     nothing to count.
  * @param nanos the sum of their run times
  * @param squares the sum of the squares of those
  */
@@ -16,7 +18,9 @@ record Runs(long count, long succeeded, double nanos, double squares) {
     /** All since the pool was built. */
     static Runs of(Statistics statistics) {
         RunTotals totals = statistics.runTotals();
-        return new Runs(totals.count(), statistics.count(Outcome.SUCCEEDED), totals.nanos(), totals.squares());
+        long succeeded =
+                statistics.count(Outcome.SUCCEEDED) + statistics.lateReturns().sum();
+        return new Runs(totals.count(), succeeded, totals.nanos(), totals.squares());
     }
 
     /** Tasks that took this long together, and are taken to be alike. */

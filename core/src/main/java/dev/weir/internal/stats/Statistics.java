@@ -36,6 +36,7 @@ public final class Statistics {
     private final AtomicInteger namesLeft = new AtomicInteger(MAX_NAMES);
     private final AtomicInteger nextIndex = new AtomicInteger();
     private final AtomicInteger joining = new AtomicInteger();
+    private final Counter lateReturns = new Counter();
     private final Stripes stripes = new Stripes(MAX_NAMES + 2);
     private final TaskStatistics unnamed = new TaskStatistics(MAX_NAMES + 1, stripes);
 
@@ -69,6 +70,11 @@ public final class Statistics {
     public Label labelOf(Object payload) {
         Label own = plainLabels.get(payload.getClass());
         return own != null ? own : classLabels.get(TaskClass.namingClass(payload));
+    }
+
+    /** The tasks that count as timed out at their deadlines, and then ran to their end without failing. */
+    public Counter lateReturns() {
+        return lateReturns;
     }
 
     /** For a task whose label could not be made for want of memory. */

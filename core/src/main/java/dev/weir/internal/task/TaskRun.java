@@ -173,6 +173,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         if (last != PAST_DEADLINE && last != OVERDUE && last != OVERRAN && !undecided) {
             Outcome returned = ownEnd ? Outcome.SUCCEEDED : Outcome.CANCELLED;
             worker.count(task.label(), thrownAs != null ? thrownAs : returned);
+        } else if (last == PAST_DEADLINE && (thrownAs == null || thrownAs == Outcome.CANCELLED)) {
+            task.pool().statistics().lateReturns().increment(); // A wrapped future only says that the pool ended it.
         }
         if (task.wasAdmitted()) {
             task.dispatcher().finished(task);

@@ -85,6 +85,39 @@ class DeadlineOverloadTest {
         assertThat(refused).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(doubles = {300, 450, 2000})
+    void runTimesThatAreNoLongerTrueDoNotRefuseBurstAfterBurst(double slowMillis) {
+        long refused = Simulation.of(1, settings(8, 1000), simulation -> {
+            Downstream downstream = simulation.downstream(slowMillis);
+            Source source = simulation.source(Work.on(simulation.pool, downstream));
+            source.open(40, 0, 10 * SECOND);
+            simulation.events.at(10 * SECOND, () -> downstream.takes(5));
+            IntStream.rangeClosed(1, 4).forEach(minute -> source.burst(100, minute * 60L * SECOND));
+            simulation.runUntil(241 * SECOND);
+            return source.sentBetween(180 * SECOND, 241 * SECOND)
+                    .filter(request -> !request.succeededWithin(DEADLINE))
+                    .count();
+        });
+
+        assertThat(refused).isZero();
+    }
+
+    @Test
+    void anAdaptivePoolFindsTheKneeAlthoughOverloadMakesEveryRunLate() {
+        double capacity = 16 / 0.15;
+
+        double served = Simulation.of(1, settings(128, 1000).andThen(builder -> builder.adaptive(true)), simulation -> {
+            Source source = simulation.source(
+                    Work.on(simulation.pool, simulation.downstream(150).knee(16)));
+            source.open(2 * capacity, 0, 40 * SECOND);
+            simulation.runUntil(41 * SECOND);
+            return inTimePerSecond(source, 20, 40);
+        });
+
+        assertThat(served / capacity).isGreaterThan(0.7);
+    }
+
     private static Consumer<PoolBuilder> settings(int threads, int queue) {
         return builder -> builder.maxSize(threads)
                 .queueCapacity(queue)

@@ -35,12 +35,16 @@ public record SimulatedRun(Task task, WorkerContext worker, long start) {
     }
 
     public void finish(boolean succeeded) {
-        task.stopRunning();
+        boolean late = task.stopRunning() == TaskState.PAST_DEADLINE;
         if (task.weight > 0) {
-            task.label().recordRun(Clock.now() - start, succeeded ? task.weight : -task.weight);
+            task.label().recordRun(Clock.now() - start, succeeded && !late ? task.weight : -task.weight);
         }
         worker.end();
-        worker.count(task.label(), succeeded ? Outcome.SUCCEEDED : Outcome.FAILED);
+        if (!late) {
+            worker.count(task.label(), succeeded ? Outcome.SUCCEEDED : Outcome.FAILED);
+        } else if (succeeded) {
+            task.pool().statistics().lateReturns().increment();
+        }
         task.dispatcher().finished(task);
         task.dispatcher().next(task, false);
     }
