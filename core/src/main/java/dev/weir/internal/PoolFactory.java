@@ -127,7 +127,7 @@ public final class PoolFactory {
         timer.add(adaptiveLimit);
         timer.add(queue);
         timer.add(deadlocks);
-        timer.add(new JdkJoins(view, monitor::noteDeadlock));
+        timer.add(new JdkJoins(view, kernel.expiry(), monitor::noteDeadlock));
         timer.add(monitor);
         kernel.onTermination(timer::stop);
         kernel.onTermination(monitor::close);

@@ -1,10 +1,8 @@
 package dev.weir.internal.deadlock;
 
-import dev.weir.Outcome;
+import dev.weir.internal.kernel.Expiry;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.kernel.Rejections;
 import dev.weir.internal.task.Call;
-import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
@@ -28,6 +26,7 @@ public final class JdkJoins implements TimerTask {
 
     private final PoolView view;
     private final Compensator compensator;
+    private final Expiry expiry;
     private final Consumer<Deadlock> listener;
 
     private long lastEnded;
@@ -35,9 +34,10 @@ public final class JdkJoins implements TimerTask {
     private long nextLook;
 
     /** Make it after the pool's {@link DeadlockDetector}. */
-    public JdkJoins(PoolView view, Consumer<Deadlock> listener) {
+    public JdkJoins(PoolView view, Expiry expiry, Consumer<Deadlock> listener) {
         this.view = view;
         this.compensator = Compensator.OF_POOL.get(view.pool().id());
+        this.expiry = expiry;
         this.listener = listener;
     }
 
@@ -82,7 +82,7 @@ public final class JdkJoins implements TimerTask {
         for (Task task : awaited) {
             // An adaptive pool that is below max-size raises its limit instead.
             if (!tryRescue(task, waiter) && overdue && !view.limits().isBelowMax()) {
-                expire(task);
+                expiry.expire(task, "the calls that wait for it have held every permit for the block-timeout");
             }
         }
     }
@@ -96,13 +96,5 @@ public final class JdkJoins implements TimerTask {
                 List.of(task.label().name()),
                 "it was rescued on a compensation thread");
         return compensator.tryRescueUnseen(task, () -> listener.accept(deadlock));
-    }
-
-    private void expire(Task task) {
-        DroppedTask expired = DroppedTask.of(task, Outcome.EXPIRED);
-        if (expired != null) {
-            expired.end(Rejections.dropped(
-                    view, "the calls that wait for it have held every permit for the block-timeout"));
-        }
     }
 }

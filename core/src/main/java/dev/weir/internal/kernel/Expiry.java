@@ -28,12 +28,18 @@ public final class Expiry {
                 && expire(task, "it waited past its queue-timeout of " + Clock.format(limit));
     }
 
-    private boolean expire(Task task, String cause) {
+    /** Tells whether the task was still waiting. */
+    public boolean expire(Task task, String cause) {
         var reason = Rejections.dropped(view, cause);
-        DroppedTask expired = task.isDroppable() ? DroppedTask.of(task, Outcome.EXPIRED) : null;
-        if (expired != null) {
-            expired.end(reason);
+        view.pool().callbacks().beginWork();
+        try {
+            DroppedTask expired = task.isDroppable() ? DroppedTask.of(task, Outcome.EXPIRED) : null;
+            if (expired != null) {
+                expired.end(reason);
+            }
+            return expired != null;
+        } finally {
+            view.pool().callbacks().endWork();
         }
-        return expired != null;
     }
 }

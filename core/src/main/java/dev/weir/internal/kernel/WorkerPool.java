@@ -123,10 +123,13 @@ final class WorkerPool implements WorkerContext.CallbackCount {
     }
 
     private void shed(@Nullable Object own) {
+        view.pool().callbacks().beginWork();
         try {
             shedder.shed(own, this::tryBalance);
         } catch (OutOfMemoryError e) {
             // The tasks stay queued for the next attempt.
+        } finally {
+            view.pool().callbacks().endWork();
         }
     }
 

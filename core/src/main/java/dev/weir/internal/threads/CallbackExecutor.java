@@ -118,9 +118,18 @@ public final class CallbackExecutor implements Executor {
         } catch (Throwable failure) {
             onFailure.accept(failure);
         } finally {
-            if (unfinished.decrementAndGet() == 0) {
-                onIdle.run();
-            }
+            endWork();
+        }
+    }
+
+    /** Keeps this from looking idle until {@link #endWork}. It is for a thread that frees a task's slot, and then hands its future over. */
+    public void beginWork() {
+        unfinished.incrementAndGet();
+    }
+
+    public void endWork() {
+        if (unfinished.decrementAndGet() == 0) {
+            onIdle.run();
         }
     }
 
