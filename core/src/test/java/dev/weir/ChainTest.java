@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,28 @@ class ChainTest {
         gate.open();
         stage.join();
         assertThat(order).containsExactly("queued", "stage");
+    }
+
+    /** At a high rate a worker runs a key's tasks ahead of the queue, which must not extend to stages. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPoolOfOneThreadKeepsItsOrderAtAHighRate(boolean jdkMade) {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).queueCapacity(1000));
+        var queued = new AtomicInteger();
+        var overtaken = new AtomicInteger();
+        Gate gate = pools.gate();
+        CompletableFuture<Void> last = start(pool, jdkMade, gate);
+        for (int i = 0; i < 50_000; i++) {
+            last = last.thenRunAsync(
+                    () -> {
+                        overtaken.addAndGet(queued.getAndIncrement());
+                        pool.execute(queued::decrementAndGet);
+                    },
+                    pool);
+        }
+        gate.open();
+        last.join();
+        assertThat(overtaken).hasValue(0);
     }
 
     @ParameterizedTest

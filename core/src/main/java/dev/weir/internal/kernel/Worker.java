@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One worker's life: take an item, have it run, and when there is none, search, sleep or retire. */
 final class Worker implements Runnable {
 
-    /** How many tasks of one key or chain a worker runs in a row while other tasks wait. */
+    /** How many tasks of one key a worker runs in a row while other tasks wait. */
     private static final int MAX_IN_A_ROW = 64;
 
     private final WorkerPool pool;
@@ -178,7 +178,10 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Keys and chains take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. */
+    /**
+     * Keys take turns, unless nobody else waits, or tasks are so tiny that taking turns would be most of their cost. A kept stage is older
+     * than all that is queued.
+     */
     private boolean mayRunNext(int inARow) {
         return lifetime != Lifetime.ONE_TASK
                 && !view.isPaused()

@@ -72,10 +72,11 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         provideWorker(item);
     }
 
-    /** Has the worker that is submitting the task take it next. That worker still asks whether it may. */
+    /** Has the worker that is submitting the task take it next, unless an older task may be waiting. That worker still asks whether it may. */
     boolean tryKeepOnWorker(Task task) {
         WorkerContext worker = WorkerContext.current();
-        return worker != null && !queue.isScheduled() && worker.pendingStages().tryKeep(task, requeue);
+        boolean isNext = !queue.isScheduled() && !view.isPaused() && queue.isEmpty();
+        return worker != null && isNext && worker.pendingStages().tryKeep(task, requeue);
     }
 
     private void enqueueKept(Object task) {
