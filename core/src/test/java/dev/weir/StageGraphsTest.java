@@ -199,6 +199,32 @@ class StageGraphsTest {
         assertThat(last.get()).isEqualTo(link.length);
     }
 
+    /** Reactor and the JDK's HTTP client hand out subclasses. */
+    @Test
+    void anEitherStageLeavesNothingOnTheSourceThatNeverEnds() {
+        ManagedExecutor pool = paused(false);
+        List<CompletableFuture<String>> endless =
+                List.of(new CompletableFuture<>(), new CompletableFuture<>() {}, pool.supplyAsync(() -> "never"));
+        for (CompletableFuture<String> never : endless) {
+            CompletableFuture<String> source = pool.supplyAsync(() -> "never");
+            CompletableFuture<String> early = source.applyToEither(never, value -> value);
+            source.complete("first");
+            assertThat(early.join()).isEqualTo("first");
+            assertThat(source.applyToEither(never, value -> value).join()).isEqualTo("first");
+            assertThat(never.getNumberOfDependents()).isZero();
+        }
+    }
+
+    @Test
+    void theTextOfAFutureCountsItsStages() {
+        CompletableFuture<String> source = paused(false).supplyAsync(() -> "never");
+        var both = CompletableFuture.allOf(source.copy(), source);
+        assertThat(source.toString()).endsWith("[Not completed, 2 dependents]");
+        source.complete("done");
+        both.join();
+        assertThat(source.toString()).endsWith("[Completed normally]");
+    }
+
     @Test
     void stagesAndTheJdksDependentsAreFiredNewestFirst() {
         List<List<Integer>> orders = new ArrayList<>();

@@ -101,6 +101,14 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
         return count;
     }
 
+    /** The JDK's text counts only its own stack. */
+    @Override
+    public String toString() {
+        String text = super.toString();
+        int count = isDone() ? 0 : getNumberOfDependents();
+        return count == 0 ? text : text.substring(0, text.indexOf('[')) + "[Not completed, " + count + " dependents]";
+    }
+
     // Ending it from inside.
 
     /** Completes the future, with the failure if there is one, and fires its dependents. */

@@ -309,12 +309,12 @@ final class PoolFuture<T extends @Nullable Object> extends AwaitableFuture<T> {
     @SuppressWarnings("unchecked") // Only its own function reads the value.
     private <U extends @Nullable Object> CompletableFuture<U> afterEither(
             CompletionStage<?> other, Shape shape, Object function, @Nullable Executor executor) {
-        var second = (CompletableFuture<T>) Dependent.readable(other.toCompletableFuture());
+        var second = (CompletableFuture<T>) other.toCompletableFuture();
         CompletableFuture<T> first = super.applyToEither(second, value -> value);
         if (first instanceof AwaitableFuture<T> ours) {
             ours.origin = () -> new Needs(List.of(this, second), true);
         }
-        return declare(first, null, shape, function, executor);
+        return declare(Dependent.readable(first), null, shape, function, executor);
     }
 
     private <U extends @Nullable Object> CompletableFuture<U> declare(
