@@ -22,8 +22,8 @@ record NoisyTenant(@Qualifier("reports") ManagedExecutor pool, Tenants tenants) 
                 "noisy-tenant",
                 "Noisy tenant",
                 "Three tenants ask a plain blocking controller for short reports over HTTP. A fourth floods it with long exports.",
-                "With one queue for all, the quiet tenants wait and are refused. Once fair-by: mdc:tenant is set, "
-                        + "they are about as fast as before, and only the noisy tenant is refused, with a 429.");
+                "With one queue for all, the quiet tenants wait and are refused. A second after fair-by: mdc:tenant "
+                        + "is set, they are about as fast as before, and only the noisy tenant is refused, with a 429.");
     }
 
     @Override
