@@ -48,6 +48,10 @@ public final class Propagation {
     }
 
     /** A deadline that the pool would ignore is left out, since a task with no context is cheaper. */
+    public boolean hasDecorators() {
+        return !decorators.isEmpty();
+    }
+
     public Context capture() {
         Scope scope = Scope.current();
         return capture(ContextPropagator::wrap, inheritsDeadline ? scope : scope.withDeadline(Clock.NEVER), null);

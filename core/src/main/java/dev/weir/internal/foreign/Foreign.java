@@ -60,7 +60,12 @@ public final class Foreign {
         Scope ofSources = JdkFutureScopes.of(fields.source).or(JdkFutureScopes.of(fields.secondSource));
         JdkFutureScopes.remember(fields.dependent, scope.or(ofSources));
         boolean unwrapped = action == future;
-        Task task = unwrapped && JdkTask.canTakeOut(type, fields, hasDeadline)
+        Task task = unwrapped
+                        && JdkTask.canTakeOut(
+                                type,
+                                fields,
+                                hasDeadline,
+                                dispatcher.pool().propagation().hasDecorators())
                 ? new JdkTask(dispatcher, label, type, fields, ofSources)
                 : new JdkStage(dispatcher, label, type, fields, ofSources, action, unwrapped);
         if (unwrapped && NodeType.wasFired(future)) {

@@ -29,11 +29,12 @@ final class JdkTask extends JdkFutureTask {
 
     /**
      * A subclass of the future may override {@code complete}, which the JDK's node does not call. Only the node can pass on the results of
-     * nested compose stages without recursion, so it keeps those unless it would fire its dependents under a deadline.
+     * nested compose stages without recursion. And only the node fires its source's other stages, inside the decorators, as on Spring. So it
+     * keeps those jobs unless it would fire its dependents under a deadline.
      */
-    static boolean canTakeOut(NodeType type, CompletionFields fields, boolean hasDeadline) {
+    static boolean canTakeOut(NodeType type, CompletionFields fields, boolean hasDeadline, boolean decorated) {
         return type.shape() != null
-                && (hasDeadline || !type.composes())
+                && (hasDeadline || !(type.composes() || (type.dependent() && decorated)))
                 && fields.function != null
                 && fields.dependent != null
                 && fields.dependent.getClass() == CompletableFuture.class
