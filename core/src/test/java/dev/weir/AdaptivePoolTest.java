@@ -36,6 +36,23 @@ class AdaptivePoolTest {
         return pool.snapshot().threads().limit();
     }
 
+    /** Unlike a new pool's own limit, this one outlasts the first child. */
+    private static void keepALowLimitForOneTick(ManagedExecutor pool) {
+        Internals.kernelOf(pool).setThreadLimit(4);
+    }
+
+    @Test
+    void aNewPoolIsAtMaxSizeAsSoonAsATaskSubmitsAnother() {
+        ManagedExecutor pool = pools.pool(builder -> builder.maxSize(64).adaptive(true));
+
+        var limit = pool.supplyAsync(() -> {
+            pool.execute(() -> {});
+            return limit(pool);
+        });
+
+        assertThat(limit.join()).isEqualTo(64);
+    }
+
     @ParameterizedTest
     @MethodSource("kinds")
     void parentsThatJoinChildrenOnTheJdksFuturesFinish(Kind kind) {
@@ -77,6 +94,7 @@ class AdaptivePoolTest {
     private void joinAtTheFirstLimit(boolean rescue, Consumer<ManagedExecutor> meanwhile) {
         ManagedExecutor pool =
                 pools.pool(builder -> builder.maxSize(64).adaptive(true).deadlockRescue(rescue));
+        keepALowLimitForOneTick(pool);
         Gate gate = pools.gate();
         var parents = IntStream.range(0, 6)
                 .mapToObj(i -> pool.supplyAsync(
@@ -148,6 +166,7 @@ class AdaptivePoolTest {
     @Test
     void callbacksThatJoinTheJdksFuturesFinish() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(32).adaptive(true));
+        keepALowLimitForOneTick(pool);
         Gate gate = pools.gate();
         var chains = IntStream.range(0, 4)
                 .mapToObj(i -> CompletableFuture.supplyAsync(() -> gate.pass(i), pool)

@@ -46,7 +46,7 @@ public final class Admission {
             Limits limits = view.limits();
             long deadline = task.assignDeadline(limits.inheritsDeadline(), limits.deadline());
             if (task.isFollowUp()) {
-                view.followUps.increment();
+                kernel.noteFollowUp();
             }
             Refusal refusal = deadline <= task.since() ? Refusal.PAST_DEADLINE : policy.tryAdmit(task);
             if (refusal != null) {

@@ -66,6 +66,9 @@ public final class Kernel implements Dispatcher {
     /** Guarded by this. */
     private int threadLimit = Limits.FIRST_LIMIT;
 
+    /** Whether nothing has set the limit yet. */
+    private volatile boolean atFirstLimit = true;
+
     public Kernel(
             PoolContext pool,
             PoolSettings settings,
@@ -267,6 +270,7 @@ public final class Kernel implements Dispatcher {
     public void setThreadLimit(int limit) {
         synchronized (this) {
             threadLimit = limit;
+            atFirstLimit = false;
             view.setLimits(
                     Limits.of(view.limits().settings(), limit, view.limits().hasCalls()));
         }
@@ -278,6 +282,17 @@ public final class Kernel implements Dispatcher {
             view.setLimits(Limits.of(view.limits().settings(), threadLimit, true));
         }
         applyLimits();
+    }
+
+    /**
+     * The first follow-up lifts a new pool's limit. Its submitter may wait for it, and by the next tick more parents than {@code max-size} could
+     * be queued ahead of their children. If this overwrites a limit that the controller has just set, its next tick sets that again.
+     */
+    void noteFollowUp() {
+        view.followUps.increment(); // First, so that the controller does not put the first limit back.
+        if (atFirstLimit && view.limits().isBelowMax()) {
+            setThreadLimit(Integer.MAX_VALUE);
+        }
     }
 
     /** How many tasks an adaptive pool has shown that it ends in a nanosecond; infinite if it knows of no bound. */

@@ -38,7 +38,7 @@ public record Limits(
     /** The same for an adaptive pool. */
     public static final long ADAPTIVE_TICK = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** Where a new adaptive pool stays for its first tick, until it is known whether it begins overloaded. */
+    /** Where a new adaptive pool stays until its first tick shows whether it begins overloaded, or until its first follow-up. */
     static final int FIRST_LIMIT = 4;
 
     /**

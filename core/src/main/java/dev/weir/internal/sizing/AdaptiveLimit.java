@@ -8,8 +8,10 @@ import dev.weir.internal.snapshot.DiagnosisValues.DecisionValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.worker.WorkerContext;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * anyway, so tasks pay nothing for it. Only the timer's thread writes here.
  *
  * <p>A thread that waits for one of the pool's own futures puts no load on the downstream. So it is left out of the samples, and
- * added to the limit.
+ * added to the limit. The JDK's futures do not say what a thread waits for. So while tasks both submit to their own pool and wait on those,
+ * the pool is not limited: a cut could leave every thread to a parent.
  */
 public final class AdaptiveLimit implements TimerTask {
 
@@ -28,6 +31,9 @@ public final class AdaptiveLimit implements TimerTask {
 
     /** The limit keeps moving a little, which would push the changes that matter out of the list. */
     private static final double WORTH_NOTING = 1.3;
+
+    /** For this long after a task has submitted another, a join may be for that one. */
+    private static final long JOINED_WITHIN = TimeUnit.SECONDS.toNanos(1);
 
     private final PoolView view;
     private final Statistics statistics;
@@ -48,6 +54,9 @@ public final class AdaptiveLimit implements TimerTask {
     private Runs runs = Runs.NONE;
     private long lost;
     private long held;
+    private long followUps;
+
+    private long mayJoinUntil;
 
     /** The last sample that found more tasks lost. */
     private long lostAt = -Limits.TICK;
@@ -92,11 +101,23 @@ public final class AdaptiveLimit implements TimerTask {
         int joining = statistics.joining().get();
         active.setBounds(max, limits.bound());
         active.update(sample(now, limits, joining));
+        if (mayJoinUnseen(now)) {
+            active.lift("Tasks submit to their own pool, and wait on the JDK's futures");
+        } else if (followUps > 0 && active.isColdStart()) {
+            active.lift("Tasks submit to their own pool");
+        }
         setShownRate.accept(active.shownRate());
         int threads = (int) Math.min(max, (long) active.limit() + joining);
         if (threads != limits.threads()) {
             setLimit.accept(threads);
         }
+    }
+
+    private boolean mayJoinUnseen(long now) {
+        long before = followUps;
+        followUps = view.followUps();
+        mayJoinUntil = followUps > before ? now + JOINED_WITHIN : mayJoinUntil;
+        return now < mayJoinUntil && view.workers().stream().anyMatch(WorkerContext::isInJdkJoin);
     }
 
     private Period sample(long now, Limits limits, int joining) {

@@ -82,6 +82,15 @@ final class LimitController {
         }
     }
 
+    boolean isColdStart() {
+        return coldStart != null;
+    }
+
+    /** Goes to {@code max-size}, and drops the trial and the measurement so far. */
+    void lift(String reason) {
+        settle(max, reason);
+    }
+
     void update(Period latest) {
         now += latest.nanos();
         // During a raise, the tasks beyond the settled limit would be waiting.
@@ -105,6 +114,7 @@ final class LimitController {
         } else if (trial == null && afterSurge != null) {
             demand.noteOverload(max);
             start(afterSurge);
+            schedule.noteOneOff();
         } else {
             use(meter.read());
         }
@@ -187,7 +197,7 @@ final class LimitController {
         }
         if (further) {
             start(ended.further(measured, max));
-            schedule.noteFollowUp();
+            schedule.noteOneOff();
         } else if (settled < max) {
             schedule.followUp(ended, lost, now);
         }

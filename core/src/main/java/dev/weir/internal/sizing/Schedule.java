@@ -26,7 +26,7 @@ final class Schedule {
 
     // Of the trial that is running.
     private long began;
-    private boolean followsAWin;
+    private boolean oneOff;
 
     /** After a change, a raise does not wait for a precise measurement. It takes a larger step instead. */
     @Nullable
@@ -71,23 +71,23 @@ final class Schedule {
 
     void began(Trial trial, long now) {
         began = now;
-        followsAWin = false;
+        oneOff = false;
         urgentStep = 0;
         if (trial.to() == trial.from()) {
             nextCut = now + BETWEEN_CUTS; // The limit is at one of its ends.
         }
     }
 
-    /** The trial that has just begun goes on from one that won, so its loss is the price of that gain. */
-    void noteFollowUp() {
-        followsAWin = true;
+    /** The trial that has just begun follows a win or a surge. It will not recur, so its loss delays no other. */
+    void noteOneOff() {
+        oneOff = true;
     }
 
     /** @param loss the share of the throughput that a cut has cost while it lasted */
     void ended(Trial trial, double loss, long now) {
         long took = now - began;
         nextRaise = now + Math.max(BETWEEN_RAISES, trial.isCut() ? 0 : 2 * took);
-        if (trial.isCut() && !followsAWin) {
+        if (trial.isCut() && !oneOff) {
             nextCut = now + Math.max(BETWEEN_CUTS, (long) (took * loss / COST_OF_CUTS));
         }
     }

@@ -90,7 +90,7 @@ record Trial(Period before, int from, int to) {
 
     /**
      * Whether a cut cannot wait for its measurement: tasks pile up or come late where the pool had kept up, far fewer succeed than
-     * the threads that are left should finish, or it has taken too long. One that costs little may take longer.
+     * the threads that are left should finish, far more succeed than it can explain, or it has taken too long. One that costs little may take longer.
      */
     boolean mustBeUndone(Meter meter, Period latest) {
         Period soFar = meter.unmeasured();
@@ -99,9 +99,11 @@ record Trial(Period before, int from, int to) {
         double least = expected / 2 - Math.sqrt(expected * (1 + before.runs().variation()));
         boolean starved =
                 soFar.nanos() > 1.5 * before.runs().mean() && soFar.runs().succeeded() < least;
-        double allowed = Math.max((double) Meter.OVERDUE, 2 * before.nanosToMeasure());
+        boolean changed = soFar.hasEnoughSuccesses() && soFar.rate() > 2 * step() * before.rate();
+        double needed = 2 * before.nanosToMeasure();
         boolean cheap = soFar.rate() > 0.75 * before.rate();
-        return newBacklog || starved || (meter.read() == null && soFar.nanos() > (cheap ? 3 : 1) * allowed);
+        double allowed = cheap ? 3 * Math.max((double) Meter.OVERDUE, needed) : Math.max(QUICK, needed);
+        return newBacklog || starved || changed || (meter.read() == null && soFar.nanos() > allowed);
     }
 
     /** A raise that has plainly won needs no more precision. */

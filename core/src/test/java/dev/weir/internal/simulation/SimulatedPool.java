@@ -10,14 +10,18 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.kernel.SimulatedWorkers;
 import dev.weir.internal.monitor.HealthMonitor;
 import dev.weir.internal.simulation.Request.Result;
+import dev.weir.internal.sizing.AdaptiveLimit;
 import dev.weir.internal.task.SimulatedRun;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.SimulatedTimer;
+import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.worker.WorkerContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class SimulatedPool {
 
     private static final String NAME = "simulated";
+    private static final Object JDK_FUTURE = new CompletableFuture<>();
 
     static {
         ((Logger) LoggerFactory.getLogger("dev.weir.pool." + NAME)).setLevel(Level.OFF);
@@ -38,6 +43,7 @@ public final class SimulatedPool {
     private final PoolView view;
     private final SimulatedWorkers workers;
     private final AtomicInteger joining;
+    private final AtomicInteger inJdkJoins = new AtomicInteger();
     private int running;
 
     SimulatedPool(Events events, Consumer<PoolBuilder> settings) {
@@ -53,8 +59,13 @@ public final class SimulatedPool {
         view = Internals.viewOf(executor);
         joining = view.pool().statistics().joining();
         workers = new SimulatedWorkers(Internals.kernelOf(executor));
-        timer = new SimulatedTimer(
-                workers.timer(), task -> !(task instanceof HealthMonitor || task instanceof DeadlockDetector));
+        timer = new SimulatedTimer(workers.timer(), this::prepareFor);
+    }
+
+    /** Returns whether the task runs. One thread stands for all workers, so only sizing, which asks if any is in a join, is shown one. */
+    private boolean prepareFor(TimerTask task) {
+        LockSupport.setCurrentBlocker(task instanceof AdaptiveLimit && inJdkJoins.get() > 0 ? JDK_FUTURE : this);
+        return !(task instanceof HealthMonitor || task instanceof DeadlockDetector);
     }
 
     private void addWorker() {
@@ -107,12 +118,12 @@ public final class SimulatedPool {
             return;
         }
         job.unfinishedChildren = work.children();
-        int visible = job.isInVisibleWait() ? 1 : 0;
-        joining.addAndGet(visible);
+        AtomicInteger waiting = job.isInVisibleWait() ? joining : inJdkJoins;
+        waiting.incrementAndGet();
         Consumer<Result> onChildEnd = result -> {
             job.result = result == Result.SUCCEEDED ? job.result : result;
             if (--job.unfinishedChildren == 0) {
-                joining.addAndGet(-visible);
+                waiting.decrementAndGet();
                 rest.run();
             }
         };

@@ -117,7 +117,7 @@ class DrawnSizingTest {
                     "%s on %d threads, queue %d, %s".formatted(successes, maxSize, queue, phases));
         });
 
-        // Joins on the JDK's futures can deadlock either pool, and chance decides when.
+        // A deadlock or a very long task can hold up either pool, and chance decides which.
         assertAll(
                 () -> assertHolds(0.97, shares, share -> share >= 0.85),
                 () -> assertHolds(1, shares, share -> share >= 0.6),

@@ -180,6 +180,29 @@ class SizingFaultsTest {
         });
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void theFirstParentsOfANewPoolDoNotPileUpAheadOfTheirChildren(Work.Join join) {
+        assertNearlyAsManyAsWhenFixed(simulation -> {
+            Work plain = Work.on(simulation.pool, simulation.downstream(1));
+            Source parents = simulation.source(plain.joining(1, plain, join)).open(20_000, 0, 100 * MS);
+            simulation.runUntil(200 * MS);
+            return parents.count(Result.SUCCEEDED);
+        });
+    }
+
+    @Test
+    void isNotCutWhileParentsJoinOnTheJdksFutures() {
+        simulate(null, simulation -> {
+            Work child = Work.on(simulation.pool, simulation.downstream(20).knee(10));
+            simulation
+                    .source(Work.on(simulation.pool, simulation.downstream(1)).joining(1, child, Work.Join.JDK_FUTURES))
+                    .closed(80, 0, 10 * SECOND);
+
+            assertThat(simulation.meanLimitUntil(10 * SECOND)).isEqualTo(MAX_SIZE);
+        });
+    }
+
     @Test
     void aLowLimitRisesUntilParentsThatJoinOnTheJdksFuturesFinish() {
         simulate(null, simulation -> {
