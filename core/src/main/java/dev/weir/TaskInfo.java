@@ -2,7 +2,7 @@ package dev.weir;
 
 import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 
 /**
  * Names a task.
@@ -38,7 +38,7 @@ public record TaskInfo(String pool, String name) {
      * @return whether its pool interrupts it, for {@code run-timeout} or to cancel it; false outside any
      */
     public static boolean isInterruptedByPool() {
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         return worker != null && worker.item() instanceof Task task && !task.canBecomeOverdue();
     }
 }

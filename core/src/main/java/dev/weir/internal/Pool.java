@@ -28,7 +28,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.timeout.Cancellation;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -97,7 +97,7 @@ class Pool extends AbstractManagedExecutor {
         if (noCalls != null) {
             throw new UnsupportedOperationException("Pool '" + name() + "': " + noCalls);
         }
-        if (WorkerContext.isCurrentThreadWithin(pool().id())) {
+        if (WorkerState.isCurrentThreadWithin(pool().id())) {
             return code.get();
         }
         Label label = labelOf(code);

@@ -11,7 +11,7 @@ import dev.weir.ThreadKind;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.deadlock.DeadlockDetector;
 import dev.weir.internal.deadlock.JdkJoins;
-import dev.weir.internal.fair.ServerThreads;
+import dev.weir.internal.fair.ServerThreadShares;
 import dev.weir.internal.fair.SharingPolicy;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.foreign.Foreign;
@@ -33,7 +33,7 @@ import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.spin.YieldThrottle;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.ExpectedFailures;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.threads.CallbackExecutor;
 import dev.weir.internal.threads.ForkJoinThreads;
 import dev.weir.internal.threads.PlatformThreads;
@@ -76,7 +76,7 @@ public final class PoolFactory {
         boolean scheduled = settings.type() == PoolType.SCHEDULED;
         var timer =
                 new PoolTimer(name, !scheduled || settings.threads() != ThreadKind.VIRTUAL, logAs("the timer", log));
-        var pool = new PoolContext(
+        var pool = new PoolServices(
                 new PoolId(),
                 name,
                 new Statistics(name),
@@ -137,7 +137,7 @@ public final class PoolFactory {
                 admission,
                 new BareCalls(kernel),
                 callers,
-                new ServerThreads(callers, admission),
+                new ServerThreadShares(callers, admission),
                 keyed,
                 scheduler,
                 adaptiveLimit,
@@ -149,7 +149,7 @@ public final class PoolFactory {
             PoolSettings settings,
             @Nullable ThreadFactory factory,
             ClassLoader loader,
-            PoolContext pool,
+            PoolServices pool,
             PoolTimer timer) {
         if (settings.type() == PoolType.WORK_STEALING) {
             return new ForkJoinThreads(settings, loader, pool.background(), timer);

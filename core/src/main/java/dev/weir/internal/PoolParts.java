@@ -1,6 +1,6 @@
 package dev.weir.internal;
 
-import dev.weir.internal.fair.ServerThreads;
+import dev.weir.internal.fair.ServerThreadShares;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.BareCalls;
@@ -19,7 +19,7 @@ record PoolParts(
         Admission admission,
         BareCalls bareCalls,
         Callers callers,
-        ServerThreads serverThreads,
+        ServerThreadShares serverThreads,
         KeyedDispatcher keyed,
         Scheduler scheduler,
         AdaptiveLimit adaptiveLimit,

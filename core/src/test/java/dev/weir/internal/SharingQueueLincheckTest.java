@@ -6,7 +6,7 @@ import static dev.weir.testing.Interleavings.inParallel;
 
 import dev.weir.ManagedExecutor;
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.queue.SmallSegments;
@@ -15,7 +15,7 @@ import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.DroppedTask;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Scope;
 import java.util.ArrayList;
@@ -91,7 +91,7 @@ class SharingQueueLincheckTest {
         }
 
         Task submit() {
-            var task = new Command(this, LABEL, Context.EMPTY, () -> {});
+            var task = new Command(this, LABEL, CapturedContext.EMPTY, () -> {});
             queue.classify(task, Scope.NONE);
             task.admit(0, 0, false);
             queue.add(task);
@@ -121,7 +121,7 @@ class SharingQueueLincheckTest {
         }
 
         @Override
-        public PoolContext pool() {
+        public PoolServices pool() {
             throw new UnsupportedOperationException();
         }
     }

@@ -28,7 +28,7 @@ final class DecoratedCall implements Runnable {
         return outermost != this;
     }
 
-    /** As {@link Context#run}. */
+    /** As {@link CapturedContext#run}. */
     void call(Runnable action) {
         work = action;
         try {

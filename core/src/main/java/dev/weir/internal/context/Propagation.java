@@ -8,7 +8,7 @@ import dev.weir.internal.mdc.LogStacks;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Captures a pool's {@link Context}s. From the outside in, a task runs in the MDC, the {@link ThreadContext}s, and the
+ * Captures a pool's {@link CapturedContext}s. From the outside in, a task runs in the MDC, the {@link ThreadContext}s, and the
  * application's propagators, which are called decorators here as in Spring.
  */
 public final class Propagation {
@@ -52,7 +52,7 @@ public final class Propagation {
         return !decorators.isEmpty();
     }
 
-    public Context capture() {
+    public CapturedContext capture() {
         Scope scope = Scope.current();
         return capture(ContextPropagator::wrap, inheritsDeadline ? scope : scope.withDeadline(Clock.NEVER), null);
     }
@@ -61,17 +61,17 @@ public final class Propagation {
      * For a task whose future can have callbacks. If that times out, they run while the task is still inside its
      * decorators, so they need a capture of their own.
      */
-    public Context captureForCallbacks(boolean foreignStage) {
+    public CapturedContext captureForCallbacks(boolean foreignStage) {
         return captureWithSpare(foreignStage ? ContextPropagator::wrapForeignStage : ContextPropagator::wrap);
     }
 
     /** As {@link #capture()}, for a stage of a pool's future. A decorator that throws is left out. */
-    public Context captureForStage() {
+    public CapturedContext captureForStage() {
         return capture(WRAP_OR_SKIP, Scope.current(), null);
     }
 
     /** As {@link #captureForCallbacks}, for a stage of a pool's future. A decorator that throws is left out. */
-    public Context captureForAsyncStage(boolean foreignStage) {
+    public CapturedContext captureForAsyncStage(boolean foreignStage) {
         return captureWithSpare(foreignStage ? orSkip(ContextPropagator::wrapForeignStage) : WRAP_OR_SKIP);
     }
 
@@ -79,36 +79,36 @@ public final class Propagation {
      * A periodic task outlives the request that happened to schedule it, so the pool itself carries nothing into it. It
      * still undoes what a run leaves behind.
      */
-    public Context captureForPeriodic() {
+    public CapturedContext captureForPeriodic() {
         if (mdcOnly) {
-            return Context.EMPTY;
+            return CapturedContext.EMPTY;
         }
         DecoratedCall call = decorate(ContextPropagator::wrap);
         call.wrapIn(run -> () -> runHidden(run));
-        return new Context(null, call, !decorators.isEmpty(), null, Scope.NONE, null);
+        return new CapturedContext(null, call, !decorators.isEmpty(), null, Scope.NONE, null);
     }
 
     /** A call stays in its thread's context. The pool only reads the MDC, for the call's group and for reports. */
-    public Context captureForCall() {
+    public CapturedContext captureForCall() {
         return capture(null, Scope.current(), null);
     }
 
-    private Context captureWithSpare(Wrapping wrapping) {
+    private CapturedContext captureWithSpare(Wrapping wrapping) {
         Scope scope = Scope.current();
         boolean needsSpare = !mdcOnly && (runTimeLimited || (inheritsDeadline && scope.deadline() != Clock.NEVER));
         return capture(wrapping, scope, needsSpare ? capture(wrapping, scope, null) : null);
     }
 
-    private Context capture(@Nullable Wrapping wrapping, Scope scope, @Nullable Context spare) {
+    private CapturedContext capture(@Nullable Wrapping wrapping, Scope scope, @Nullable CapturedContext spare) {
         Map<String, String> mdc = Mdc.capture();
         DecoratedCall layers = mdcOnly || wrapping == null ? null : allLayers(wrapping);
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         var parent = worker == null || (worker.item() == null && worker.lateWork() == null)
                 ? null
-                : new Context.Parent(worker, worker.sequence(), worker.lateWork());
+                : new CapturedContext.Parent(worker, worker.sequence(), worker.lateWork());
         return mdc == null && layers == null && parent == null && scope.isNone()
-                ? Context.EMPTY
-                : new Context(mdc, layers, layers != null && !decorators.isEmpty(), parent, scope, spare);
+                ? CapturedContext.EMPTY
+                : new CapturedContext(mdc, layers, layers != null && !decorators.isEmpty(), parent, scope, spare);
     }
 
     private @Nullable DecoratedCall allLayers(Wrapping wrapping) {

@@ -8,7 +8,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.PoolId;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Compensator {
         return OF_POOL.get(task.pool().id());
     }
 
-    static Compensator of(WorkerContext worker) {
+    static Compensator of(WorkerState worker) {
         return OF_POOL.get(worker.pool());
     }
 
@@ -68,7 +68,7 @@ final class Compensator {
     }
 
     /** The threads of which one has to finish before a queued task starts; or nothing if one of them runs, idles or is still starting. */
-    Collection<WorkerContext> threadsIfAllBlocked() {
+    Collection<WorkerState> threadsIfAllBlocked() {
         if (view.limits().hasCalls()) {
             // A worker may idle for want of a permit, and a free permit is sure to find a worker.
             return !view.isAllBusy() || lent.get() < view.busyWorkers() || movesWithoutRescue()
@@ -98,7 +98,7 @@ final class Compensator {
                 && running.get() < MAX_THREADS;
     }
 
-    List<WorkerContext> threadsOf(@Nullable GroupKey group) {
+    List<WorkerState> threadsOf(@Nullable GroupKey group) {
         return view.workers().stream()
                 .filter(thread -> thread.item() instanceof Task task && Objects.equals(task.group(), group))
                 .toList();

@@ -1,7 +1,7 @@
 package dev.weir.internal.deadlock;
 
 import dev.weir.internal.worker.Wait;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 
 /**
@@ -15,7 +15,7 @@ import java.util.List;
  * @param resolution what was done about it, as the end of a sentence
  */
 public record Deadlock(
-        WorkerContext waiter,
+        WorkerState waiter,
         String taskName,
         long startedAt,
         List<StackTraceElement> stack,

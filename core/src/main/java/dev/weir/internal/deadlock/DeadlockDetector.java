@@ -9,7 +9,7 @@ import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.DeadlockException;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WaitHandler;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     /** Whoever sets this owns the iterator. */
     private final AtomicBoolean rechecking = new AtomicBoolean();
 
-    private Iterator<WorkerContext> inTurn = Collections.emptyIterator();
+    private Iterator<WorkerState> inTurn = Collections.emptyIterator();
     private long nextRecheck;
 
     public DeadlockDetector(PoolView view, CompensationThreads threads, Consumer<Deadlock> listener) {
@@ -52,9 +52,9 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     }
 
     @Override
-    public boolean await(WorkerContext waiter, Wait wait) throws InterruptedException {
+    public boolean await(WorkerState waiter, Wait wait) throws InterruptedException {
         Awaitable future = wait.future();
-        for (WorkerContext each = waiter; each != null; each = each.outer()) {
+        for (WorkerState each = waiter; each != null; each = each.outer()) {
             Compensator.of(each).lend();
             each.setWait(wait);
         }
@@ -71,7 +71,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
             }
             return future.isDone();
         } finally {
-            for (WorkerContext each = waiter; each != null; each = each.outer()) {
+            for (WorkerState each = waiter; each != null; each = each.outer()) {
                 each.setWait(null);
                 Compensator.of(each).takeBack();
             }
@@ -124,7 +124,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 inTurn = view.workers().iterator();
             }
             for (int checked = 0; checked < WAITERS_PER_RECHECK && inTurn.hasNext(); ) {
-                WorkerContext worker = inTurn.next();
+                WorkerState worker = inTurn.next();
                 if (worker.currentWait() != null) {
                     checked += check(worker) ? WAITERS_PER_RECHECK : 1;
                 }
@@ -135,7 +135,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     }
 
     /** Deals with the worker's wait if that is stuck, and tells whether that set anything going. Any thread may call this. */
-    private boolean check(WorkerContext waiter) {
+    private boolean check(WorkerState waiter) {
         Wait wait = waiter.currentWait();
         if (wait == null || wait.failure() != null || (wait.isReported() && !compensator.isEnabled())) {
             return false;
@@ -188,7 +188,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
     }
 
     private @Nullable String rescue(
-            Compensator owner, WaitGraph graph, List<Task> tasks, WorkerContext waiter, Wait wait) {
+            Compensator owner, WaitGraph graph, List<Task> tasks, WorkerState waiter, Wait wait) {
         Deadlock deadlock = describe(waiter, wait, tasks, "it was rescued on a compensation thread");
         BooleanSupplier wanted =
                 () -> wait.equals(waiter.currentWait()) && !wait.future().isDone();
@@ -206,7 +206,7 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 });
     }
 
-    private Deadlock describe(WorkerContext waiter, Wait wait, List<Task> awaited, String resolution) {
+    private Deadlock describe(WorkerState waiter, Wait wait, List<Task> awaited, String resolution) {
         List<String> names = awaited.stream().map(task -> task.label().name()).toList();
         return new Deadlock(
                 waiter,

@@ -6,7 +6,7 @@ import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Wait;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -34,7 +34,7 @@ final class Dependencies {
         if (subject instanceof Task task) {
             return isQueued(task) ? ofQueued(task) : ofUnqueued(task);
         }
-        if (subject instanceof WorkerContext worker) {
+        if (subject instanceof WorkerState worker) {
             return ofThread(worker, worker.currentWait());
         }
         if (subject instanceof Compensator pool) {
@@ -50,7 +50,7 @@ final class Dependencies {
         return !task.isDeferred() && task.isWaiting();
     }
 
-    static Needs ofThread(WorkerContext worker, @Nullable Wait wait) {
+    static Needs ofThread(WorkerState worker, @Nullable Wait wait) {
         if (wait == null || wait.failure() != null || wait.future().isDone()) {
             return Needs.NOTHING;
         }
@@ -61,7 +61,7 @@ final class Dependencies {
 
     static Needs ofQueued(Task task) {
         task.dispatcher().awaited();
-        List<WorkerContext> blockers = task.dispatcher().heldBackBy();
+        List<WorkerState> blockers = task.dispatcher().heldBackBy();
         return (blockers != null ? new Needs(blockers, true) : Needs.only(threadsFor(task))).timedIf(willExpire(task));
     }
 
@@ -98,7 +98,7 @@ final class Dependencies {
     /** For a task that was not queued a moment ago. If it is by now, it needs nothing. */
     static Needs ofUnqueued(Task task) {
         if (!task.isDeferred()) {
-            WorkerContext worker = task.worker();
+            WorkerState worker = task.worker();
             return worker == null
                     ? Needs.NOTHING
                     : Needs.only(worker)
@@ -109,7 +109,7 @@ final class Dependencies {
             return Needs.NOTHING; // It waits for its time, or is just being queued.
         }
         // A run-timeout ends the head's future, but only its thread passes the turn on.
-        WorkerContext worker = head.worker();
+        WorkerState worker = head.worker();
         return Needs.only(worker != null ? worker : head).timedIf(willExpire(task));
     }
 

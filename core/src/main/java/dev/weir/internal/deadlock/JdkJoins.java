@@ -6,7 +6,7 @@ import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -61,10 +61,10 @@ public final class JdkJoins implements TimerTask {
     }
 
     private void look(long stillFor) {
-        List<WorkerContext> holders =
-                view.workers().stream().filter(WorkerContext::isActive).toList();
-        WorkerContext waiter =
-                holders.stream().filter(WorkerContext::isInJdkJoin).findAny().orElse(null);
+        List<WorkerState> holders =
+                view.workers().stream().filter(WorkerState::isActive).toList();
+        WorkerState waiter =
+                holders.stream().filter(WorkerState::isInJdkJoin).findAny().orElse(null);
         if (waiter == null || !holders.stream().allMatch(each -> each.isInJdkJoin() || each.currentWait() != null)) {
             return;
         }
@@ -87,7 +87,7 @@ public final class JdkJoins implements TimerTask {
         }
     }
 
-    private boolean tryRescue(Task task, WorkerContext waiter) {
+    private boolean tryRescue(Task task, WorkerState waiter) {
         var deadlock = new Deadlock(
                 waiter,
                 Task.nameOf(waiter.item(), view.pool()),

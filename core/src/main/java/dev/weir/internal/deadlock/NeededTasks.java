@@ -3,7 +3,7 @@ package dev.weir.internal.deadlock;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Awaitable;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -34,7 +34,7 @@ final class NeededTasks implements Iterator<Task> {
     private final Compensator pool;
     private final Iterator<Task> known;
     private final BooleanSupplier wanted;
-    private final Predicate<List<WorkerContext>> mayOvertake;
+    private final Predicate<List<WorkerState>> mayOvertake;
     private final Deque<Step> path = new ArrayDeque<>();
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private @Nullable Task next;
@@ -50,7 +50,7 @@ final class NeededTasks implements Iterator<Task> {
             Compensator pool,
             List<Task> known,
             BooleanSupplier wanted,
-            Predicate<List<WorkerContext>> mayOvertake) {
+            Predicate<List<WorkerState>> mayOvertake) {
         this.pool = pool;
         this.known = known.iterator();
         this.wanted = wanted;
@@ -109,7 +109,7 @@ final class NeededTasks implements Iterator<Task> {
         if (!Dependencies.isQueued(task) || Compensator.of(task) != pool) {
             return false;
         }
-        List<WorkerContext> blockers = task.dispatcher().heldBackBy();
+        List<WorkerState> blockers = task.dispatcher().heldBackBy();
         return blockers == null || mayOvertake.test(blockers);
     }
 

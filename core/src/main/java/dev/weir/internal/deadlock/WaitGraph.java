@@ -3,7 +3,7 @@ package dev.weir.internal.deadlock;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Wait;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class WaitGraph {
 
     private final IdentityHashMap<Object, Node> nodes = new IdentityHashMap<>();
-    private final IdentityHashMap<WorkerContext, Wait> waits = new IdentityHashMap<>();
+    private final IdentityHashMap<WorkerState, Wait> waits = new IdentityHashMap<>();
 
     /** As they were when met. Another thread may rescue one since, and without it the graph would look like a cycle. */
     private final Set<Task> queued = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -37,7 +37,7 @@ final class WaitGraph {
 
     private boolean mayEndByItself;
 
-    private WaitGraph(WorkerContext waiter) {
+    private WaitGraph(WorkerState waiter) {
         Deque<Node> path = new ArrayDeque<>();
         root = nodeFor(waiter, path);
         while (!path.isEmpty() && root.isStuck()) {
@@ -93,7 +93,7 @@ final class WaitGraph {
      * <p>The threads move while we look, so one reading could piece a cycle together from different moments. But if the
      * same waits were in place before and after a second reading, nothing moved during that one.
      */
-    static @Nullable WaitGraph ofStuck(WorkerContext waiter, Wait wait) {
+    static @Nullable WaitGraph ofStuck(WorkerState waiter, Wait wait) {
         var first = new WaitGraph(waiter);
         if (!first.root.isStuck() || !wait.equals(first.waits.get(waiter))) {
             return null;
@@ -120,11 +120,11 @@ final class WaitGraph {
     }
 
     /** Whether these are threads that were found stuck, and are still in the same waits. */
-    boolean areStillStuck(List<WorkerContext> threads) {
+    boolean areStillStuck(List<WorkerState> threads) {
         return !threads.isEmpty() && threads.stream().allMatch(this::isStillStuck);
     }
 
-    private boolean isStillStuck(WorkerContext thread) {
+    private boolean isStillStuck(WorkerState thread) {
         Wait wait = waits.get(thread);
         return wait != null
                 && Objects.requireNonNull(nodes.get(thread)).isStuck()
@@ -149,7 +149,7 @@ final class WaitGraph {
             queued.add(task);
             return Dependencies.ofQueued(task);
         }
-        if (subject instanceof WorkerContext worker) {
+        if (subject instanceof WorkerState worker) {
             Wait wait = worker.currentWait();
             if (wait != null) {
                 waits.put(worker, wait);

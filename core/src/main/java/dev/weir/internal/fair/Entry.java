@@ -5,7 +5,7 @@ import dev.weir.TaskRule;
 import dev.weir.internal.queue.IntrusiveList;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import org.jspecify.annotations.Nullable;
 
 /** A task as the {@link FairScheduler} sees it. */
@@ -63,7 +63,7 @@ abstract class Entry {
     }
 
     /** The thread that runs it; null while it is just starting or ending. */
-    abstract @Nullable WorkerContext worker();
+    abstract @Nullable WorkerState worker();
 
     public final @Nullable GroupKey group() {
         return given.group() != null ? given.group() : inherited.group();

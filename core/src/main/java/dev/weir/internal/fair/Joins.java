@@ -1,6 +1,6 @@
 package dev.weir.internal.fair;
 
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -20,7 +20,7 @@ final class Joins {
         scheduler.running.stream().forEach(entry -> entry.queue.flow.hasParkedTask = false);
         scheduler.running.stream().filter(entry -> entry.queue.flow.queued > 0).forEach(entry -> {
             Flow flow = entry.queue.flow;
-            WorkerContext worker = entry.worker();
+            WorkerState worker = entry.worker();
             Object blocker = worker == null ? null : LockSupport.getBlocker(worker.thread());
             flow.hasParkedTask |= blocker != null;
             if (entry.guessed) {

@@ -1,10 +1,10 @@
 package dev.weir.internal.fair;
 
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     private boolean outside;
 
     /** The thread that runs its future's callbacks. That thread alone writes this. */
-    private volatile @Nullable WorkerContext callbackWorker;
+    private volatile @Nullable WorkerState callbackWorker;
 
     boolean mayUseExtraSlots;
 
@@ -37,8 +37,8 @@ final class TrackedTask extends Entry implements Dispatcher {
 
     @Override
     @Nullable
-    WorkerContext worker() {
-        WorkerContext worker = callbackWorker;
+    WorkerState worker() {
+        WorkerState worker = callbackWorker;
         return worker != null ? worker : task.worker();
     }
 
@@ -64,7 +64,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     }
 
     @Override
-    public void enterCallbacks(WorkerContext worker) {
+    public void enterCallbacks(WorkerState worker) {
         callbackWorker = worker;
     }
 
@@ -100,7 +100,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     }
 
     private static boolean runsOnThisThread(Entry entry) {
-        WorkerContext worker = entry.worker();
+        WorkerState worker = entry.worker();
         return worker != null && worker.thread().equals(Thread.currentThread());
     }
 
@@ -121,13 +121,13 @@ final class TrackedTask extends Entry implements Dispatcher {
     }
 
     @Override
-    public @Nullable List<WorkerContext> heldBackBy() {
+    public @Nullable List<WorkerState> heldBackBy() {
         FairScheduler scheduler = sharing.scheduler;
         if (sharing.rules().limitOf(this) == ShareRules.UNLIMITED) {
             return null;
         }
         List<Entry> holders = sharing.locked(now -> state == State.QUEUED ? scheduler.holdersOfLimit(this) : List.of());
-        List<WorkerContext> workers =
+        List<WorkerState> workers =
                 holders.stream().map(Entry::worker).filter(Objects::nonNull).toList();
         if (workers.size() < holders.size()) {
             return List.of(); // One is just starting or ending.
@@ -172,7 +172,7 @@ final class TrackedTask extends Entry implements Dispatcher {
     }
 
     @Override
-    public PoolContext pool() {
+    public PoolServices pool() {
         return inner.pool();
     }
 }

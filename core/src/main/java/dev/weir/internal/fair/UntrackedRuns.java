@@ -3,7 +3,7 @@ package dev.weir.internal.fair;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,7 +34,7 @@ final class UntrackedRuns {
             return;
         }
         searches++;
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             long number = worker.sequence();
             Object item = worker.itemAt(number);
             Task task = item instanceof Task running ? running : null;
@@ -70,17 +70,17 @@ final class UntrackedRuns {
     }
 
     private static final class Run extends Entry {
-        final WorkerContext worker;
+        final WorkerState worker;
         final long number;
 
-        Run(String name, Scope given, Scope inherited, WorkerContext worker, long number) {
+        Run(String name, Scope given, Scope inherited, WorkerState worker, long number) {
             super(name, given, inherited);
             this.worker = worker;
             this.number = number;
         }
 
         @Override
-        WorkerContext worker() {
+        WorkerState worker() {
             return worker;
         }
     }

@@ -4,7 +4,7 @@ import dev.weir.Outcome;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.FutureKind;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Callable;
@@ -53,7 +53,7 @@ final class CompletionServiceTask<T extends @Nullable Object> extends FutureTask
         if (inner == null || inner.isDone() || inner.payload == null) {
             return null;
         }
-        PoolContext pool = dispatcher.pool();
+        PoolServices pool = dispatcher.pool();
         var task = new ForeignTask(
                 dispatcher,
                 pool.labelOf(inner.payload, name),

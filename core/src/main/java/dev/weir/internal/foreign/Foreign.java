@@ -1,6 +1,6 @@
 package dev.weir.internal.foreign;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Chains;
@@ -76,7 +76,7 @@ public final class Foreign {
 
     /** A task that runs the action, and then asks the future how that went. */
     public static Task taskAround(
-            Dispatcher dispatcher, Label label, Context context, Runnable action, Future<?> future) {
+            Dispatcher dispatcher, Label label, CapturedContext context, Runnable action, Future<?> future) {
         return new ForeignTask(dispatcher, label, context, action, future, FutureKind.IN_PAYLOAD_WITH_CALLBACKS);
     }
 

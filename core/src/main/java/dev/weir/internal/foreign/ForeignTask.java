@@ -1,6 +1,6 @@
 package dev.weir.internal.foreign;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.FutureKind;
@@ -15,7 +15,12 @@ final class ForeignTask extends Task {
     private final FutureKind kind;
 
     ForeignTask(
-            Dispatcher dispatcher, Label label, Context context, Runnable action, Future<?> future, FutureKind kind) {
+            Dispatcher dispatcher,
+            Label label,
+            CapturedContext context,
+            Runnable action,
+            Future<?> future,
+            FutureKind kind) {
         super(dispatcher, label, context, action);
         this.kind = kind;
         this.future = future;

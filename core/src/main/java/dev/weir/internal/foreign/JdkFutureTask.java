@@ -1,10 +1,10 @@
 package dev.weir.internal.foreign;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
@@ -53,8 +53,8 @@ abstract class JdkFutureTask extends Task implements Executor {
     }
 
     /** The deadline of whoever completes the source says nothing about a dependent, which may be anybody's. */
-    private static Context capture(PoolContext pool, NodeType type) {
-        Context context = pool.propagation().captureForCallbacks(type.dependent());
+    private static CapturedContext capture(PoolServices pool, NodeType type) {
+        CapturedContext context = pool.propagation().captureForCallbacks(type.dependent());
         return type.dependent() ? context.withDeadline(Clock.NEVER) : context;
     }
 
@@ -101,7 +101,7 @@ abstract class JdkFutureTask extends Task implements Executor {
     public void runOnCaller(Runnable run) {
         if (!type.dependent()) {
             run.run();
-        } else if (!PoolContext.tryRunNested(run)) {
+        } else if (!PoolServices.tryRunNested(run)) {
             pool().callbacks().execute(run);
         }
     }

@@ -3,7 +3,7 @@ package dev.weir.internal.future;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.ManagedExecutor;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.naming.TaskClass;
@@ -65,8 +65,8 @@ public abstract class AbstractManagedExecutor extends TaskSink implements Manage
             executeFuture(action, future);
             return;
         }
-        Context context = propagation.capture();
-        if (context != Context.EMPTY || taskName() != null || !offerBare(action)) {
+        CapturedContext context = propagation.capture();
+        if (context != CapturedContext.EMPTY || taskName() != null || !offerBare(action)) {
             offer(new Command(dispatcher(), labelOf(action), context, action));
         }
     }

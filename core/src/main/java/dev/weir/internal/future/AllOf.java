@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.Scope;
 import java.util.Collection;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * The future of {@code all}. The last success, the first failure and an end from outside race to take the count of
  * pending parts to zero; the winner cancels what is left, and only then does the whole end.
  *
- * <p>A part can be the result of another {@code all}, to any depth, so cancelling goes through {@link PoolContext#runInPlace}.
+ * <p>A part can be the result of another {@code all}, to any depth, so cancelling goes through {@link PoolServices#runInPlace}.
  */
 final class AllOf implements Origin {
 
     private final PoolFuture<@Nullable Void> whole;
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final AtomicInteger pending;
     private List<CompletableFuture<?>> parts;
 

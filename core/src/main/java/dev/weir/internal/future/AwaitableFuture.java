@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Handles;
@@ -32,7 +32,7 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
     private static final VarHandle DEPENDENTS = Handles.field(MethodHandles.lookup(), "dependents", Object.class);
     private static final Object CLOSED = new Object();
 
-    final PoolContext pool;
+    final PoolServices pool;
 
     /** Set before the future is handed to the user, and dropped when it ends. */
     @Nullable
@@ -47,7 +47,7 @@ class AwaitableFuture<T extends @Nullable Object> extends CompletableFuture<T> i
     /** Whether the JDK's stack has been seen in use, or the JDK may complete this future through none of its methods. */
     private volatile boolean jdkStack;
 
-    AwaitableFuture(PoolContext pool) {
+    AwaitableFuture(PoolServices pool) {
         this.pool = pool;
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.internal.future;
 
 import dev.weir.ForwardingExecutor;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.task.Chains;
 import dev.weir.internal.task.Shape;
 import dev.weir.internal.time.Clock;
@@ -61,10 +61,10 @@ final class Stage extends StageCall implements Runnable {
     /** Call once, before the future is handed to the user. The sources are from {@link #readable}. */
     void declare(CompletableFuture<?> source, @Nullable CompletableFuture<?> other, Scope ofSource) {
         boolean due = source.isDone() && (other == null || other.isDone());
-        Context own = toPool
+        CapturedContext own = toPool
                 ? pool.propagation().captureForAsyncStage(false)
                 : due
-                        ? Context.EMPTY.inheriting(Scope.current())
+                        ? CapturedContext.EMPTY.inheriting(Scope.current())
                         : pool.propagation().captureForStage();
         // A failure may be that the deadline has passed.
         context =

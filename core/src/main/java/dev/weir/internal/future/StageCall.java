@@ -1,14 +1,14 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.context.Context;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.context.CapturedContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Shape;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Awaitable.Needs;
 import dev.weir.internal.worker.PendingStages;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -29,10 +29,10 @@ abstract class StageCall extends Dependent implements Origin {
     final Shape shape;
 
     /** The pool whose decorators made the context. */
-    final PoolContext pool;
+    final PoolServices pool;
 
     /** That of the code which declared the stage. */
-    Context context = Context.EMPTY;
+    CapturedContext context = CapturedContext.EMPTY;
 
     /** Whether the thread that launches the stage is in that context already. */
     boolean threadHasContext;
@@ -57,7 +57,7 @@ abstract class StageCall extends Dependent implements Origin {
     private volatile @Nullable Task task;
     private volatile byte cancellation;
 
-    StageCall(AwaitableFuture<?> future, PoolContext pool, Shape shape, Object function) {
+    StageCall(AwaitableFuture<?> future, PoolServices pool, Shape shape, Object function) {
         super(future);
         this.pool = pool;
         this.shape = shape;
@@ -84,12 +84,12 @@ abstract class StageCall extends Dependent implements Origin {
 
     /** {@code cleanThread} keeps the stage off any thread that is serving somebody else. */
     static boolean mayRunHere(boolean cleanThread) {
-        return !cleanThread && !Context.isInsideDecorators();
+        return !cleanThread && !CapturedContext.isInsideDecorators();
     }
 
     /** Runs the work on this worker in a moment, or else on a callback thread. */
     final void runLater(PendingStages.Work work) {
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         if (worker == null || !worker.pendingStages().offer(work, pool.callbacks())) {
             pool.callbacks().execute(() -> work.run(null));
         }
@@ -186,7 +186,7 @@ abstract class StageCall extends Dependent implements Origin {
     private boolean awaitComposed(CompletableFuture<?> returned) {
         CompletableFuture<?> composed = readable(returned);
         awaited = composed;
-        context = Context.EMPTY;
+        context = CapturedContext.EMPTY;
         function = null;
         setInputs(null, null);
         var relay = new Dependent(future) {

@@ -1,12 +1,12 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.task.Chains;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -47,7 +47,7 @@ final class StageHandoff extends CompletableFuture<@Nullable Void> implements Ru
             task = new StageTask(sink, stage);
             Chains.follow(task, onLauncher ? lastOf : null);
         } else {
-            Context outer = samePool
+            CapturedContext outer = samePool
                     ? stage.context.mdcOnly()
                     : sink.pool().propagation().captureForAsyncStage(true);
             task = Foreign.taskAround(
@@ -82,7 +82,7 @@ final class StageHandoff extends CompletableFuture<@Nullable Void> implements Ru
         }
         boolean onLauncher = stage.isLauncher();
         // If a pool runs this, that pool has decided on the deadline.
-        if ((onLauncher || WorkerContext.current() != null) && !stage.shape.handlesFailure()) {
+        if ((onLauncher || WorkerState.current() != null) && !stage.shape.handlesFailure()) {
             stage.context = stage.context.withDeadline(Scope.current().deadline());
         }
         Runnable call = () -> thrown = stage.callAndFinish();

@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.FutureKind;
@@ -35,7 +35,7 @@ public class Submitted<T extends @Nullable Object> extends Task implements Futur
     private volatile @Nullable Object result;
 
     /** The payload is a {@code Callable} if {@code callable}, and else a {@code Runnable}. It might be both. */
-    public Submitted(Dispatcher dispatcher, Label label, Context context, Object payload, boolean callable) {
+    public Submitted(Dispatcher dispatcher, Label label, CapturedContext context, Object payload, boolean callable) {
         super(dispatcher, label, context, payload);
         this.callable = callable;
     }

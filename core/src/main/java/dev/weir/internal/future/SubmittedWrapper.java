@@ -1,6 +1,6 @@
 package dev.weir.internal.future;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.foreign.Foreign;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
@@ -18,7 +18,7 @@ public class SubmittedWrapper<T extends @Nullable Object> extends Submitted<T> {
     public SubmittedWrapper(
             Dispatcher dispatcher,
             Label label,
-            Context context,
+            CapturedContext context,
             Object payload,
             boolean callable,
             @Nullable Future<?> inner) {

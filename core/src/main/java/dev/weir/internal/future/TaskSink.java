@@ -2,7 +2,7 @@ package dev.weir.internal.future;
 
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Scope;
 import java.util.Objects;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class TaskSink extends AbstractExecutorService {
 
     private final Dispatcher dispatcher;
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final @Nullable Label name;
 
     TaskSink(Dispatcher dispatcher, @Nullable Label name) {
@@ -49,7 +49,7 @@ public abstract class TaskSink extends AbstractExecutorService {
         return dispatcher;
     }
 
-    protected final PoolContext pool() {
+    protected final PoolServices pool() {
         return pool;
     }
 }

@@ -2,12 +2,12 @@ package dev.weir.internal.kernel;
 
 import dev.weir.Outcome;
 import dev.weir.ThrowingSupplier;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.task.Call;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a call with no {@link Call} around it, as a worker runs a bare {@code Runnable}. That is for one which need not wait, in a pool with
  * no time limit, sharing, listener or reported MDC key. It allocates nothing, and takes four atomic steps.
  *
- * <p>Its permit has a number, and whoever holds a number owns that number's {@link WorkerContext}. The item there is the call's label.
+ * <p>Its permit has a number, and whoever holds a number owns that number's {@link WorkerState}. The item there is the call's label.
  */
 public final class BareCalls {
 
@@ -24,9 +24,9 @@ public final class BareCalls {
 
     private final Kernel kernel;
     private final PoolView view;
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final WorkerPool workers;
-    private final @Nullable WorkerContext[] contexts = new WorkerContext[Permits.NUMBERS];
+    private final @Nullable WorkerState[] states = new WorkerState[Permits.NUMBERS];
 
     public BareCalls(Kernel kernel) {
         this.kernel = kernel;
@@ -45,7 +45,7 @@ public final class BareCalls {
             return NOT_RUN;
         }
         try {
-            WorkerContext own = contextOf(number);
+            WorkerState own = stateOf(number);
             own.enter();
             try {
                 return run(code, label, own, limits);
@@ -65,19 +65,18 @@ public final class BareCalls {
                 && pool.log().mdcKeys().keys().isEmpty();
     }
 
-    private WorkerContext contextOf(int number) {
-        WorkerContext context = contexts[number];
-        if (context == null) {
-            context =
-                    WorkerContext.caller(pool.id(), pool.statistics().stripes().borrow());
-            kernel.counts.callers.add(context);
-            contexts[number] = context;
+    private WorkerState stateOf(int number) {
+        WorkerState state = states[number];
+        if (state == null) {
+            state = WorkerState.caller(pool.id(), pool.statistics().stripes().borrow());
+            kernel.counts.callers.add(state);
+            states[number] = state;
         }
-        return context;
+        return state;
     }
 
     private <E extends Throwable> @Nullable Object run(
-            ThrowingSupplier<?, E> code, Label label, WorkerContext own, Limits limits) throws E {
+            ThrowingSupplier<?, E> code, Label label, WorkerState own, Limits limits) throws E {
         boolean highRate = view.isHighRate();
         long now = highRate ? view.lastTick() : Clock.now();
         if (now != own.startedAt()) {
@@ -102,7 +101,7 @@ public final class BareCalls {
             }
             return code.get();
         } catch (Throwable thrown) {
-            outcome = own.wasInterrupted() ? Outcome.CANCELLED : pool.judgeCall(label, Context.EMPTY, thrown);
+            outcome = own.wasInterrupted() ? Outcome.CANCELLED : pool.judgeCall(label, CapturedContext.EMPTY, thrown);
             throw thrown;
         } finally {
             try {
@@ -120,7 +119,7 @@ public final class BareCalls {
     }
 
     /** Call after the item's end and an atomic step, so that an interrupt either has been sent or never will be. */
-    private static void clearInterrupt(WorkerContext own, long run) {
+    private static void clearInterrupt(WorkerState own, long run) {
         if (own.awaitInterrupter() == run) {
             Thread.interrupted();
             Call.restoreOuterInterrupt(own);

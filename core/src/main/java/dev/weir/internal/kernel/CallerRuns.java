@@ -43,12 +43,12 @@ public final class CallerRuns {
 
     private void run(Task task, long deadline) {
         if (deadline == Clock.NEVER) {
-            TaskRun.asGuest(task);
+            TaskRun.onSubmitter(task);
             return;
         }
         try {
             if (!expiry.expireIfLate(task, Clock.now())) {
-                TaskRun.asGuest(task);
+                TaskRun.onSubmitter(task);
             }
         } finally {
             watched.remove(task);

@@ -8,7 +8,7 @@ import dev.weir.internal.task.Waiting;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.DeadlockException;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -125,7 +125,7 @@ public final class Callers extends DeferringDispatcher {
     }
 
     private @Nullable Object runWithPermit(Call call) throws Throwable {
-        var own = WorkerContext.caller(pool().id(), null);
+        var own = WorkerState.caller(pool().id(), null);
         own.enter();
         try {
             kernel.counts.callers.add(own);

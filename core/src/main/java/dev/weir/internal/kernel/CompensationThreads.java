@@ -2,7 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,7 @@ public final class CompensationThreads {
     /** Stops at a call, and returns it. */
     private @Nullable Call runAll(
             Iterable<Task> tasks, BooleanSupplier wanted, Predicate<Task> mayPassCap, Runnable beforeEach) {
-        WorkerContext worker = workers.register();
+        WorkerState worker = workers.register();
         try {
             for (Task task : tasks) {
                 // Races with another such thread and with a worker that has come free: whoever takes the task out runs
@@ -78,7 +78,7 @@ public final class CompensationThreads {
         }
     }
 
-    private void run(Task task, WorkerContext worker) {
+    private void run(Task task, WorkerState worker) {
         Task next = task instanceof Call ? null : workers.items.run(task, worker);
         if (next != null) {
             workers.enqueueReady(next);

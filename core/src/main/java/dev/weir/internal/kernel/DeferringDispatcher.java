@@ -1,7 +1,7 @@
 package dev.weir.internal.kernel;
 
 import dev.weir.internal.task.Dispatcher;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.PoolTimer;
 
@@ -25,7 +25,7 @@ public abstract class DeferringDispatcher implements Dispatcher {
     }
 
     @Override
-    public final PoolContext pool() {
+    public final PoolServices pool() {
         return kernel.pool();
     }
 

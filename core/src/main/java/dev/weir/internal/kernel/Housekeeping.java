@@ -3,7 +3,7 @@ package dev.weir.internal.kernel;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,10 +29,10 @@ final class Housekeeping implements TimerTask {
         nextTick = now + Limits.TICK;
         boolean working = view.isWorking();
         view.sampler.observe(view.ended(), now);
-        int starting = Math.max(0, workers.counts.size.get() - workers.counts.contexts.size());
+        int starting = Math.max(0, workers.counts.size.get() - workers.counts.states.size());
         int heldUp = Math.min(starting, startingAtLastTick); // As by a thread factory that blocks.
         startingAtLastTick = starting;
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             heldUp += worker.checkHeldUp() ? 1 : 0;
         }
         workers.counts.heldUp = heldUp;

@@ -1,25 +1,25 @@
 package dev.weir.internal.kernel;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.TaskRun;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /** Runs what a worker has taken from the queue, and leaves the thread clean. */
 final class ItemRunner {
 
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final RunState runState;
     private final Expiry expiry;
 
-    ItemRunner(PoolContext pool, RunState runState, Expiry expiry) {
+    ItemRunner(PoolServices pool, RunState runState, Expiry expiry) {
         this.pool = pool;
         this.runState = runState;
         this.expiry = expiry;
@@ -27,7 +27,7 @@ final class ItemRunner {
 
     /** Returns a task that was waiting for this item, which the caller has to run or queue. */
     @Nullable
-    Task run(Object item, WorkerContext worker) {
+    Task run(Object item, WorkerState worker) {
         // Races with shutdownNow, which sets its flag and then interrupts: clearing first loses neither.
         worker.clearInterrupt();
         if (runState.isStopping()) {
@@ -43,7 +43,7 @@ final class ItemRunner {
     }
 
     /** Memory can run out only before an item starts, and a task cannot start twice. */
-    private @Nullable Task runOnce(Object item, WorkerContext worker) {
+    private @Nullable Task runOnce(Object item, WorkerState worker) {
         Label label;
         for (int attempt = 1; ; attempt++) {
             try {
@@ -61,13 +61,15 @@ final class ItemRunner {
         return null;
     }
 
-    private void runBare(Runnable bare, Label label, WorkerContext worker) {
+    private void runBare(Runnable bare, Label label, WorkerState worker) {
         worker.begin(bare);
         Outcome outcome = Outcome.SUCCEEDED;
         try {
             bare.run();
         } catch (Throwable thrown) {
-            outcome = worker.wasInterrupted() ? Outcome.CANCELLED : pool.judge(label, Context.EMPTY, thrown, false);
+            outcome = worker.wasInterrupted()
+                    ? Outcome.CANCELLED
+                    : pool.judge(label, CapturedContext.EMPTY, thrown, false);
         }
         outcome = worker.wasInterrupted() ? Outcome.CANCELLED : outcome;
         worker.end();

@@ -2,7 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.Outcome;
 import dev.weir.PoolSettings;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
@@ -10,7 +10,7 @@ import dev.weir.internal.spin.YieldThrottle;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.DroppedTask;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.task.TaskRun;
 import dev.weir.internal.threads.ThreadSource;
@@ -19,7 +19,7 @@ import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.PendingStages;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -41,8 +41,8 @@ public final class Kernel implements Dispatcher {
                 TaskRun.class,
                 DroppedTask.class,
                 Command.class,
-                Context.class,
-                WorkerContext.class,
+                CapturedContext.class,
+                WorkerState.class,
                 PendingStages.class,
                 Worker.class,
                 Rejections.class);
@@ -57,7 +57,7 @@ public final class Kernel implements Dispatcher {
     final WorkerPool workers;
     final PoolTimer timer;
 
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final YieldThrottle throttle;
 
     /** Set while the pool is built. */
@@ -70,7 +70,7 @@ public final class Kernel implements Dispatcher {
     private volatile boolean atFirstLimit = true;
 
     public Kernel(
-            PoolContext pool,
+            PoolServices pool,
             PoolSettings settings,
             TaskQueue order,
             ThreadSource source,
@@ -229,7 +229,7 @@ public final class Kernel implements Dispatcher {
     }
 
     @Override
-    public PoolContext pool() {
+    public PoolServices pool() {
         return pool;
     }
 
@@ -244,7 +244,7 @@ public final class Kernel implements Dispatcher {
     }
 
     private Task command(Runnable action) {
-        return new Command(this, pool.statistics().labelOf(action), Context.EMPTY, action);
+        return new Command(this, pool.statistics().labelOf(action), CapturedContext.EMPTY, action);
     }
 
     // Limits.

@@ -6,10 +6,10 @@ import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.stats.Counter;
 import dev.weir.internal.stats.Sampler;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -27,7 +27,7 @@ public final class PoolView {
 
     static final int BRIEF_QUEUE = 256;
 
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final CapacityCounter capacity;
     private final PausableQueue queue;
     private final WorkerCounts workers;
@@ -46,7 +46,7 @@ public final class PoolView {
     private volatile long resumedAt;
 
     PoolView(
-            PoolContext pool,
+            PoolServices pool,
             Limits limits,
             CapacityCounter capacity,
             PausableQueue queue,
@@ -78,7 +78,7 @@ public final class PoolView {
         backlogs.add(backlog);
     }
 
-    public PoolContext pool() {
+    public PoolServices pool() {
         return pool;
     }
 
@@ -222,7 +222,7 @@ public final class PoolView {
     // Workers.
 
     /** The workers that have a thread, any compensation threads, and the threads that are running a call. */
-    public Collection<WorkerContext> workers() {
+    public Collection<WorkerState> workers() {
         return workers.everyone;
     }
 
@@ -273,7 +273,7 @@ public final class PoolView {
 
     /** Whether the current thread belongs to this pool. */
     public boolean ownsCurrentThread() {
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         return (worker != null && worker.isWithin(pool.id())) || source.ownsCurrentThread();
     }
 

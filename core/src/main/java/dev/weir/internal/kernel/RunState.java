@@ -3,7 +3,7 @@ package dev.weir.internal.kernel;
 import dev.weir.PoolSnapshot.State;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.CallbackExecutor;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -83,8 +83,8 @@ final class RunState {
     /** A worker that starts a task later sees the flag. */
     void interruptWorkers() {
         stopping = true;
-        workers.contexts.forEach(worker -> worker.thread().interrupt());
-        for (WorkerContext caller : workers.callers) {
+        workers.states.forEach(worker -> worker.thread().interrupt());
+        for (WorkerState caller : workers.callers) {
             // The thread is not the pool's, so the interrupt has to end with the call.
             // A call that has yet to begin is left alone, and sees the flag.
             long run = caller.sequence();

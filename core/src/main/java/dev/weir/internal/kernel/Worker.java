@@ -7,7 +7,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource.Lifetime;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Memory;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ final class Worker implements Runnable {
     private final Lifetime lifetime;
     private final AtomicBoolean claimed = new AtomicBoolean();
 
-    private @Nullable WorkerContext context;
+    private @Nullable WorkerState state;
 
     /** Whether it holds a permit, which it does from finding an item until it finds the queue empty. */
     private boolean busy;
@@ -77,12 +77,12 @@ final class Worker implements Runnable {
 
     /** Tells whether another thread goes on as this worker. */
     private boolean workOnThisThread() {
-        if (context == null) {
-            context = pool.register();
+        if (state == null) {
+            state = pool.register();
         } else {
-            context.attach();
+            state.attach();
         }
-        WorkerContext own = context;
+        WorkerState own = state;
         if (lifetime == Lifetime.ONE_TASK) {
             return runNext(own) && tryGoOnInFreshThread();
         }
@@ -105,7 +105,7 @@ final class Worker implements Runnable {
         }
     }
 
-    private boolean runNext(WorkerContext own) {
+    private boolean runNext(WorkerState own) {
         if (counts.tryRetire(view.limits().threads())) {
             retired = true;
             return false;
@@ -132,7 +132,7 @@ final class Worker implements Runnable {
     }
 
     /** Returns an item, and holds a permit for it; or returns null, and holds none. */
-    private @Nullable Object take(WorkerContext own) {
+    private @Nullable Object take(WorkerState own) {
         if (busy && isOverLimit()) {
             releasePermit();
         }
@@ -149,7 +149,7 @@ final class Worker implements Runnable {
         return null;
     }
 
-    private boolean tryAcquirePermit(WorkerContext own) {
+    private boolean tryAcquirePermit(WorkerState own) {
         busy = !queue.isEmpty() && pool.permits.tryAcquire(view.limits().threads());
         if (busy) {
             own.readClock(Clock.now());
@@ -193,7 +193,7 @@ final class Worker implements Runnable {
     }
 
     /** Returns null once this worker has retired. */
-    private @Nullable Object awaitItem(WorkerContext own) {
+    private @Nullable Object awaitItem(WorkerState own) {
         searcher = pool.idle.tryBecomeSearcher();
         idleSince = 0;
         while (true) {
@@ -262,9 +262,9 @@ final class Worker implements Runnable {
     private void leave() {
         stopSearching();
         releasePermit();
-        if (context != null) {
-            pool.unregister(context);
-            context.clearInterrupt(); // Waits for a late cancellation, which must not reach a ForkJoinPool's next work.
+        if (state != null) {
+            pool.unregister(state);
+            state.clearInterrupt(); // Waits for a late cancellation, which must not reach a ForkJoinPool's next work.
         }
         if (!retired) {
             counts.tryRetire(0);

@@ -1,6 +1,6 @@
 package dev.weir.internal.kernel;
 
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.AbstractCollection;
 import java.util.Collection;
 import java.util.Iterator;
@@ -25,26 +25,26 @@ final class WorkerCounts {
     volatile int heldUp;
 
     /** The workers that have a thread, and any compensation threads. */
-    final Set<WorkerContext> contexts = ConcurrentHashMap.newKeySet();
+    final Set<WorkerState> states = ConcurrentHashMap.newKeySet();
 
     /** Those of the threads that are running a call, and some that {@link BareCalls} keeps for later ones. */
-    final Set<WorkerContext> callers = ConcurrentHashMap.newKeySet();
+    final Set<WorkerState> callers = ConcurrentHashMap.newKeySet();
 
     /** The workers and the running callers, read-only. */
-    final Collection<WorkerContext> everyone = new AbstractCollection<>() {
+    final Collection<WorkerState> everyone = new AbstractCollection<>() {
         @Override
-        public Stream<WorkerContext> stream() {
-            return Stream.concat(contexts.stream(), callers.stream().filter(WorkerContext::isActive));
+        public Stream<WorkerState> stream() {
+            return Stream.concat(states.stream(), callers.stream().filter(WorkerState::isActive));
         }
 
         @Override
-        public Iterator<WorkerContext> iterator() {
+        public Iterator<WorkerState> iterator() {
             return stream().iterator();
         }
 
         @Override
         public int size() {
-            return contexts.size() + permits.runningCalls();
+            return states.size() + permits.runningCalls();
         }
     };
 

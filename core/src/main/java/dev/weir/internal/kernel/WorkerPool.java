@@ -4,12 +4,12 @@ import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.task.Call;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * calls {@link #balance}, and so does a worker after it has taken itself off the count. If memory runs out in between,
  * {@link Housekeeping} calls it again.
  */
-final class WorkerPool implements WorkerContext.CallbackCount {
+final class WorkerPool implements WorkerState.CallbackCount {
 
     private static final String STARTING = "starting a thread";
 
@@ -74,7 +74,7 @@ final class WorkerPool implements WorkerContext.CallbackCount {
 
     /** Has the worker that is submitting the task take it next, unless an older task may be waiting. That worker still asks whether it may. */
     boolean tryKeepOnWorker(Task task) {
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         boolean isNext = !queue.isScheduled() && !view.isPaused() && queue.isEmpty();
         return worker != null && isNext && worker.pendingStages().tryKeep(task, requeue);
     }
@@ -223,13 +223,13 @@ final class WorkerPool implements WorkerContext.CallbackCount {
     }
 
     /** Makes this thread one of the pool's. One that will run many items counts them on a stripe of its own. */
-    WorkerContext register() {
+    WorkerState register() {
         boolean manyItems = source.lifetime() != ThreadSource.Lifetime.ONE_TASK;
-        PoolContext pool = view.pool();
-        var worker = new WorkerContext(
+        PoolServices pool = view.pool();
+        var worker = new WorkerState(
                 pool.id(), this, manyItems ? pool.statistics().stripes().borrow() : null);
         worker.attach();
-        counts.contexts.add(worker);
+        counts.states.add(worker);
         return worker;
     }
 
@@ -247,8 +247,8 @@ final class WorkerPool implements WorkerContext.CallbackCount {
         counts.announcedCallbacks.decrementAndGet();
     }
 
-    void unregister(WorkerContext worker) {
-        counts.contexts.remove(worker);
+    void unregister(WorkerState worker) {
+        counts.states.remove(worker);
         worker.detach();
     }
 

@@ -3,7 +3,7 @@ package dev.weir.internal.monitor;
 import dev.weir.Finding;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.snapshot.FindingValues.RunningTaskValues;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.threads.CallbackExecutor;
 import dev.weir.internal.threads.CallbackExecutor.Running;
 import dev.weir.internal.time.Clock;
@@ -20,10 +20,10 @@ final class BlockedCallbackDetector implements Detector {
     private static final int MAX_STACKS = 4;
     private static final int MAX_FRAMES = 40;
 
-    private final PoolContext pool;
+    private final PoolServices pool;
     private long describedAt;
 
-    BlockedCallbackDetector(PoolContext pool) {
+    BlockedCallbackDetector(PoolServices pool) {
         this.pool = pool;
     }
 

@@ -10,7 +10,7 @@ import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.sizing.LoadMeter;
 import dev.weir.internal.snapshot.DiagnosisValues;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class HealthMonitor implements TimerTask {
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
     private final PoolView view;
-    private final PoolContext pool;
+    private final PoolServices pool;
     private final Impact impact;
     private final Saturations saturations;
     private final TaskSamples samples;

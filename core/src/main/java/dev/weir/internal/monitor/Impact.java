@@ -6,7 +6,7 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.RunId;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -88,14 +88,14 @@ final class Impact {
      * group, or else all runs. They are the cause if more than half of them are overdue.
      */
     Set<Run> blockers(List<Run> runs, long now) {
-        Map<WorkerContext, Run> byWorker = runs.stream().collect(Collectors.toMap(Run::worker, run -> run));
+        Map<WorkerState, Run> byWorker = runs.stream().collect(Collectors.toMap(Run::worker, run -> run));
         boolean losing = now - lostAt < LATELY; // A short queue-timeout ends each wait before it is long.
         Set<List<Run>> ahead = new HashSet<>();
         if (losing && view.isQueueEmpty() && isEveryThreadTaken()) {
             ahead.add(runs);
         }
         for (Task task : waitingSince(losing ? now : now - LONG_WAIT)) {
-            List<WorkerContext> holders = task.waitsBehind();
+            List<WorkerState> holders = task.waitsBehind();
             GroupKey group = TaskSamples.groupOf(task);
             ahead.add(
                     holders != null

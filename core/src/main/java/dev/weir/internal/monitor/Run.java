@@ -5,7 +5,7 @@ import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param task null for a bare item, and for the callbacks of a future
  * @param known whether the name's run time is known
  */
-record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overdueAfter, boolean known) {
+record Run(WorkerState worker, @Nullable Task task, long startedAt, long overdueAfter, boolean known) {
 
     static final long SHORTEST = TimeUnit.SECONDS.toNanos(5);
     static final long SHORTEST_IF_UNKNOWN = TimeUnit.SECONDS.toNanos(30);
@@ -30,10 +30,10 @@ record Run(WorkerContext worker, @Nullable Task task, long startedAt, long overd
     private static final int LEAST_RUNS = 10;
 
     /** Time before {@code watchedSince} does not count. */
-    static List<Run> of(Collection<WorkerContext> workers, Statistics statistics, long watchedSince) {
+    static List<Run> of(Collection<WorkerState> workers, Statistics statistics, long watchedSince) {
         Map<String, Histogram> byName = new HashMap<>();
         List<Run> runs = new ArrayList<>();
-        for (WorkerContext worker : workers) {
+        for (WorkerState worker : workers) {
             Object item = worker.item();
             Task task = item instanceof Task own ? own : null;
             var label = item == null ? null : Task.labelOf(item, statistics);

@@ -4,7 +4,7 @@ import dev.weir.Finding;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ final class SlowTaskDetector implements Detector {
     @Override
     public @Nullable Finding check(long now, long watchedSince, @Nullable Finding current) {
         long limit = Clock.nanos(view.limits().settings().slowTaskAfter());
-        List<WorkerContext> slow = limit == Clock.NEVER ? List.of() : samples.runningFor(limit, now);
+        List<WorkerState> slow = limit == Clock.NEVER ? List.of() : samples.runningFor(limit, now);
         if (slow.isEmpty()) {
             return null;
         }

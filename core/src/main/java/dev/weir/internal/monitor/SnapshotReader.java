@@ -9,7 +9,7 @@ import dev.weir.internal.snapshot.SnapshotValues.TaskValues;
 import dev.weir.internal.snapshot.SnapshotValues.ThreadValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
@@ -24,7 +24,7 @@ public record SnapshotReader(PoolView view, HealthMonitor monitor, LongSupplier 
         var tasks = new TaskValues(view.submitted(), outcomes, callerRuns.getAsLong(), rescued.getAsLong());
         int running = 0;
         int inCallbacks = 0;
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             if (worker.item() != null) {
                 running++;
             } else if (worker.isActive()) {

@@ -6,7 +6,7 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -52,7 +52,7 @@ final class StallDetector implements Detector {
         finished = finishedNow;
         long asked = Clock.nanos(view.limits().settings().downAfterStall());
         wantedAt = isThreadWanted(asked != Clock.NEVER) ? now : wantedAt;
-        List<WorkerContext> occupied = progress ? List.of() : samples.occupied();
+        List<WorkerState> occupied = progress ? List.of() : samples.occupied();
         if (progress || view.isPaused() || now - wantedAt > (occupied.isEmpty() ? 0 : WANTED_FOR)) {
             if (progress && stillSince != 0 && previousLook - stillSince >= Run.SHORTEST) {
                 endedAt = now;

@@ -1,13 +1,13 @@
 package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.PoolId;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -58,7 +58,7 @@ final class StarvationDetector implements Detector {
         while (dropExplained(starved)) {
             // Each pool that goes takes its queue with it, which may clear another.
         }
-        List<WorkerContext> workers = List.copyOf(view.workers());
+        List<WorkerState> workers = List.copyOf(view.workers());
         if (!starved.containsKey(view) || workers.stream().allMatch(worker -> worker.currentWait() != null)) {
             return null;
         }
@@ -90,13 +90,13 @@ final class StarvationDetector implements Detector {
                         .allMatch(worker -> now - worker.startedAt() >= AFTER / 2 && isParked(worker));
     }
 
-    private static boolean isParked(WorkerContext worker) {
+    private static boolean isParked(WorkerState worker) {
         Thread.State state = worker.thread().getState();
         return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
     }
 
     /** A sleep ends by itself. */
-    private static boolean isSleeping(WorkerContext worker) {
+    private static boolean isSleeping(WorkerState worker) {
         return worker.frames().stream()
                 .limit(4)
                 .anyMatch(frame -> frame.getClassName().matches("java\\.lang\\.(Virtual)?Thread")
@@ -124,7 +124,7 @@ final class StarvationDetector implements Detector {
         List<Child> children = new ArrayList<>();
         pool.visitQueued(item -> {
             if (item instanceof Task task) {
-                Context.Parent parent = task.context().parent();
+                CapturedContext.Parent parent = task.context().parent();
                 if (parent != null && parent.isStillRunning()) {
                     children.add(new Child(task.label().name(), parent.worker()));
                 }
@@ -136,12 +136,12 @@ final class StarvationDetector implements Detector {
 
     /** Drops the pools that have a worker which waits for something other than these queues. */
     private static boolean dropExplained(Map<PoolView, List<Child>> pools) {
-        Set<WorkerContext> parents =
+        Set<WorkerState> parents =
                 pools.values().stream().flatMap(List::stream).map(Child::parent).collect(Collectors.toSet());
         return pools.keySet()
                 .removeIf(pool -> pool.workers().stream()
                         .anyMatch(worker -> !parents.contains(worker) && worker.currentWait() == null));
     }
 
-    private record Child(String name, WorkerContext parent) {}
+    private record Child(String name, WorkerState parent) {}
 }

@@ -6,7 +6,7 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ final class StuckDetector implements Detector {
 
     private Finding describe(Collection<Run> stuck, String harm, long now, @Nullable Finding current) {
         describedAt = now;
-        List<WorkerContext> workers = stuck.stream().map(Run::worker).toList();
+        List<WorkerState> workers = stuck.stream().map(Run::worker).toList();
         NameCount most = TaskSamples.count(workers.stream().map(worker -> Task.nameOf(worker.item(), view.pool())))
                 .get(0);
         boolean calls = stuck.stream().allMatch(Run::isCall);

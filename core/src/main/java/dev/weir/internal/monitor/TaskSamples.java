@@ -8,7 +8,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Text;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.RunId;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,7 +40,7 @@ final class TaskSamples {
     }
 
     /** The threads that are not idle, including any that a future's callback holds up. */
-    List<WorkerContext> occupied() {
+    List<WorkerState> occupied() {
         boolean noneIdle = view.isAllBusy();
         return view.workers().stream()
                 .filter(worker -> noneIdle || worker.isActive())
@@ -48,11 +48,11 @@ final class TaskSamples {
     }
 
     /** The longest-running first, each with its stack. */
-    List<RunningTask> describe(Collection<WorkerContext> workers, long now) {
+    List<RunningTask> describe(Collection<WorkerState> workers, long now) {
         return describe(workers, now, MAX_LISTED, true);
     }
 
-    List<RunningTask> describe(Collection<WorkerContext> workers, long now, int limit, boolean withStacks) {
+    List<RunningTask> describe(Collection<WorkerState> workers, long now, int limit, boolean withStacks) {
         // The start times keep changing, so they are read once before sorting.
         return workers.stream()
                 .map(worker -> Map.entry(RunId.current(worker), worker.startedAt()))
@@ -65,7 +65,7 @@ final class TaskSamples {
 
     /** Empty if the worker has moved on, since the parts would then be of different tasks. */
     private Optional<RunningTask> describe(RunId run, long age, boolean withStack) {
-        WorkerContext worker = run.worker();
+        WorkerState worker = run.worker();
         Object item = worker.itemAt(run.sequence());
         var described = new RunningTaskValues(
                 item == null ? null : run.text(),
@@ -82,15 +82,15 @@ final class TaskSamples {
     }
 
     /** The workers that have been in one task for this long. */
-    List<WorkerContext> runningFor(long nanos, long now) {
+    List<WorkerState> runningFor(long nanos, long now) {
         return view.workers().stream()
                 .filter(worker -> worker.item() != null && now - worker.startedAt() >= nanos)
                 .toList();
     }
 
-    List<NameCount> namesOf(Collection<WorkerContext> workers) {
+    List<NameCount> namesOf(Collection<WorkerState> workers) {
         return count(workers.stream()
-                .map(WorkerContext::item)
+                .map(WorkerState::item)
                 .filter(Objects::nonNull)
                 .limit(MAX_COUNTED)
                 .map(item -> Task.nameOf(item, view.pool())));

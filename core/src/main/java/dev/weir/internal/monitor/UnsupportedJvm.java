@@ -2,7 +2,7 @@ package dev.weir.internal.monitor;
 
 import dev.weir.Finding;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ final class UnsupportedJvm {
     private UnsupportedJvm() {}
 
     /** Logs the finding, if there is one. */
-    static List<Finding> check(PoolContext pool, @Nullable String problem) {
+    static List<Finding> check(PoolServices pool, @Nullable String problem) {
         if (problem == null) {
             return List.of();
         }

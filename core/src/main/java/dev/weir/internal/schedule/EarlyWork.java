@@ -3,7 +3,7 @@ package dev.weir.internal.schedule;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.LateWork;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 
 /**
  * One search of a pool for work that is not {@link LateWork}. It does not wait for the pool to be at rest, which late work
@@ -22,7 +22,7 @@ public final class EarlyWork {
 
     private boolean isIn(PoolView view) {
         long runnable = view.runnable();
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             if (worker.lateWork() == null) {
                 found |= worker.isActive();
             } else if (worker.item() != null) {

@@ -1,7 +1,7 @@
 package dev.weir.internal.schedule;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.kernel.DeferringDispatcher;
 import dev.weir.internal.kernel.Rejections;
 import dev.weir.internal.naming.TaskClass;
@@ -192,7 +192,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
 
     private record Plan(
             Runnable action,
-            Context context,
+            CapturedContext context,
             Trigger trigger,
             @Nullable Future<?> inner) {}
 

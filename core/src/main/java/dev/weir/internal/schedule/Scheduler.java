@@ -13,7 +13,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
 import dev.weir.internal.worker.LateWork;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -163,7 +163,7 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
     /** The mark for what the current thread schedules. Late work passes on its own, so that it cannot escape its end. */
     private @Nullable LateWork markForNewTask() {
         LateWork own = lateWork.get();
-        WorkerContext worker = own == null ? null : WorkerContext.current();
+        WorkerState worker = own == null ? null : WorkerState.current();
         LateWork inherited = worker == null ? null : worker.lateWork();
         return inherited != null ? inherited : own;
     }

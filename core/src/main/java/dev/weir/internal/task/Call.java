@@ -3,14 +3,14 @@ package dev.weir.internal.task;
 import dev.weir.Outcome;
 import dev.weir.RequestCall;
 import dev.weir.ThrowingSupplier;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Handles;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
@@ -44,7 +44,7 @@ public final class Call extends Task implements Awaitable {
     /** Published to other threads by the caller's wait. */
     private long waitsUntil = Clock.NEVER;
 
-    public Call(Dispatcher dispatcher, Label label, Context context, ThrowingSupplier<?, ?> code) {
+    public Call(Dispatcher dispatcher, Label label, CapturedContext context, ThrowingSupplier<?, ?> code) {
         super(dispatcher, label, context, code);
         this.callersDeadline = deadline();
     }
@@ -122,7 +122,7 @@ public final class Call extends Task implements Awaitable {
      * @param start the time now, or 0 if the call is not timed
      * @param lastTick a recent time, which stands in for that
      */
-    public boolean tryBegin(WorkerContext own, long start, long lastTick) {
+    public boolean tryBegin(WorkerState own, long start, long lastTick) {
         if (!tryStart(own)) {
             return false;
         }
@@ -133,7 +133,7 @@ public final class Call extends Task implements Awaitable {
     }
 
     /** Runs the code, counts the call and frees its slot. Whatever the pool has decided meanwhile, the caller gets the code's result. */
-    public @Nullable Object run(WorkerContext own, long start) throws Throwable {
+    public @Nullable Object run(WorkerState own, long start) throws Throwable {
         Object code = Objects.requireNonNull(payload());
         Throwable thrown = null;
         Scope outer = null;
@@ -162,7 +162,7 @@ public final class Call extends Task implements Awaitable {
         }
     }
 
-    private void finish(WorkerContext own, long start, Object code, @Nullable Throwable thrown) {
+    private void finish(WorkerState own, long start, Object code, @Nullable Throwable thrown) {
         byte last = stopRunning();
         own.end();
         if (last >= INTERRUPTED) {
@@ -187,8 +187,8 @@ public final class Call extends Task implements Awaitable {
     }
 
     /** Clearing the interrupt of a call also clears any that a pool has sent to a task or a call around it. */
-    public static void restoreOuterInterrupt(WorkerContext own) {
-        for (WorkerContext outer = own.outer(); outer != null; outer = outer.outer()) {
+    public static void restoreOuterInterrupt(WorkerState own) {
+        for (WorkerState outer = own.outer(); outer != null; outer = outer.outer()) {
             Object item = outer.item();
             if (item instanceof Task task ? task.wasInterruptedByPool() : item != null && outer.wasInterrupted()) {
                 Thread.currentThread().interrupt();

@@ -1,6 +1,6 @@
 package dev.weir.internal.task;
 
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class Chains {
     }
 
     private static @Nullable Object takeFutureInCompletion(Task stage) {
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         return worker != null && worker.pool().equals(stage.pool().id())
                 ? worker.pendingStages().takeFuture()
                 : null;

@@ -2,7 +2,7 @@ package dev.weir.internal.task;
 
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Dispatcher {
 
-    PoolContext pool();
+    PoolServices pool();
 
     /** Gives the task a slot and sends it on its way, unless the pool is full or shut down. */
     boolean tryAdmit(Task task);
@@ -62,7 +62,7 @@ public interface Dispatcher {
     }
 
     /** Call before {@link #finished} if the worker will go on to the future's callbacks. */
-    default void enterCallbacks(WorkerContext worker) {}
+    default void enterCallbacks(WorkerState worker) {}
 
     /** Call when the worker has left the task and any callbacks. */
     default void leaveCallbacks() {}
@@ -84,7 +84,7 @@ public interface Dispatcher {
     }
 
     /** If a cap holds a ready task back: the workers of which one has to finish first. */
-    default @Nullable List<WorkerContext> heldBackBy() {
+    default @Nullable List<WorkerState> heldBackBy() {
         return null;
     }
 }

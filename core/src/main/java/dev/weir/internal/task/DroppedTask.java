@@ -1,7 +1,7 @@
 package dev.weir.internal.task;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
@@ -18,7 +18,7 @@ public final class DroppedTask {
 
     private final Task task;
     private final Outcome outcome;
-    private final Context context;
+    private final CapturedContext context;
 
     // How far end has got, if it is tried again.
     private boolean logged;
@@ -58,7 +58,7 @@ public final class DroppedTask {
         }
     }
 
-    private void tryEnd(PoolContext pool, Throwable reason) {
+    private void tryEnd(PoolServices pool, Throwable reason) {
         String name = task.label().name();
         if (!logged) {
             Executor logging = PoolTimer.isCurrentThread() ? pool.background() : Runnable::run;

@@ -2,7 +2,7 @@ package dev.weir.internal.task;
 
 import dev.weir.Outcome;
 import dev.weir.PoolTimeoutException;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
@@ -12,7 +12,7 @@ import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +41,7 @@ public abstract class Task extends TaskState {
     private Dispatcher dispatcher;
     private final Label label;
     private @Nullable Object payload;
-    private Context context;
+    private CapturedContext context;
 
     // Written on admission, before the task is queued or deferred.
     private byte admission;
@@ -51,7 +51,7 @@ public abstract class Task extends TaskState {
      * when the run ends without success. */
     byte weight;
 
-    protected Task(Dispatcher dispatcher, Label label, Context context, Object payload) {
+    protected Task(Dispatcher dispatcher, Label label, CapturedContext context, Object payload) {
         this.dispatcher = dispatcher;
         this.label = label;
         this.context = context;
@@ -122,7 +122,7 @@ public abstract class Task extends TaskState {
 
     /** Its mark, if it was scheduled after {@code windDown} or comes from a task that was. */
     public @Nullable LateWork lateWork() {
-        Context.Parent parent = context.parent();
+        CapturedContext.Parent parent = context.parent();
         return parent == null ? null : parent.lateWork();
     }
 
@@ -163,7 +163,7 @@ public abstract class Task extends TaskState {
 
     /** Whether this continues work that the pool has already accepted. */
     public final boolean isFollowUp() {
-        Context.Parent parent = context.parent();
+        CapturedContext.Parent parent = context.parent();
         return (admission & (OF_ACCEPTED_REQUEST | STAGE)) != 0
                 || (parent != null && parent.worker().pool().equals(pool().id()));
     }
@@ -244,7 +244,7 @@ public abstract class Task extends TaskState {
 
     /** Ends a task that has not started, for a submitter who will know: it cancelled, or is about to be rejected. */
     public final boolean withdraw(Outcome outcome) {
-        Context own = context;
+        CapturedContext own = context;
         boolean withdrawn = withdrawQuietly(outcome);
         if (withdrawn) {
             pool().dropped(label, own, outcome);
@@ -295,10 +295,10 @@ public abstract class Task extends TaskState {
     }
 
     /** Fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
-    public final void abortIn(Context own, Throwable reason) {
+    public final void abortIn(CapturedContext own, Throwable reason) {
         for (int attempt = 1; ; attempt++) {
             try {
-                pool().runRegardless(canHaveCallbacks() ? own : Context.EMPTY, () -> abortInScope(own, reason));
+                pool().runRegardless(canHaveCallbacks() ? own : CapturedContext.EMPTY, () -> abortInScope(own, reason));
                 return;
             } catch (OutOfMemoryError e) {
                 Memory.await(attempt, e);
@@ -306,7 +306,7 @@ public abstract class Task extends TaskState {
         }
     }
 
-    private void abortInScope(Context own, Throwable reason) {
+    private void abortInScope(CapturedContext own, Throwable reason) {
         Scope outer =
                 dispatcher.scopeFrom(own.scope()).withDeadline(Clock.NEVER).enter();
         try {
@@ -358,7 +358,7 @@ public abstract class Task extends TaskState {
     /** The user may keep the future for a long time. */
     final void forgetPayload() {
         payload = null;
-        context = Context.EMPTY;
+        context = CapturedContext.EMPTY;
     }
 
     /** Whether it was given a slot, which it may have freed since. */
@@ -378,7 +378,7 @@ public abstract class Task extends TaskState {
 
     /** Whether it is running, and began after its deadline. Only a task that cannot be dropped does. */
     public final boolean startedLate() {
-        WorkerContext worker = worker();
+        WorkerState worker = worker();
         return worker != null && worker.startedAt() >= deadline();
     }
 
@@ -400,7 +400,7 @@ public abstract class Task extends TaskState {
     }
 
     /** The workers that hold the key or the cap for which it waits; null if it waits for neither. */
-    public final @Nullable List<WorkerContext> waitsBehind() {
+    public final @Nullable List<WorkerState> waitsBehind() {
         if (!isDeferred()) {
             return dispatcher.heldBackBy();
         }
@@ -408,7 +408,7 @@ public abstract class Task extends TaskState {
         return Stream.ofNullable(head == null ? null : head.worker()).toList();
     }
 
-    public final PoolContext pool() {
+    public final PoolServices pool() {
         return dispatcher.pool();
     }
 
@@ -416,7 +416,7 @@ public abstract class Task extends TaskState {
         return label;
     }
 
-    public final Context context() {
+    public final CapturedContext context() {
         return context;
     }
 
@@ -426,7 +426,7 @@ public abstract class Task extends TaskState {
     }
 
     /** The name of a queued or running item, or of what a worker does between items. */
-    public static String nameOf(@Nullable Object item, PoolContext pool) {
+    public static String nameOf(@Nullable Object item, PoolServices pool) {
         if (item == null) {
             return "(callbacks of a future)";
         }

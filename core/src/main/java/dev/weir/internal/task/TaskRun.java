@@ -8,12 +8,12 @@ import static dev.weir.internal.task.TaskState.SELF_CANCELLED;
 import static dev.weir.internal.task.TaskState.SELF_INTERRUPTED;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.worker.PendingStages;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Once a task has started, only ending its future needs memory. A task's <em>result</em> is what it returned, or else what it threw, if
  * the worker has an outcome for that.
  */
-public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
+public final class TaskRun implements Runnable, WorkerState.BeforeWait {
 
     private final Task task;
-    private final Context context;
-    private final WorkerContext worker;
+    private final CapturedContext context;
+    private final WorkerState worker;
     private final long start;
 
     private boolean performed;
@@ -38,7 +38,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     private @Nullable Task next;
 
     /** Only a task with a context needs an instance. */
-    private TaskRun(Task task, WorkerContext worker, long start) {
+    private TaskRun(Task task, WorkerState worker, long start) {
         this.task = task;
         this.context = task.context();
         this.worker = worker;
@@ -46,13 +46,13 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
     }
 
     /** Runs the task on a thread that is not the pool's, and leaves that thread as it was. */
-    public static void asGuest(Task task) {
-        var guest = WorkerContext.guest(task.pool().id());
-        guest.enter();
+    public static void onSubmitter(Task task) {
+        var submitter = WorkerState.submitter(task.pool().id());
+        submitter.enter();
         try {
-            task.pool().propagation().runAndRestore(() -> run(task, guest, 0));
+            task.pool().propagation().runAndRestore(() -> run(task, submitter, 0));
         } finally {
-            guest.exit();
+            submitter.exit();
         }
     }
 
@@ -62,9 +62,9 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
      * @param start the time now, or 0 if the task is not timed
      * @return a task that was waiting for this one, which the caller has to run or queue
      */
-    public static @Nullable Task run(Task task, WorkerContext worker, long start) {
+    public static @Nullable Task run(Task task, WorkerState worker, long start) {
         TaskRun inContext =
-                task.context().hasThreadState() || worker.isGuest() ? new TaskRun(task, worker, start) : null;
+                task.context().hasThreadState() || worker.isSubmitter() ? new TaskRun(task, worker, start) : null;
         Scope outer = task.dispatcher().scopeFrom(task.context().scope()).enter();
         if (!task.tryStart(worker)) {
             outer.enter();
@@ -131,8 +131,8 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         task.dispatcher().next(task, false);
     }
 
-    private static @Nullable Object perform(Task task, WorkerContext worker) {
-        PoolContext pool = task.pool();
+    private static @Nullable Object perform(Task task, WorkerState worker) {
+        PoolServices pool = task.pool();
         pool.beforeTask(task.label());
         Object result;
         Throwable failure = null;
@@ -150,7 +150,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
 
     /** Inside decorators the next task of a key is left waiting: it must not overtake what they do last, such as a commit. */
     private static @Nullable Task finish(
-            Task task, WorkerContext worker, @Nullable Object result, long start, boolean insideDecorators) {
+            Task task, WorkerState worker, @Nullable Object result, long start, boolean insideDecorators) {
         Outcome thrownAs = worker.thrownAs();
         worker.setThrownAs(null);
         byte last = task.stopRunning();
@@ -192,7 +192,7 @@ public final class TaskRun implements Runnable, WorkerContext.BeforeWait {
         return next;
     }
 
-    private static void recordRunTime(Task task, WorkerContext worker, long start) {
+    private static void recordRunTime(Task task, WorkerState worker, long start) {
         if (task.weight != 0) {
             long end = Clock.now();
             task.label().recordRun(end - start, task.weight);

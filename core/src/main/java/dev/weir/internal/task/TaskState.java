@@ -2,7 +2,7 @@ package dev.weir.internal.task;
 
 import dev.weir.internal.queue.Removable;
 import dev.weir.internal.util.Handles;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
@@ -61,7 +61,7 @@ public abstract class TaskState extends Removable {
     }
 
     /** Races with a withdrawal. The caller has taken the task from the queue or its dispatcher, so nobody else starts it. */
-    final boolean tryStart(WorkerContext worker) {
+    final boolean tryStart(WorkerState worker) {
         location = worker; // Published by the next step, for whoever interrupts.
         if (STATE.compareAndSet(this, READY, RUNNING)) {
             return true;
@@ -82,7 +82,7 @@ public abstract class TaskState extends Removable {
 
     /** Races with the finish, and returns false if that has won. */
     final boolean cancelRunning(boolean interrupt) {
-        WorkerContext worker = worker();
+        WorkerState worker = worker();
         boolean self = worker != null && worker.thread().equals(Thread.currentThread());
         if (interrupt) {
             interrupt(RUNNING, self ? SELF_INTERRUPTED : INTERRUPTED);
@@ -128,7 +128,7 @@ public abstract class TaskState extends Removable {
         boolean won = STATE.compareAndSet(this, from, INTERRUPTING);
         if (won) {
             try {
-                ((WorkerContext) Objects.requireNonNull(location)).thread().interrupt();
+                ((WorkerState) Objects.requireNonNull(location)).thread().interrupt();
             } finally {
                 state = to;
             }
@@ -179,7 +179,7 @@ public abstract class TaskState extends Removable {
     }
 
     /** The thread that runs the task, if it is running. */
-    public final @Nullable WorkerContext worker() {
-        return !isWaiting() && location instanceof WorkerContext worker ? worker : null;
+    public final @Nullable WorkerState worker() {
+        return !isWaiting() && location instanceof WorkerState worker ? worker : null;
     }
 }

@@ -4,7 +4,7 @@ import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.Wait;
 import dev.weir.internal.worker.WaitHandler;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.TimeoutException;
 
@@ -14,12 +14,12 @@ public final class Waiting {
     private Waiting() {}
 
     /** Tells whether the future is done within this time, which may be {@link Clock#NEVER}. */
-    public static boolean await(Awaitable future, PoolContext pool, long nanos) throws InterruptedException {
+    public static boolean await(Awaitable future, PoolServices pool, long nanos) throws InterruptedException {
         return await(future, pool, nanos, true);
     }
 
     /** Waits until the future is done, and keeps an interrupt for afterwards. */
-    public static void join(Awaitable future, PoolContext pool) {
+    public static void join(Awaitable future, PoolServices pool) {
         boolean interrupted = false;
         try {
             while (!future.isDone()) {
@@ -36,7 +36,7 @@ public final class Waiting {
         }
     }
 
-    private static boolean await(Awaitable future, PoolContext pool, long nanos, boolean interruptible)
+    private static boolean await(Awaitable future, PoolServices pool, long nanos, boolean interruptible)
             throws InterruptedException {
         if (future.isDone()) {
             return true;
@@ -51,7 +51,7 @@ public final class Waiting {
             return true;
         }
         long deadline = nanos == Clock.NEVER ? Clock.NEVER : Clock.after(Clock.now(), nanos);
-        WorkerContext worker = WorkerContext.current();
+        WorkerState worker = WorkerState.current();
         if (worker == null) {
             return ForkJoinTask.inForkJoinPool()
                     ? WaitHandler.OF_POOL.get(pool.id()).awaitInForkedTask(future, deadline)
@@ -70,7 +70,7 @@ public final class Waiting {
         }
     }
 
-    public static void awaitOrTimeOut(Awaitable future, PoolContext pool, long nanos)
+    public static void awaitOrTimeOut(Awaitable future, PoolServices pool, long nanos)
             throws InterruptedException, TimeoutException {
         if (!await(future, pool, nanos)) {
             throw new TimeoutException();

@@ -1,6 +1,6 @@
 package dev.weir.internal.timeout;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -27,7 +27,7 @@ public record Cancellation(PoolView view) {
         if (!(item instanceof Task task)) {
             return item != null && run.worker().interruptBare(run.sequence());
         }
-        Context context = task.context().spare();
+        CapturedContext context = task.context().spare();
         String name = task.label().name();
         var reason =
                 new CancellationException("Pool '" + view.pool().name() + "' cancelled task '" + name + "' on request");

@@ -3,11 +3,11 @@ package dev.weir.internal.timeout;
 import dev.weir.PoolTimeoutException;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.concurrent.TimeUnit;
 
@@ -47,7 +47,7 @@ public final class RunTimeout implements TimerTask {
             return notBefore;
         }
         long next = now + limits.horizon();
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             if (worker.item() instanceof Task task && task.canBecomeOverdue()) {
                 long deadline = worker.startedAt() + limit;
                 if (deadline <= now) {
@@ -62,7 +62,7 @@ public final class RunTimeout implements TimerTask {
     }
 
     private void timeOut(Task task, Thread thread, long limit, long now) {
-        PoolContext pool = view.pool();
+        PoolServices pool = view.pool();
         var timeout = new PoolTimeoutException("Pool '" + pool.name() + "' interrupted task '"
                 + task.label().name() + "', which ran past its run-timeout of " + Clock.format(limit)
                 + "; the stack shows where it was");

@@ -9,7 +9,7 @@ import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.EarliestDeadline;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 
 /** Fails the futures of tasks that are still running at their deadlines. The tasks themselves run on. A call has no future to fail. */
 public final class RunningDeadlines implements TimerTask {
@@ -44,7 +44,7 @@ public final class RunningDeadlines implements TimerTask {
         boolean noted = earliest.get() != Clock.NEVER;
         nextAnyway = now; // If memory runs out.
         earliest.reset();
-        for (WorkerContext worker : view.workers()) {
+        for (WorkerState worker : view.workers()) {
             if (worker.item() instanceof Task task && !(task instanceof Call)) {
                 check(task, now);
             }

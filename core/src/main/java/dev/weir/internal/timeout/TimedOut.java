@@ -1,12 +1,12 @@
 package dev.weir.internal.timeout;
 
 import dev.weir.PoolTimeoutException;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Memory;
 
 /** Logs that a running task has timed out, and fails its future. Either may block, so the timer leaves them to another thread. */
-record TimedOut(Task task, Context context, PoolTimeoutException timeout) implements Runnable {
+record TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout) implements Runnable {
 
     void send() {
         for (int attempt = 1; ; attempt++) {

@@ -1,10 +1,10 @@
 package dev.weir.internal.worker;
 
 /** One run of one item: the worker, and its sequence number for that run. */
-public record RunId(WorkerContext worker, long sequence) {
+public record RunId(WorkerState worker, long sequence) {
 
     /** What the worker runs now. If that is nothing, the id names nothing. */
-    public static RunId current(WorkerContext worker) {
+    public static RunId current(WorkerState worker) {
         return new RunId(worker, worker.sequence());
     }
 

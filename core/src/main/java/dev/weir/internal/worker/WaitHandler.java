@@ -6,7 +6,7 @@ public interface WaitHandler {
     PoolId.Key<WaitHandler> OF_POOL = new PoolId.Key<>();
 
     /** Waits as {@link Awaitable#parkUntilDone} does. Asked of the worker's pool. */
-    boolean await(WorkerContext waiter, Wait wait) throws InterruptedException;
+    boolean await(WorkerState waiter, Wait wait) throws InterruptedException;
 
     /** The same for a {@code ForkJoinPool}'s thread that runs no pool's task. Asked of the future's pool. */
     boolean awaitInForkedTask(Awaitable future, long deadline) throws InterruptedException;

@@ -4,7 +4,7 @@ import static dev.weir.testing.Pools.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.ManagedExecutor;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import dev.weir.testing.Pools;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,12 +20,12 @@ class WaitGraphTest {
     @Test
     void aQueuedTaskThatHasRunSinceIsStillListed() {
         ManagedExecutor pool = pools.pool(builder -> builder.maxSize(1).deadlockRescue(false));
-        var worker = new CompletableFuture<WorkerContext>();
+        var worker = new CompletableFuture<WorkerState>();
         var parent = pool.runAsync(() -> {
-            worker.complete(WorkerContext.current());
+            worker.complete(WorkerState.current());
             pool.runAsync(() -> {}).join();
         });
-        WorkerContext waiter = worker.join();
+        WorkerState waiter = worker.join();
         eventually(() -> waiter.currentWait() != null);
         WaitGraph graph = WaitGraph.ofStuck(waiter, waiter.currentWait());
 

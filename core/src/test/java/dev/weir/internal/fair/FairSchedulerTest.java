@@ -6,7 +6,7 @@ import dev.weir.Priority;
 import dev.weir.TaskRule;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import dev.weir.testing.Effort;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,7 +133,7 @@ class FairSchedulerTest {
         var inherited = new Scope(group == 0 ? null : new GroupKey(group, null), priority, random.nextInt(3));
         return new Entry(List.of("a", "b", "c").get(random.nextInt(3)), Scope.NONE, inherited) {
             @Override
-            WorkerContext worker() {
+            WorkerState worker() {
                 return null;
             }
         };

@@ -4,7 +4,7 @@ import static dev.weir.testing.Interleavings.check;
 import static dev.weir.testing.Interleavings.explore;
 import static dev.weir.testing.Interleavings.inParallel;
 
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.SmallSegments;
 import dev.weir.internal.task.Call;
@@ -63,7 +63,7 @@ class GrantsLincheckTest {
         }
 
         void waitInQueue(boolean untimed) {
-            var call = new Call(null, null, Context.EMPTY, () -> null);
+            var call = new Call(null, null, CapturedContext.EMPTY, () -> null);
             permits.countWaitingCall(1);
             queue.add(call);
             grants.dispatch();

@@ -4,7 +4,7 @@ import dev.weir.internal.task.SimulatedRun;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.PoolTimer;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -13,7 +13,7 @@ public final class SimulatedWorkers {
 
     private final Kernel kernel;
     private final Expiry expiry;
-    private final Deque<WorkerContext> idle = new ArrayDeque<>();
+    private final Deque<WorkerState> idle = new ArrayDeque<>();
 
     public SimulatedWorkers(Kernel kernel) {
         this.kernel = kernel;
@@ -29,16 +29,16 @@ public final class SimulatedWorkers {
         idle.push(register());
     }
 
-    private WorkerContext register() {
-        var worker = new WorkerContext(kernel.pool().id(), kernel.workers, null);
-        kernel.counts.contexts.add(worker);
+    private WorkerState register() {
+        var worker = new WorkerState(kernel.pool().id(), kernel.workers, null);
+        kernel.counts.states.add(worker);
         return worker;
     }
 
     /** Has an idle worker start the next task, or returns null. */
     public SimulatedRun startNext() {
         while (!idle.isEmpty() && kernel.counts.tryRetire(kernel.view.limits().threads())) {
-            kernel.counts.contexts.remove(idle.pop());
+            kernel.counts.states.remove(idle.pop());
         }
         for (Object item; !idle.isEmpty() && (item = kernel.queue.poll()) != null; ) {
             Task task = kernel.asTask(item);
@@ -52,7 +52,7 @@ public final class SimulatedWorkers {
         return null;
     }
 
-    public void release(WorkerContext worker) {
+    public void release(WorkerState worker) {
         kernel.counts.permits.release();
         idle.push(worker);
     }
@@ -62,7 +62,7 @@ public final class SimulatedWorkers {
         return kernel.queue.take(task, false) ? SimulatedRun.tryStart(task, register()) : null;
     }
 
-    public void releaseRescuer(WorkerContext worker) {
-        kernel.counts.contexts.remove(worker);
+    public void releaseRescuer(WorkerState worker) {
+        kernel.counts.states.remove(worker);
     }
 }

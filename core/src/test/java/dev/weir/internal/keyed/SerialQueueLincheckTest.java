@@ -5,13 +5,13 @@ import static dev.weir.testing.Interleavings.explore;
 import static dev.weir.testing.Interleavings.inParallel;
 
 import dev.weir.Outcome;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.DroppedTask;
-import dev.weir.internal.task.PoolContext;
+import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +98,7 @@ class SerialQueueLincheckTest {
         final List<Task> turns = new ArrayList<>();
 
         Task task() {
-            var task = new Command(this, LABEL, Context.EMPTY, () -> {});
+            var task = new Command(this, LABEL, CapturedContext.EMPTY, () -> {});
             task.admit(0, 0, true);
             return task;
         }
@@ -142,7 +142,7 @@ class SerialQueueLincheckTest {
         }
 
         @Override
-        public PoolContext pool() {
+        public PoolServices pool() {
             throw new UnsupportedOperationException();
         }
     }

@@ -10,7 +10,7 @@ import dev.weir.ManagedScheduledExecutor;
 import dev.weir.PoolBuilder;
 import dev.weir.PoolType;
 import dev.weir.internal.task.Task;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -156,7 +156,7 @@ class AdmissionControllerTest {
     /** Writes a history into the statistics, in place of living through it. */
     private static ManagedExecutor withMinuteLongTasks(PoolBuilder builder) {
         ManagedExecutor pool = builder.build();
-        var self = pool.supplyAsync(() -> (Task) WorkerContext.current().item()).join();
+        var self = pool.supplyAsync(() -> (Task) WorkerState.current().item()).join();
         self.label().recordRun(Duration.ofMinutes(1).toNanos(), 100);
         return pool;
     }

@@ -15,7 +15,7 @@ import dev.weir.internal.task.SimulatedRun;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.SimulatedTimer;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -106,7 +106,7 @@ public final class SimulatedPool {
         });
     }
 
-    private void begin(SimulatedRun run, Consumer<WorkerContext> release) {
+    private void begin(SimulatedRun run, Consumer<WorkerState> release) {
         Job job = (Job) run.task().payload();
         Work work = job.work;
         job.startedAt = events.now();
@@ -134,7 +134,7 @@ public final class SimulatedPool {
         });
     }
 
-    private void end(SimulatedRun run, Job job, boolean succeeded, Consumer<WorkerContext> release) {
+    private void end(SimulatedRun run, Job job, boolean succeeded, Consumer<WorkerState> release) {
         Result result = succeeded ? job.result : Result.FAILED;
         boolean goesOn = result == Result.SUCCEEDED && job.work.stage() != null;
         if (goesOn) {

@@ -3,13 +3,13 @@ package dev.weir.internal.task;
 import dev.weir.Outcome;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 
 /** The steps of {@link TaskRun} before and after the payload, so that simulated time can pass between them. */
-public record SimulatedRun(Task task, WorkerContext worker, long start) {
+public record SimulatedRun(Task task, WorkerState worker, long start) {
 
     /** Returns null if the task has been withdrawn. */
-    public static SimulatedRun tryStart(Task task, WorkerContext worker) {
+    public static SimulatedRun tryStart(Task task, WorkerState worker) {
         if (!task.tryStart(worker)) {
             return null;
         }

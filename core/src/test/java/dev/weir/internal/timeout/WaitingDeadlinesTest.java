@@ -3,7 +3,7 @@ package dev.weir.internal.timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.Internals;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.kernel.Admission;
 import dev.weir.internal.kernel.Backlog;
 import dev.weir.internal.kernel.Kernel;
@@ -24,7 +24,7 @@ class WaitingDeadlinesTest {
         var pool = pools.pool(builder -> {});
         new ManualDeadlines(pool); // Keeps the pool's own timer out of the way.
         Kernel kernel = Internals.kernelOf(pool);
-        var task = new Command(kernel, kernel.pool().statistics().label("first"), Context.EMPTY, () -> {});
+        var task = new Command(kernel, kernel.pool().statistics().label("first"), CapturedContext.EMPTY, () -> {});
         task.assignDeadline(false, 1);
         var callerRuns = new Admission(kernel, offered -> null, null, refusal -> {}).callerRuns();
         Backlog keyed = visitor -> assertThat(visitor.test(task)).isTrue();

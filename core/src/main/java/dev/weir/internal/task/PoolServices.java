@@ -2,7 +2,7 @@ package dev.weir.internal.task;
 
 import dev.weir.Outcome;
 import dev.weir.TaskListener;
-import dev.weir.internal.context.Context;
+import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.context.Propagation;
 import dev.weir.internal.log.FailureLog;
 import dev.weir.internal.mdc.Mdc;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the earliest deadline among the tasks that wait
  * @param running the same among those that run
  */
-public record PoolContext(
+public record PoolServices(
         PoolId id,
         String name,
         Statistics statistics,
@@ -59,7 +59,7 @@ public record PoolContext(
     /** Runs work that may lead back here. Once that nests deeply, it goes on in this context on a callback thread. */
     public void runInPlace(Runnable work) {
         if (!tryRunNested(work)) {
-            Context context = propagation.captureForStage();
+            CapturedContext context = propagation.captureForStage();
             callbacks.execute(() -> runRegardless(context, work));
         }
     }
@@ -80,7 +80,7 @@ public record PoolContext(
     }
 
     /** For work that ends a future, and so has to be done even if its context cannot be entered. */
-    void runRegardless(Context context, Runnable work) {
+    void runRegardless(CapturedContext context, Runnable work) {
         try {
             context.run(work);
         } catch (Throwable fromPropagator) {
@@ -90,12 +90,12 @@ public record PoolContext(
     }
 
     /** Logs what a task threw, unless that only says that something was cancelled. */
-    public Outcome judge(Label label, Context context, Throwable thrown, boolean hasReader) {
+    public Outcome judge(Label label, CapturedContext context, Throwable thrown, boolean hasReader) {
         return judge(label, context, thrown, hasReader, false);
     }
 
     /** {@code counted} says that the task has its outcome already. */
-    Outcome judge(Label label, Context context, Throwable thrown, boolean hasReader, boolean counted) {
+    Outcome judge(Label label, CapturedContext context, Throwable thrown, boolean hasReader, boolean counted) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
@@ -119,7 +119,7 @@ public record PoolContext(
     }
 
     /** The same for a call, whose exception is not logged, because the caller has it. */
-    public Outcome judgeCall(Label label, Context context, Throwable thrown) {
+    public Outcome judgeCall(Label label, CapturedContext context, Throwable thrown) {
         Throwable failure = Failures.unwrap(thrown);
         if (failure instanceof CancellationException) {
             return Outcome.CANCELLED;
@@ -163,7 +163,7 @@ public record PoolContext(
         }
     }
 
-    void dropped(Label label, Context context, Outcome outcome) {
+    void dropped(Label label, CapturedContext context, Outcome outcome) {
         for (int i = 0; i < listeners.size(); i++) {
             TaskListener listener = listeners.get(i);
             try {

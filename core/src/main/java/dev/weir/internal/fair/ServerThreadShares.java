@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and other pools need them too. So they are shared by the rule of the {@link Threshold}: a group's first request may take any free thread,
  * and a further one only while {@code held < α × free}.
  */
-public final class ServerThreads {
+public final class ServerThreadShares {
 
     /** Three quarters for a group that is alone. */
     private static final int GROUP_ALPHA = 3;
@@ -28,7 +28,7 @@ public final class ServerThreads {
     private final Admission admission;
     private final Map<GroupKey, Integer> held = new ConcurrentHashMap<>();
 
-    public ServerThreads(Callers callers, Admission admission) {
+    public ServerThreadShares(Callers callers, Admission admission) {
         this.callers = callers;
         this.admission = admission;
     }

@@ -3,15 +3,15 @@ package dev.weir.internal.context;
 import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
-import dev.weir.internal.worker.WorkerContext;
+import dev.weir.internal.worker.WorkerState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a task takes along from the thread that submitted or declared it. One thread at a time runs work in it. */
-public final class Context {
+public final class CapturedContext {
 
     /** Nothing to take along, which is the common case and allocates nothing. */
-    public static final Context EMPTY = new Context(null, null, false, null, Scope.NONE, null);
+    public static final CapturedContext EMPTY = new CapturedContext(null, null, false, null, Scope.NONE, null);
 
     private static final ThreadLocal<int[]> DECORATOR_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
@@ -20,15 +20,15 @@ public final class Context {
     private final boolean decorated;
     private final @Nullable Parent parent;
     private final Scope scope;
-    private final @Nullable Context spare;
+    private final @Nullable CapturedContext spare;
 
-    Context(
+    CapturedContext(
             @Nullable Map<String, String> mdc,
             @Nullable DecoratedCall layers,
             boolean decorated,
             @Nullable Parent parent,
             Scope scope,
-            @Nullable Context spare) {
+            @Nullable CapturedContext spare) {
         this.mdc = mdc;
         this.layers = layers;
         this.decorated = decorated;
@@ -43,14 +43,14 @@ public final class Context {
     }
 
     /** This context, with the gaps in its scope filled from the other. */
-    public Context inheriting(Scope other) {
-        return other.isNone() ? this : new Context(mdc, layers, decorated, parent, scope.or(other), spare);
+    public CapturedContext inheriting(Scope other) {
+        return other.isNone() ? this : new CapturedContext(mdc, layers, decorated, parent, scope.or(other), spare);
     }
 
-    public Context withDeadline(long deadline) {
+    public CapturedContext withDeadline(long deadline) {
         return deadline == scope.deadline()
                 ? this
-                : new Context(mdc, layers, decorated, parent, scope.withDeadline(deadline), spare);
+                : new CapturedContext(mdc, layers, decorated, parent, scope.withDeadline(deadline), spare);
     }
 
     /** Whether there is more to enter than the scope, on a worker whose MDC is empty. */
@@ -69,12 +69,12 @@ public final class Context {
     }
 
     /** The same context for a second thread, while the task still runs in this one. */
-    public Context spare() {
+    public CapturedContext spare() {
         return spare != null ? spare : mdcOnly();
     }
 
-    public Context mdcOnly() {
-        return new Context(mdc, null, false, parent, scope, null);
+    public CapturedContext mdcOnly() {
+        return new CapturedContext(mdc, null, false, parent, scope, null);
     }
 
     /**
@@ -109,7 +109,7 @@ public final class Context {
 
     /** The item that submitted a task. It is known by number, so that its children do not keep it alive. */
     public record Parent(
-            WorkerContext worker, long sequence, @Nullable LateWork lateWork) {
+            WorkerState worker, long sequence, @Nullable LateWork lateWork) {
 
         public boolean isStillRunning() {
             return worker.item() != null && worker.sequence() == sequence;

@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  * <p>What it runs is an <em>item</em>: a task, or a bare {@code Runnable} that needs no future, context, clock or listener,
  * and so needs no allocation either. A bare call's item is its label. After a task it may be <em>in callbacks</em>: running user code with no slot.
  *
- * <p>A thread that makes a call has a context for the length of that call, on top of any that it had. So it can work for several pools
+ * <p>A thread that makes a call has a state for the length of that call, on top of any that it had. So it can work for several pools
  * at once, and when it waits, it waits in all of them.
  */
-public final class WorkerContext {
+public final class WorkerState {
 
     private static final int MAX_FRAMES = 40;
 
-    private static final ThreadLocal<@Nullable WorkerContext> CURRENT = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable WorkerState> CURRENT = new ThreadLocal<>();
     private static final VarHandle ITEM = Handles.field(MethodHandles.lookup(), "item", Object.class);
     private static final VarHandle SEQUENCE = Handles.field(MethodHandles.lookup(), "sequence", long.class);
 
@@ -45,10 +45,10 @@ public final class WorkerContext {
     /** Null unless the thread is the pool's own. */
     private final @Nullable CallbackCount poolInCallbacks;
 
-    private final boolean guest;
+    private final boolean submitter;
 
-    /** The context that this one lies on top of. */
-    private @Nullable WorkerContext below;
+    /** The state that this one lies on top of. */
+    private @Nullable WorkerState below;
 
     @SuppressWarnings("UnusedVariable") // Through ITEM.
     private @Nullable Object item;
@@ -90,54 +90,54 @@ public final class WorkerContext {
     private volatile Thread thread = Thread.currentThread();
     private volatile @Nullable Wait wait;
 
-    public WorkerContext(PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe) {
+    public WorkerState(PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe) {
         this(pool, poolInCallbacks, stripe, false);
     }
 
-    private WorkerContext(
-            PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe, boolean guest) {
+    private WorkerState(
+            PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe, boolean submitter) {
         this.pool = pool;
-        this.guest = guest;
+        this.submitter = submitter;
         this.poolInCallbacks = poolInCallbacks;
         this.stripe = stripe;
     }
 
     /** For a thread that runs one task for the pool but is not the pool's, as under {@code caller-runs}. */
-    public static WorkerContext guest(PoolId pool) {
-        return new WorkerContext(pool, null, null, true);
+    public static WorkerState submitter(PoolId pool) {
+        return new WorkerState(pool, null, null, true);
     }
 
     /** For a thread that is about to run a call. */
-    public static WorkerContext caller(PoolId pool, Stripes.@Nullable Stripe stripe) {
-        return new WorkerContext(pool, null, stripe, false);
+    public static WorkerState caller(PoolId pool, Stripes.@Nullable Stripe stripe) {
+        return new WorkerState(pool, null, stripe, false);
     }
 
-    /** The innermost context in which this thread holds a permit. */
-    public static @Nullable WorkerContext current() {
-        return skipGuests(CURRENT.get());
+    /** The innermost state in which this thread holds a permit. */
+    public static @Nullable WorkerState current() {
+        return skipSubmitters(CURRENT.get());
     }
 
-    /** The next such context outside this one. Only the thread itself may ask. */
-    public @Nullable WorkerContext outer() {
-        return skipGuests(below);
+    /** The next such state outside this one. Only the thread itself may ask. */
+    public @Nullable WorkerState outer() {
+        return skipSubmitters(below);
     }
 
-    private static @Nullable WorkerContext skipGuests(@Nullable WorkerContext context) {
-        return context != null && context.guest ? skipGuests(context.below) : context;
+    private static @Nullable WorkerState skipSubmitters(@Nullable WorkerState state) {
+        return state != null && state.submitter ? skipSubmitters(state.below) : state;
     }
 
-    /** Whether this thread is inside a task or a call of the pool, as a guest or not. */
+    /** Whether this thread is inside a task or a call of the pool, with a permit or under {@code caller-runs}. */
     public static boolean isCurrentThreadWithin(PoolId pool) {
-        WorkerContext top = CURRENT.get();
+        WorkerState top = CURRENT.get();
         return top != null && top.isWithin(pool);
     }
 
-    /** Whether this context, or one below it, is the pool's. */
+    /** Whether this state, or one below it, is the pool's. */
     public boolean isWithin(PoolId other) {
         return pool.equals(other) || (below != null && below.isWithin(other));
     }
 
-    /** Puts this on top of the current thread's contexts, until {@link #exit}. */
+    /** Puts this on top of the current thread's states, until {@link #exit}. */
     public void enter() {
         if (!thread.equals(Thread.currentThread())) {
             thread = Thread.currentThread();
@@ -149,10 +149,10 @@ public final class WorkerContext {
 
     public void exit() {
         CURRENT.set(below);
-        below = null; // The call's children keep this context.
+        below = null; // The call's children keep this state.
     }
 
-    /** Makes this the current thread's context, between two items. Any earlier thread is about to end. */
+    /** Makes this the current thread's state, between two items. Any earlier thread is about to end. */
     public void attach() {
         thread = Thread.currentThread();
         CURRENT.set(this);
@@ -276,7 +276,7 @@ public final class WorkerContext {
             action.beforeWait();
         }
         pendingStages.release();
-        WorkerContext outer = outer();
+        WorkerState outer = outer();
         if (outer != null) {
             outer.prepareToWait();
         }
@@ -348,8 +348,8 @@ public final class WorkerContext {
         return pendingStages.releaseIfHeldUp() || (same && item() == null && inCallbacks);
     }
 
-    public boolean isGuest() {
-        return guest;
+    public boolean isSubmitter() {
+        return submitter;
     }
 
     /** Whether the thread is parked on one of the JDK's futures, which does not say on which. */
