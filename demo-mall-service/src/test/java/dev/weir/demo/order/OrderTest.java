@@ -110,7 +110,7 @@ class OrderTest extends MallTest {
             Phaser start = new Phaser(4);
             Supplier<Long> copy = () -> {
                 start.arriveAndAwaitAdvance();
-                return orders.place("ada", 20, 1, key).id();
+                return orders.place("ada", 25, 1, key).id();
             };
 
             var ids = Stream.generate(() -> CompletableFuture.supplyAsync(copy, task -> new Thread(task).start()))
@@ -121,7 +121,7 @@ class OrderTest extends MallTest {
         }
         processor.retryUnfinished();
         settle();
-        expectStock(20, 90);
+        expectStock(25, 90);
     }
 
     @Test
