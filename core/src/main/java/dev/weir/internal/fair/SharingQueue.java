@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
@@ -35,6 +37,9 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     /** By then a task that has just submitted a child is waiting for it, if it is going to. */
     private static final long TIME_TO_PARK = TimeUnit.MILLISECONDS.toNanos(20);
 
+    private static final Consumer<ReentrantLock> LOCK = ReentrantLock::lock;
+    private static final BiConsumer<SharingQueue, Task> MOVE_IN = SharingQueue::moveIn;
+
     final FairScheduler scheduler = new FairScheduler();
     final FairAdmission admission = new FairAdmission(scheduler);
 
@@ -50,6 +55,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     private volatile boolean ready;
     private volatile int heldBack;
     private long lastLook;
+    private long caughtUpAt;
 
     // Set once, while the pool is built.
     @SuppressWarnings("NullAway.Init")
@@ -322,26 +328,21 @@ public final class SharingQueue implements TaskQueue, TimerTask {
 
     /** Returns the time. Waiting for the lock takes memory. */
     private long lock() {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                lock.lock();
-                return Clock.now();
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+        Memory.retry(LOCK, lock);
+        return Clock.now();
     }
 
     private void catchUp(long now) {
         resize();
         untracked.forgetEnded(now);
+        caughtUpAt = now;
         while (sharing && !fifo.isEmpty()) {
             if (!ready) {
                 ready = true;
             }
             Object item = fifo.poll();
             if (item != null) {
-                moveIn(item, now);
+                Memory.retry(MOVE_IN, this, asTask.apply(item));
             }
         }
     }
@@ -352,18 +353,10 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     }
 
     /** Races with a cancellation, which ends the task first and takes the lock second. */
-    private void moveIn(Object item, long now) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                Task task = asTask.apply(item);
-                TrackedTask tracked = trackedOf(task);
-                if (task.isWaiting()) {
-                    scheduler.enqueue(tracked, task.since() != 0 ? task.since() : now, now);
-                }
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
+    private void moveIn(Task task) {
+        TrackedTask tracked = trackedOf(task);
+        if (task.isWaiting()) {
+            scheduler.enqueue(tracked, task.since() != 0 ? task.since() : caughtUpAt, caughtUpAt);
         }
     }
 

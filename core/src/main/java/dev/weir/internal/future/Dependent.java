@@ -4,6 +4,7 @@ import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * {@link #fireAll}, so a chain of any length takes no stack.
  */
 abstract class Dependent {
+
+    private static final BiConsumer<AwaitableFuture<?>, @Nullable Object> SUCCEED =
+            (future, value) -> future.end(value, null);
+    private static final BiConsumer<AwaitableFuture<?>, Throwable> FAIL =
+            (future, failure) -> future.end(null, Failures.wrap(failure));
 
     final AwaitableFuture<?> future;
 
@@ -83,13 +89,10 @@ abstract class Dependent {
 
     /** Leaves the future's own dependents to the caller. */
     final void endFuture(@Nullable Object value, @Nullable Throwable failure) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                future.end(value, failure == null ? null : Failures.wrap(failure));
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
+        if (failure == null) {
+            Memory.retry(SUCCEED, future, value);
+        } else {
+            Memory.retry(FAIL, future, failure);
         }
     }
 

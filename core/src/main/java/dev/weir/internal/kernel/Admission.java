@@ -10,7 +10,6 @@ import dev.weir.internal.task.Call;
 import dev.weir.internal.task.DroppedTask;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
-import dev.weir.internal.util.Memory;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -175,22 +174,12 @@ public final class Admission {
             if (item == null) {
                 break;
             }
-            DroppedTask victim = drop(item);
+            DroppedTask victim = DroppedTask.of(kernel.asTask(item), Outcome.EVICTED);
             if (victim != null) {
                 return victim;
             }
         }
         return null;
-    }
-
-    private @Nullable DroppedTask drop(Object item) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return DroppedTask.of(kernel.asTask(item), Outcome.EVICTED);
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
     }
 
     private void awaitSlot(Task task, Refusal refusal) {

@@ -23,6 +23,7 @@ import dev.weir.internal.worker.WorkerState;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * a {@link DeferringDispatcher} to extend, {@link Expiry}, {@link CompensationThreads}, or the thread limit.
  */
 public final class Kernel implements Dispatcher {
+
+    private static final BiFunction<Kernel, Runnable, Task> COMMAND = Kernel::command;
 
     static {
         Memory.preload(
@@ -238,7 +241,7 @@ public final class Kernel implements Dispatcher {
         if (item instanceof Task task) {
             return task;
         }
-        Task task = command((Runnable) item);
+        Task task = Memory.retry(COMMAND, this, (Runnable) item);
         task.admit(0, 0, false);
         return task;
     }

@@ -8,12 +8,15 @@ import dev.weir.internal.util.Memory;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** With no worker and no way to start one, rejects queued tasks one by one until a start succeeds. */
 final class Shedder {
+
+    private static final BiConsumer<Set<Thread>, Thread> ADD = Set::add;
 
     private final PoolView view;
     private final TaskQueue queue;
@@ -51,15 +54,11 @@ final class Shedder {
     }
 
     private @Nullable DroppedTask drop(Object item) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                withdrawing.add(Thread.currentThread());
-                return DroppedTask.of(asTask.apply(item), Outcome.REJECTED);
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            } finally {
-                withdrawing.remove(Thread.currentThread());
-            }
+        Memory.retry(ADD, withdrawing, Thread.currentThread());
+        try {
+            return DroppedTask.of(asTask.apply(item), Outcome.REJECTED);
+        } finally {
+            withdrawing.remove(Thread.currentThread());
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.weir.internal.threads.ThreadSource;
 import dev.weir.internal.time.PoolTimer;
 import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.WorkerState;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkerPool implements WorkerState.CallbackCount {
 
     private static final String STARTING = "starting a thread";
+    private static final BiConsumer<TaskQueue, Task> ADD = TaskQueue::add;
 
     // What each worker uses.
     final PoolView view;
@@ -86,14 +88,7 @@ final class WorkerPool implements WorkerState.CallbackCount {
     /** Queues a task that has a slot, and was deferred or kept until now. */
     void enqueueReady(Task task) {
         long deadline = task.deadline();
-        for (int attempt = 1; ; attempt++) {
-            try {
-                queue.add(task);
-                break;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+        Memory.retry(ADD, queue, task);
         provideWorker(null);
         view.pool().waiting().note(deadline); // The timer could not find it until now.
         if (!task.isWaiting()) {

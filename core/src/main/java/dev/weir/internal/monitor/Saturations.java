@@ -63,13 +63,12 @@ final class Saturations {
             latestRefusal = refusal;
         }
         turnedAway.add(tasks);
-        if (!open.get() && open.compareAndSet(false, true)) {
-            try {
-                period = sample(Instant.now());
-            } catch (OutOfMemoryError e) {
-                open.set(false); // The next refusal tries again.
+        if (!open.get()) {
+            Period first = sample(Instant.now());
+            if (open.compareAndSet(false, true)) {
+                period = first;
+                wakeBy.accept(Clock.now() + view.limits().horizon());
             }
-            wakeBy.accept(Clock.now() + view.limits().horizon());
         }
     }
 

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<@Nullable Void>, Due {
 
     private static final long LEAST_LATENESS = TimeUnit.SECONDS.toNanos(2);
+    private static final BiFunction<PeriodicTask, Plan, Run> NEW_RUN = PeriodicTask::newRun;
 
     private final Scheduler scheduler;
     private final Label label;
@@ -38,6 +40,9 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
 
     private volatile boolean cancelledByCaller;
+
+    /** Only the thread that ends a run uses it. */
+    private long nextDue;
 
     /** Null once stopped, because the heap may keep a withdrawn run, and so this, for a while. */
     private volatile @Nullable Plan plan;
@@ -92,22 +97,22 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
             stop();
             return;
         }
-        long due;
         try {
-            due = ((Run) run).skipped ? active.trigger.nextAfterPause(run.since()) : active.trigger.next(run.since());
+            nextDue =
+                    ((Run) run).skipped ? active.trigger.nextAfterPause(run.since()) : active.trigger.next(run.since());
         } catch (Throwable failure) {
             super.finished(run);
             pool().log().taskFailed(label.name(), null, failure);
             failSeries(failure);
             return;
         }
-        if (due == Trigger.END) {
+        if (nextDue == Trigger.END) {
             super.finished(run);
             series.complete(null);
             stop();
             return;
         }
-        Run next = newRun(active, due);
+        Run next = Memory.retry(NEW_RUN, this, active);
         passSlotTo(next, next.due);
         current = next;
         scheduler.defer(next);
@@ -116,16 +121,10 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         }
     }
 
-    private Run newRun(Plan active, long due) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                var run = new Run(active, due);
-                run.assignDeadline(false, view.limits().deadline());
-                return run;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+    private Run newRun(Plan active) {
+        var run = new Run(active, nextDue);
+        run.assignDeadline(false, view.limits().deadline());
+        return run;
     }
 
     void stop() {

@@ -2,32 +2,39 @@ package dev.weir.internal.stats;
 
 import dev.weir.Histogram;
 import java.util.Collection;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.DoubleAdder;
 
 /** A live histogram. Workers can share one because {@link Sampler} keeps the rate of writes low. */
 final class HistogramRecorder {
 
     private final AtomicLongArray counts = new AtomicLongArray(Buckets.COUNT);
 
-    /** A double, since a million waiting tasks would overflow a long of nanoseconds within three hours. */
-    private final DoubleAdder totalNanos = new DoubleAdder();
-
-    private final DoubleAdder totalSquares = new DoubleAdder();
+    // Doubles, since a million waiting tasks would overflow a long of nanoseconds within three hours. A DoubleAdder
+    // would need memory.
+    private final AtomicLong totalNanos = new AtomicLong();
+    private final AtomicLong totalSquares = new AtomicLong();
 
     void record(long nanos, int weight) {
         long duration = Math.max(0, nanos);
         counts.getAndAdd(Buckets.of(duration), weight);
-        try {
-            totalNanos.add((double) duration * weight);
-            totalSquares.add((double) duration * duration * weight);
-        } catch (OutOfMemoryError noCell) {
-            // The total misses one duration, and the task goes on.
-        }
+        add(totalNanos, (double) duration * weight);
+        add(totalSquares, (double) duration * duration * weight);
+    }
+
+    private static void add(AtomicLong bits, double amount) {
+        long seen;
+        do {
+            seen = bits.get();
+        } while (!bits.compareAndSet(seen, Double.doubleToRawLongBits(Double.longBitsToDouble(seen) + amount)));
+    }
+
+    private static double read(AtomicLong bits) {
+        return Double.longBitsToDouble(bits.get());
     }
 
     RunTotals totals() {
-        return new RunTotals(totalsUpTo(Long.MAX_VALUE).count(), totalNanos.sum(), totalSquares.sum());
+        return new RunTotals(totalsUpTo(Long.MAX_VALUE).count(), read(totalNanos), read(totalSquares));
     }
 
     /** The sums are estimates from the buckets. */
@@ -54,7 +61,7 @@ final class HistogramRecorder {
             for (int bucket = 0; bucket < counts.length; bucket++) {
                 counts[bucket] += recorder.counts.getOpaque(bucket);
             }
-            totalNanos += recorder.totalNanos.sum();
+            totalNanos += read(recorder.totalNanos);
         }
         for (int bucket = 1; bucket < counts.length; bucket++) {
             counts[bucket] += counts[bucket - 1];

@@ -1,9 +1,8 @@
 package dev.weir.internal.stats;
 
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,6 @@ public final class Stripes {
     private final int taskNames;
     private final AtomicInteger made = new AtomicInteger();
     private final List<Stripe> all = new CopyOnWriteArrayList<>();
-    private final Queue<Stripe> spare = new ConcurrentLinkedQueue<>();
 
     Stripes(int taskNames) {
         this.taskNames = taskNames;
@@ -27,11 +25,16 @@ public final class Stripes {
 
     /** Null if all are in use. The worker then counts on the shared counters. */
     public @Nullable Stripe borrow() {
-        Stripe stripe = spare.poll();
-        if (stripe == null && made.get() < MAX_STRIPES && made.incrementAndGet() <= MAX_STRIPES) {
-            stripe = new Stripe(taskNames);
-            all.add(stripe);
+        for (Stripe stripe : all) {
+            if (!stripe.borrowed.get() && stripe.borrowed.compareAndSet(false, true)) {
+                return stripe;
+            }
         }
+        if (made.get() >= MAX_STRIPES || made.incrementAndGet() > MAX_STRIPES) {
+            return null;
+        }
+        var stripe = new Stripe(taskNames);
+        all.add(stripe);
         return stripe;
     }
 
@@ -44,11 +47,12 @@ public final class Stripes {
     }
 
     /** One counter for each task name. */
-    public final class Stripe {
+    public static final class Stripe {
 
         private static final int PADDING = 8;
 
         private final AtomicLongArray counts;
+        private final AtomicBoolean borrowed = new AtomicBoolean(true);
 
         private Stripe(int taskNames) {
             counts = new AtomicLongArray(PADDING + taskNames);
@@ -59,11 +63,7 @@ public final class Stripes {
         }
 
         public void giveBack() {
-            try {
-                spare.add(this);
-            } catch (OutOfMemoryError e) {
-                // Its counts stay in the sum, and the next worker does without it.
-            }
+            borrowed.set(false);
         }
     }
 }

@@ -8,6 +8,8 @@ import dev.weir.internal.util.Memory;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class DroppedTask {
 
     private static final long SHUTDOWN_WAIT = TimeUnit.SECONDS.toNanos(2);
+    private static final BiConsumer<DroppedTask, Function<Task, ? extends Throwable>> END = DroppedTask::tryEnd;
+    private static final BiFunction<Task, Outcome, DroppedTask> CREATE = DroppedTask::new;
 
     private final Task task;
     private final Outcome outcome;
@@ -33,7 +37,7 @@ public final class DroppedTask {
 
     /** Withdraws the task without its submitter's knowledge. Returns null if it has started or ended. */
     public static @Nullable DroppedTask of(Task task, Outcome outcome) {
-        var dropped = new DroppedTask(task, outcome);
+        DroppedTask dropped = Memory.retry(CREATE, task, outcome);
         return task.withdrawQuietly(outcome) ? dropped : null;
     }
 
@@ -48,17 +52,12 @@ public final class DroppedTask {
 
     /** Logs the drop, fails the future and tells the listeners. Nobody may be reading the future, so all three matter. */
     public void end(Function<Task, ? extends Throwable> reason) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                tryEnd(task.pool(), reason.apply(task));
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+        Memory.retry(END, this, reason);
     }
 
-    private void tryEnd(PoolServices pool, Throwable reason) {
+    private void tryEnd(Function<Task, ? extends Throwable> reasonFor) {
+        Throwable reason = reasonFor.apply(task);
+        PoolServices pool = task.pool();
         String name = task.label().name();
         if (!logged) {
             Executor logging = PoolTimer.isCurrentThread() ? pool.background() : Runnable::run;
@@ -71,7 +70,7 @@ public final class DroppedTask {
             } else if (outcome == Outcome.DISCARDED) {
                 pool.runInPlace(() -> task.abort(reason)); // This is the submitter, in the task's context.
             } else {
-                pool.callbacks().execute(name, () -> task.abortIn(context, reason));
+                pool.callbacks().execute(name, task.aborter(context, reason));
             }
             aborted = true;
         }

@@ -14,9 +14,12 @@ import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerState;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class Task extends TaskState {
 
     private static final long POLL = TimeUnit.MICROSECONDS.toNanos(20);
+
+    private static final BiFunction<Task, @Nullable Object, Boolean> SUCCEED = Task::succeed;
+    private static final BiConsumer<Task, Throwable> FAIL = Task::fail;
+    private static final BiConsumer<Task, Throwable> ABORT = Task::abort;
 
     // The bits of admission.
     private static final byte ADMITTED = 1;
@@ -294,48 +301,32 @@ public abstract class Task extends TaskState {
         return late;
     }
 
-    /** Fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
-    public final void abortIn(CapturedContext own, Throwable reason) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                pool().runRegardless(canHaveCallbacks() ? own : CapturedContext.EMPTY, () -> abortInScope(own, reason));
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
-        }
+    /** What fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
+    public final Runnable aborter(CapturedContext own, Throwable reason) {
+        CapturedContext ofCallbacks = canHaveCallbacks() ? own : CapturedContext.EMPTY;
+        return Memory.retrying(() -> pool().runRegardless(ofCallbacks, () -> abortInScope(own, reason)));
     }
 
     private void abortInScope(CapturedContext own, Throwable reason) {
         Scope outer =
                 dispatcher.scopeFrom(own.scope()).withDeadline(Clock.NEVER).enter();
         try {
-            endFuture(null, reason, true);
+            Memory.retry(ABORT, this, reason);
         } finally {
             outer.enter();
         }
     }
 
-    /** Calls {@link #succeed}, {@link #fail} or {@link #abort}. It waits for memory here, since decorators would swallow the error. */
-    final boolean endFuture(@Nullable Object result, @Nullable Throwable failure, boolean givenUp) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                if (canHaveCallbacks()) {
-                    Scope.leaveDeadline();
-                }
-                if (failure == null) {
-                    return succeed(result);
-                }
-                if (givenUp) {
-                    abort(failure);
-                } else {
-                    fail(failure);
-                }
-                return true;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
+    /** Calls {@link #succeed} or {@link #fail}. It waits for memory here, since decorators would swallow the error. */
+    final boolean endFuture(@Nullable Object result, boolean thrown) {
+        if (canHaveCallbacks()) {
+            Scope.leaveDeadline();
         }
+        if (!thrown) {
+            return Memory.retry(SUCCEED, this, result);
+        }
+        Memory.retry(FAIL, this, (Throwable) Objects.requireNonNull(result));
+        return true;
     }
 
     /** Whether a thread is parked on its future, if that is one of Weir's. */

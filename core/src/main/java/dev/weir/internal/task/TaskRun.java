@@ -209,7 +209,7 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
             Task task, PendingStages stages, @Nullable Object result, boolean thrown, boolean mayBeFollowed) {
         stages.beginCompletion(mayBeFollowed ? task.future() : null);
         try {
-            return task.endFuture(result, thrown ? (Throwable) result : null, false);
+            return task.endFuture(result, thrown);
         } finally {
             stages.endCompletion();
         }

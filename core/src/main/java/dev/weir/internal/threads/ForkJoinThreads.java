@@ -52,21 +52,10 @@ public final class ForkJoinThreads implements ThreadSource {
     public void start(Runnable worker) {
         // From one of the pool's threads the worker would be forked, and a join could run it inside another task.
         if (ownsCurrentThread() || HAS_AGENT) {
-            background.execute(() -> submitOnceMemoryAllows(worker));
+            // The caller will have gone, so nobody could call the worker off. Submitted twice, it still starts once.
+            background.execute(Memory.retrying(() -> submit(worker)));
         } else {
             submit(worker);
-        }
-    }
-
-    /** The caller has gone, so nobody could call the worker off. One that is submitted twice still starts once. */
-    private void submitOnceMemoryAllows(Runnable worker) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                submit(worker);
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
         }
     }
 

@@ -35,7 +35,7 @@ public record Cancellation(PoolView view) {
         // already.
         boolean first = task.tryMarkCancelled();
         if (first) {
-            view.pool().callbacks().execute(name, () -> task.abortIn(context, reason));
+            view.pool().callbacks().execute(name, task.aborter(context, reason));
             task.awaitFuture(
                     Clock.now() + MAX_INTERRUPT_DELAY); // Some tasks would end their own future with the interrupt.
         }

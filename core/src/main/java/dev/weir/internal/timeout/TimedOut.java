@@ -4,29 +4,41 @@ import dev.weir.PoolTimeoutException;
 import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Memory;
+import java.util.function.Consumer;
 
 /** Logs that a running task has timed out, and fails its future. Either may block, so the timer leaves them to another thread. */
-record TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout) implements Runnable {
+final class TimedOut implements Runnable {
+
+    private static final Consumer<TimedOut> SEND = TimedOut::trySend;
+
+    private final Task task;
+    private final CapturedContext context;
+    private final PoolTimeoutException timeout;
+    private final Runnable aborter;
+
+    TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout) {
+        this.task = task;
+        this.context = context;
+        this.timeout = timeout;
+        this.aborter = task.aborter(context, timeout);
+    }
 
     void send() {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                if (task.canHaveCallbacks()) {
-                    task.pool().callbacks().execute(task.label().name(), this);
-                } else {
-                    task.pool().background().execute(this);
-                }
-                return;
-            } catch (OutOfMemoryError e) {
-                Memory.await(attempt, e);
-            }
+        Memory.retry(SEND, this);
+    }
+
+    private void trySend() {
+        if (task.canHaveCallbacks()) {
+            task.pool().callbacks().execute(task.label().name(), this);
+        } else {
+            task.pool().background().execute(this);
         }
     }
 
     @Override
     public void run() {
         log();
-        task.abortIn(context, timeout);
+        aborter.run();
         task.interruptOverdue(); // Only after run-timeout.
     }
 

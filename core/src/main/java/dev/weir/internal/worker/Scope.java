@@ -2,7 +2,9 @@ package dev.weir.internal.worker;
 
 import dev.weir.Priority;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.Memory;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ public record Scope(
     public static final Scope NONE = new Scope(null, null, 0);
 
     private static final ThreadLocal<Scope[]> CURRENT = ThreadLocal.withInitial(() -> new Scope[] {NONE});
+
+    private static final Consumer<Scope> LEAVE_DEADLINE =
+            scope -> scope.withDeadline(Clock.NEVER).enter();
 
     /** Spares an application with no groups or deadlines the lookup. A thread needs only to see its own write. */
     private static boolean everEntered;
@@ -55,7 +60,7 @@ public record Scope(
     public static void leaveDeadline() {
         Scope scope = current();
         if (scope.deadline != Clock.NEVER) {
-            scope.withDeadline(Clock.NEVER).enter();
+            Memory.retry(LEAVE_DEADLINE, scope);
         }
     }
 
