@@ -58,18 +58,21 @@ final class FairAdmission {
                 && scheduler.running.size() + flows.classOf(entry).newFlows() < threshold.threads;
     }
 
-    /** The part of the pool that the task will wait for. A flow starts from the pool's run time, which is 0 if unknown. */
+    /** The part of the pool that the task will wait for. The pool's run time is 0 if unknown. */
     Share shareOf(Entry entry, double poolRunNanos, long now) {
         Flow flow = flows.flowOf(entry);
         if (flow == null) { // It waits only behind other new flows.
             return new Share(scheduler.running.size() + flows.classOf(entry).newFlows(), threshold.threads, 0, null);
         }
         Tasks own = Tasks.of(flow, flows.capOf(entry));
-        boolean quick = flow.runsSeen > 0 ? threshold.isQuick(flow, now) : threshold.isQuick(poolRunNanos, now);
+        double runNanos = flows.pastRuns.expectedOf(flow, poolRunNanos);
+        boolean quick = flow.runsSeen > 0
+                ? threshold.isQuick(flow, now)
+                : threshold.isQuick(runNanos > 0 ? runNanos : poolRunNanos, now);
         // However busy the pool is, a flow that runs nothing gets its turn.
         double least = Math.min(1, (double) threshold.threads / Math.max(1, flows.classOf(entry).waitingFlows));
         double threads = Math.max(least, threadsFor(entry, flow, own, quick, now));
-        return new Share(own.runnable(), threads, flow.runsSeen < Flow.MEMORY / 2 ? 0 : flow.meanRun, flow.forecast());
+        return new Share(own.runnable(), threads, runNanos, flow.forecast());
     }
 
     /** How many threads tasks like this one will soon have, if they want them. */

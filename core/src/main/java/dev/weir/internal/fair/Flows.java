@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Flows {
 
     final Threshold threshold = new Threshold();
+    final PastRuns pastRuns = new PastRuns();
 
     /** Highest first. It is an array because an iterator would need memory. */
     final PriorityClass[] classes = Stream.of(Priority.HIGH, Priority.NORMAL, Priority.LOW)

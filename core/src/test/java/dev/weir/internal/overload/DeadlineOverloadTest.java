@@ -118,6 +118,50 @@ class DeadlineOverloadTest {
         assertThat(served / capacity).isGreaterThan(0.7);
     }
 
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aQuietGroupsBurstsAreJudgedByItsOwnRunTimesAndNotByAFloods(int seed) {
+        var random = new Random(seed * 7919L + 1);
+        int threads = 5 + random.nextInt(28);
+        double floodMillis = 100 + random.nextInt(200);
+        double quietMillis = 1 + random.nextInt(5);
+        int burst = 10 + random.nextInt(30);
+
+        long late = Simulation.of(seed, settings(threads, 1000), simulation -> {
+            simulation
+                    .source(Work.on(simulation.pool.group("flood"), simulation.downstream(floodMillis)))
+                    .open(3 * threads * 1000 / floodMillis, 0, 12 * SECOND);
+            Source quiet =
+                    simulation.source(Work.on(simulation.pool.group("quiet"), simulation.downstream(quietMillis)));
+            IntStream.rangeClosed(1, 10).forEach(second -> quiet.burst(burst, second * SECOND));
+            simulation.runUntil(12 * SECOND);
+            return quiet.sentBetween(4 * SECOND, 12 * SECOND)
+                    .filter(request -> !request.succeededWithin(DEADLINE))
+                    .count();
+        });
+
+        assertThat(late)
+                .as("%d threads, a flood of %.0f ms, bursts of %d of %.0f ms", threads, floodMillis, burst, quietMillis)
+                .isZero();
+    }
+
+    @Test
+    void aGroupWhoseRunsWereOnceSlowIsNotRefusedBurstAfterBurst() {
+        long late = Simulation.of(1, settings(8, 1000), simulation -> {
+            Downstream downstream = simulation.downstream(400);
+            Source source = simulation.source(Work.on(simulation.pool.group("a"), downstream));
+            source.open(40, 0, 10 * SECOND);
+            simulation.events.at(10 * SECOND, () -> downstream.takes(5));
+            IntStream.rangeClosed(1, 4).forEach(minute -> source.burst(100, minute * 60L * SECOND));
+            simulation.runUntil(241 * SECOND);
+            return source.sentBetween(180 * SECOND, 241 * SECOND)
+                    .filter(request -> !request.succeededWithin(DEADLINE))
+                    .count();
+        });
+
+        assertThat(late).isZero();
+    }
+
     private static Consumer<PoolBuilder> settings(int threads, int queue) {
         return builder -> builder.maxSize(threads)
                 .queueCapacity(queue)
