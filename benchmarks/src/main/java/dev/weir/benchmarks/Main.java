@@ -58,7 +58,7 @@ public final class Main implements Callable<Integer> {
     @Option(
             names = {"-w", "--warmup-ms"},
             description = "The length of each.")
-    int warmupMillis = 2000;
+    int warmupMillis = 3500;
 
     @Option(
             names = {"-i", "--iterations"},

@@ -87,8 +87,8 @@ public final class LimitedPostProcessor extends AbstractBeanFactoryAwareAdvising
 
     private Object advise(Object bean, String name) {
         if (bean instanceof Advised client && client.getTargetClass() == null && isEligible(bean.getClass())) {
-            // Such as an HTTP interface. Its own advisors are told only the interface that declares a method, not the
-            // annotated one.
+            // Such as an HTTP interface. Its own advisors are told only the interface
+            // that declares a method, not the annotated one.
             var outer = new ProxyFactory(bean);
             outer.addAdvisor(limiting);
             return outer.getProxy(getProxyClassLoader());

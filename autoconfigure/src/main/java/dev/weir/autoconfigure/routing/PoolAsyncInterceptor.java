@@ -83,8 +83,7 @@ final class PoolAsyncInterceptor extends AnnotationAsyncExecutionInterceptor {
     @Override
     protected void handleError(Throwable failure, Method method, @Nullable Object... arguments) throws Exception {
         boolean onPool = namedPools.containsKey(method);
-        // All that Spring's own handler does is log, which the pool is about to, unless it takes the failure for an
-        // answer.
+        // Spring's own handler only logs. So does the pool, unless it takes the failure for an answer.
         if (!onPool
                 || ClientErrors.is4xx(failure)
                 || handler.get().getClass() != SimpleAsyncUncaughtExceptionHandler.class) {

@@ -47,11 +47,11 @@ public final class Propagation {
         inheritsDeadline = settings.inheritDeadline();
     }
 
-    /** A deadline that the pool would ignore is left out, since a task with no context is cheaper. */
     public boolean hasDecorators() {
         return !decorators.isEmpty();
     }
 
+    /** A deadline that the pool would ignore is left out, since a task with no context is cheaper. */
     public CapturedContext capture() {
         Scope scope = Scope.current();
         return capture(ContextPropagator::wrap, inheritsDeadline ? scope : scope.withDeadline(Clock.NEVER), null);

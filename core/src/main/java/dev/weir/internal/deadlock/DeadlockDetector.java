@@ -198,8 +198,8 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
                 wanted,
                 () -> listener.accept(deadlock),
                 () -> {
-                    // Whoever looked meanwhile saw this thread running. Most often the same waiter needs more, such as
-                    // its next task.
+                    // Whoever looked meanwhile saw this thread running.
+                    // Most often the same waiter needs more, such as its next task.
                     if (!check(waiter)) {
                         recheck();
                     }

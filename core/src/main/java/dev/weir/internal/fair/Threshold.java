@@ -56,8 +56,7 @@ final class Threshold {
             return true;
         }
         boolean quick = isQuick(flow, now);
-        // The rule alone would let a second and a third flow that hang take the rest, and so would a burst that hangs
-        // later.
+        // The rule alone would leave the rest to a second and a third flow that hang, now or later.
         boolean mayTakeLastEighth = quick && (4 * flow.running <= threads || now >= sharedUntil);
         int alpha = now < sharedUntil && flow.isStalled(now) ? STALLED_ALPHA : alpha(quick);
         return flow.running < alpha * free(now) && (mayTakeLastEighth || canSpareThread(now));

@@ -49,8 +49,8 @@ final class RejectionPath {
             StackFrame frame = frames.next();
             Class<?> type = frame.getDeclaringClass().getNestHost();
             if (type == CompletableFuture.class && callee.equals("execute") && anyOutsideTheJdk(frames)) {
-                return false; // A future is handing its task over, and deals with a rejection. Its timer has no such
-                // caller.
+                // A future is handing its task over, and deals with a rejection. Its timer has no such caller.
+                return false;
             }
             if ((type.getClassLoader() == null && Future.class.isAssignableFrom(type)) || isWeirs(frame)) {
                 break; // These keep the exception for a future of their own.

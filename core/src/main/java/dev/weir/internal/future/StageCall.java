@@ -78,9 +78,8 @@ abstract class StageCall extends Dependent implements Origin {
         return Thread.currentThread().equals(launcher);
     }
 
-    // Where it may run. Most decorators clear a thread instead of restoring it, so they are entered only on a pool's
-    // thread
-    // that is in no others.
+    // Where it may run. Most decorators clear a thread instead of restoring it,
+    // so they are entered only on a pool's thread that is in no others.
 
     /** {@code cleanThread} keeps the stage off any thread that is serving somebody else. */
     static boolean mayRunHere(boolean cleanThread) {

@@ -57,8 +57,7 @@ public final class CompensationThreads {
         WorkerState worker = workers.register();
         try {
             for (Task task : tasks) {
-                // Races with another such thread and with a worker that has come free: whoever takes the task out runs
-                // it.
+                // Races with another such thread, and with a free worker. Whoever takes the task out runs it.
                 if (wanted.getAsBoolean()
                         && !workers.view.isPaused()
                         && workers.queue.take(task, mayPassCap.test(task))) {

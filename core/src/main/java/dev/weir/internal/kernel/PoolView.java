@@ -304,8 +304,7 @@ public final class PoolView {
 
         @Override
         public String toString() {
-            // Follow-ups have slots of their own, and a task may wait in that of a thread which the pool has not
-            // started.
+            // Follow-ups have slots of their own, and a task may wait in the slot of a thread that has not started.
             String room = queued > capacity ? " with " + (queued - capacity) + " in spare slots" : " of " + capacity;
             return "threads " + threads + " of " + maxSize + ", active " + active + ", queued " + queued + room;
         }

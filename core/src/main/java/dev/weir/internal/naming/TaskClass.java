@@ -33,8 +33,8 @@ public record TaskClass(String name, @Nullable Field inner, boolean isWrapper, b
 
     private static final PerClass<TaskClass> ALL = new PerClass<>(TaskClass::describe);
 
-    // These spare the commonest wrapper and task their lookups. They seldom change, and threads share them without
-    // synchronization.
+    // These spare the commonest wrapper and task their lookups.
+    // They seldom change, and threads share them without synchronization.
     private static WeakReference<@Nullable Field> commonWrapper = new WeakReference<>(null);
     private static WeakReference<@Nullable Class<?>> commonPlain = new WeakReference<>(null);
 

@@ -156,8 +156,7 @@ public final class AdmissionController implements AdmissionPolicy {
         var totals = new Workload.Totals(
                 statistics.runTotals(),
                 statistics.runTotalsUpTo(shortUpTo == 0 ? limit : shortUpTo),
-                // One that expired had no chance to bring follow-ups, and would make jobs look small just when too many
-                // get in.
+                // One that expired brought no follow-ups, and would make jobs look small under overload.
                 view.admitted() - statistics.count(Outcome.EXPIRED),
                 followUps.sum());
         Workload updated = (newBacklog ? known.afterLull(Math.max(0, now - due)) : known).after(totals, threads);

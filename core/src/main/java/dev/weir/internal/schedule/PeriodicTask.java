@@ -209,8 +209,7 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         Run(Plan plan, long due) {
             super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
             this.due = due;
-            // It may wait as long again as it has to wait to be due. A run that is behind already does not get that
-            // time.
+            // It may be as late as it is early now. A run that is behind already does not get that time.
             long now = Clock.now();
             lateAt = Clock.after(Math.max(due, now), Math.max(LEAST_LATENESS, due - now));
         }

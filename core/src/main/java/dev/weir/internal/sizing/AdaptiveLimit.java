@@ -131,8 +131,7 @@ public final class AdaptiveLimit implements TimerTask {
         held = view.runnable();
         int busy = view.busyWorkers();
         lostAt = lost > lostBefore ? now : lostAt;
-        // Once a run takes most of the deadline, admission control lets nothing wait. What it turns away is the
-        // backlog.
+        // Once a run takes most of the deadline, nothing is let in to wait. What is refused is the backlog.
         boolean turnsAway = limits.mayHaveDeadlines() && now - lostAt < Limits.TICK && 2 * busy > limits.threads();
         // A worker in a future's callback holds no slot, so the count of slots can miss the task that waits for it.
         boolean backlog = !view.isPaused()

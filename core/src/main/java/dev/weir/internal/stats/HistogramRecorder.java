@@ -10,8 +10,8 @@ final class HistogramRecorder {
 
     private final AtomicLongArray counts = new AtomicLongArray(Buckets.COUNT);
 
-    // Doubles, since a million waiting tasks would overflow a long of nanoseconds within three hours. A DoubleAdder
-    // would need memory.
+    // Doubles, since a million waiting tasks would overflow a long of nanoseconds within three hours.
+    // A DoubleAdder would need memory.
     private final AtomicLong totalNanos = new AtomicLong();
     private final AtomicLong totalSquares = new AtomicLong();
 

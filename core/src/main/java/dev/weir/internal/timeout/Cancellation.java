@@ -31,8 +31,7 @@ public record Cancellation(PoolView view) {
         String name = task.label().name();
         var reason =
                 new CancellationException("Pool '" + view.pool().name() + "' cancelled task '" + name + "' on request");
-        // If this succeeds the task was still running, so the context is its own. If not, its future is being ended
-        // already.
+        // If this succeeds, the task was running and the context is its own. If not, its future is ending.
         boolean first = task.tryMarkCancelled();
         if (first) {
             view.pool().callbacks().execute(name, task.aborter(context, reason));

@@ -62,8 +62,7 @@ public final class RunningDeadlines implements TimerTask {
         }
         var timeout = new PoolTimeoutException("Pool '" + view.pool().name() + "' gave up on task '"
                 + task.label().name() + "', which was still running at its deadline");
-        // The timer's own would say nothing. Reading the task's stops the whole JVM before JDK 21, too often under
-        // overload.
+        // The timer's stack would say nothing, and before JDK 21 reading the task's stops the whole JVM.
         timeout.setStackTrace(NO_STACK);
         var failure = new TimedOut(task, task.context().spare(), timeout);
         // If this succeeds the task was still running, so the context is its own.

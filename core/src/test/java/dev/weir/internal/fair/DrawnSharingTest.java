@@ -67,8 +67,8 @@ class DrawnSharingTest {
         List<Figure> inTime = measure("Quiet tasks in time beside one", 60, seed -> quietInTime(seed, 1));
 
         assertHolds(0.95, inTime, share -> share >= 0.95);
-        // A quick group that is alone in a small pool gets every thread, and may hang or deadlock on them before any
-        // other comes.
+        // A quick group that is alone in a small pool gets every thread,
+        // and may hang or deadlock on them before any other comes.
         assertThat(inTime)
                 .filteredOn(figure -> figure.workload.endsWith("stopped"))
                 .allMatch(figure ->

@@ -36,8 +36,8 @@ final class Broker implements AutoCloseable {
                 "offsets.topic.num.partitions", "1"));
         broker.afterPropertiesSet();
         admin = Admin.create(settings());
-        // A new partition may refuse the first request and accept the second. The first then stays out of sequence for
-        // good.
+        // A new partition may refuse the first request and accept the second.
+        // The first then stays out of sequence for good.
         Map<String, Object> oneAtATime =
                 Map.of("bootstrap.servers", address(), "max.in.flight.requests.per.connection", 1);
         producer = new KafkaProducer<>(oneAtATime, new StringSerializer(), new StringSerializer());
