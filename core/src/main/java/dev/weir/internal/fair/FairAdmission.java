@@ -61,14 +61,16 @@ final class FairAdmission {
     /** The part of the pool that the task will wait for. The pool's run time is 0 if unknown. */
     Share shareOf(Entry entry, double poolRunNanos, long now) {
         Flow flow = flows.flowOf(entry);
+        double past =
+                flow != null && flow.isOverdue(now) ? 0 : flows.pastRuns.ifQuicker(flows.hashOf(entry), poolRunNanos);
         if (flow == null) { // It waits only behind other new flows.
-            return new Share(scheduler.running.size() + flows.classOf(entry).newFlows(), threshold.threads, 0, null);
+            return new Share(scheduler.running.size() + flows.classOf(entry).newFlows(), threshold.threads, past, null);
         }
         Tasks own = Tasks.of(flow, flows.capOf(entry));
-        double runNanos = flows.pastRuns.expectedOf(flow, poolRunNanos);
+        double runNanos = flow.runsSeen >= Flow.ENOUGH_RUNS ? flow.meanRun : past;
         boolean quick = flow.runsSeen > 0
                 ? threshold.isQuick(flow, now)
-                : threshold.isQuick(runNanos > 0 ? runNanos : poolRunNanos, now);
+                : threshold.isQuick(past > 0 ? past : poolRunNanos, now);
         // However busy the pool is, a flow that runs nothing gets its turn.
         double least = Math.min(1, (double) threshold.threads / Math.max(1, flows.classOf(entry).waitingFlows));
         double threads = Math.max(least, threadsFor(entry, flow, own, quick, now));

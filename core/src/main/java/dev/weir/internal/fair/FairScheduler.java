@@ -250,7 +250,7 @@ final class FairScheduler {
     void finish(Entry entry, long now) {
         if (entry.state == State.RUNNING) {
             entry.queue.flow.recordRun(now - entry.since);
-            flows.pastRuns.record(entry.queue.flow, now - entry.since);
+            flows.pastRuns.record(entry.queue.flow.hash, now - entry.since);
             entry.queue.exemptFinished += entry.exempt ? 1 : 0;
         }
         remove(entry, now);

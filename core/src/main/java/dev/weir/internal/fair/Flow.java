@@ -19,6 +19,9 @@ final class Flow extends Usage {
     /** Means are over about this many tasks. */
     static final int MEMORY = 8;
 
+    /** Admission control trusts a mean of this many. */
+    static final int ENOUGH_RUNS = MEMORY / 2;
+
     final GroupKey group;
     final Priority priority;
 
@@ -49,12 +52,16 @@ final class Flow extends Usage {
 
     private @Nullable Forecast forecast;
 
-    @SuppressWarnings("EnumOrdinal")
     Flow(GroupKey group, Priority priority) {
         super(1);
         this.group = group;
         this.priority = priority;
-        this.hash = 4 * group.hashCode() + priority.ordinal() + 1;
+        this.hash = hashOf(group, priority);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    static int hashOf(GroupKey group, Priority priority) {
+        return 4 * group.hashCode() + priority.ordinal() + 1;
     }
 
     /** Whether it has yet to start a task. */

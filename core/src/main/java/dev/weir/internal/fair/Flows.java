@@ -53,6 +53,10 @@ final class Flows {
         return classOf(entry).flows.get(rules.groupOf(entry));
     }
 
+    int hashOf(Entry entry) {
+        return Flow.hashOf(rules.groupOf(entry), rules.priorityOf(entry));
+    }
+
     Cap capOf(Entry entry) {
         return caps.isEmpty() ? uncapped : caps.getOrDefault(entry.name, uncapped);
     }

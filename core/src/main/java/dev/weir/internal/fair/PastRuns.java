@@ -9,33 +9,28 @@ package dev.weir.internal.fair;
 final class PastRuns {
 
     private static final int CELLS = 509;
-    private static final int ENOUGH = Flow.MEMORY / 2;
 
     private final int[] hashes = new int[CELLS];
     private final byte[] counts = new byte[CELLS];
     private final float[] means = new float[CELLS];
 
-    void record(Flow flow, long nanos) {
-        int cell = cellOf(flow);
-        int earlier = hashes[cell] == flow.hash ? counts[cell] : 0;
-        hashes[cell] = flow.hash;
+    void record(int hash, long nanos) {
+        int cell = cellOf(hash);
+        int earlier = hashes[cell] == hash ? counts[cell] : 0;
+        hashes[cell] = hash;
         counts[cell] = (byte) Math.min(earlier + 1, Flow.MEMORY);
         means[cell] += (nanos - means[cell]) / counts[cell];
     }
 
-    /**
-     * The run time to expect of the flow, or 0 to go by the pool's. That is measured far better, so a flow's past counts only if it was at least
-     * twice as quick.
-     */
-    double expectedOf(Flow flow, double poolRunNanos) {
-        if (flow.runsSeen >= ENOUGH) {
-            return flow.meanRun;
-        }
-        int cell = cellOf(flow);
-        return hashes[cell] == flow.hash && counts[cell] >= ENOUGH && 2 * means[cell] <= poolRunNanos ? means[cell] : 0;
+    /** The flow's mean if that was at least twice as quick as the pool's, which is measured far better. Or else 0. */
+    double ifQuicker(int hash, double poolRunNanos) {
+        int cell = cellOf(hash);
+        return hashes[cell] == hash && counts[cell] >= Flow.ENOUGH_RUNS && 2 * means[cell] <= poolRunNanos
+                ? means[cell]
+                : 0;
     }
 
-    private static int cellOf(Flow flow) {
-        return Math.floorMod(flow.hash, CELLS);
+    private static int cellOf(int hash) {
+        return Math.floorMod(hash, CELLS);
     }
 }

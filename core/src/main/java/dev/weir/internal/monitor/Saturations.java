@@ -63,12 +63,13 @@ final class Saturations {
             latestRefusal = refusal;
         }
         turnedAway.add(tasks);
-        if (!open.get()) {
-            Period first = sample(Instant.now());
-            if (open.compareAndSet(false, true)) {
-                period = first;
-                wakeBy.accept(Clock.now() + view.limits().horizon());
+        if (!open.get() && open.compareAndSet(false, true)) {
+            try {
+                period = sample(Instant.now());
+            } catch (OutOfMemoryError e) {
+                open.set(false); // The next refusal tries again.
             }
+            wakeBy.accept(Clock.now() + view.limits().horizon());
         }
     }
 

@@ -12,6 +12,7 @@ import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
@@ -29,6 +30,10 @@ public final class Scheduler extends DeferringDispatcher implements TimerTask, B
 
     private static final String NOT_DUE_IN_TIME = "it would not be due before the pool shuts down";
     private static final String SCHEDULED_LATE = "it was scheduled while the pool was shutting down";
+
+    static {
+        Memory.preload(PeriodicTask.class);
+    }
 
     private final Dispatcher direct;
     private final Admission admission;

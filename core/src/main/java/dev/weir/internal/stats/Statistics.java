@@ -27,7 +27,7 @@ public final class Statistics {
     private static final int LONGEST_NAME = 200;
 
     static {
-        Memory.preload(Buckets.class, RunTotals.class, Outcome.class);
+        Memory.preload(Buckets.class, RunTotals.class, Outcome.class, Double.class);
     }
 
     private final String pool;

@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ public final class CallbackExecutor implements Executor {
     public static final int MAX_THREADS = 1024;
 
     private static final long KEEP_ALIVE = TimeUnit.SECONDS.toNanos(2);
+
+    /** A constant, since a string literal is allocated when it is first used. */
+    private static final String UNNAMED = "(a stage)";
+
+    private static final BiFunction<String, Runnable, Item> NEW_ITEM = Item::new;
+    private static final BiFunction<CallbackExecutor, Item, Boolean> QUEUE = CallbackExecutor::tryQueue;
 
     private final String threadName;
     private final @Nullable ClassLoader loader;
@@ -55,22 +62,27 @@ public final class CallbackExecutor implements Executor {
 
     @Override
     public void execute(Runnable work) {
-        execute("(a stage)", work);
+        execute(UNNAMED, work);
     }
 
-    /** Never refuses. If there is no thread and none can be started, the caller does the work: futures have to end. */
+    /** Never refuses, and waits for memory. If there is no thread and none can be started, the caller does the work: futures have to end. */
     public void execute(String taskName, Runnable work) {
-        var item = new Item(taskName, work);
+        Item item = Memory.retry(NEW_ITEM, taskName, work);
+        if (!Memory.retry(QUEUE, this, item)) {
+            run(item);
+        }
+    }
+
+    private boolean tryQueue(Item item) {
         synchronized (queue) {
             queue.add(item);
             unfinished.incrementAndGet();
             provideThread();
-            if (!threads.isEmpty()) {
-                return;
+            if (threads.isEmpty()) {
+                queue.remove();
             }
-            queue.remove();
+            return !threads.isEmpty();
         }
-        run(item);
     }
 
     /** Call before the executor is shared. */

@@ -31,12 +31,13 @@ public record Cancellation(PoolView view) {
         String name = task.label().name();
         var reason =
                 new CancellationException("Pool '" + view.pool().name() + "' cancelled task '" + name + "' on request");
+        Runnable aborter = task.aborter(context, reason);
         // If this succeeds, the task was running and the context is its own. If not, its future is ending.
         boolean first = task.tryMarkCancelled();
         if (first) {
-            view.pool().callbacks().execute(name, task.aborter(context, reason));
-            task.awaitFuture(
-                    Clock.now() + MAX_INTERRUPT_DELAY); // Some tasks would end their own future with the interrupt.
+            view.pool().callbacks().execute(name, aborter);
+            // Some tasks would end their own future with the interrupt.
+            task.awaitFuture(Clock.now() + MAX_INTERRUPT_DELAY);
         }
         task.interruptCancelled();
         return first || task.worker() != null;

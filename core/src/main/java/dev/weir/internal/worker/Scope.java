@@ -28,8 +28,10 @@ public record Scope(
 
     private static final ThreadLocal<Scope[]> CURRENT = ThreadLocal.withInitial(() -> new Scope[] {NONE});
 
-    private static final Consumer<Scope> LEAVE_DEADLINE =
-            scope -> scope.withDeadline(Clock.NEVER).enter();
+    private static final Consumer<ThreadLocal<Scope[]>> LEAVE_DEADLINE = current -> {
+        Scope[] own = current.get();
+        own[0] = own[0].withDeadline(Clock.NEVER);
+    };
 
     /** Spares an application with no groups or deadlines the lookup. A thread needs only to see its own write. */
     private static boolean everEntered;
@@ -58,9 +60,8 @@ public record Scope(
 
     /** Call before completing a future, whose JDK-made dependents may be anybody's. Whoever entered the scope restores the outer one. */
     public static void leaveDeadline() {
-        Scope scope = current();
-        if (scope.deadline != Clock.NEVER) {
-            Memory.retry(LEAVE_DEADLINE, scope);
+        if (everEntered) {
+            Memory.retry(LEAVE_DEADLINE, CURRENT);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.PoolBuilder;
 import dev.weir.internal.simulation.Downstream;
+import dev.weir.internal.simulation.Request.Result;
 import dev.weir.internal.simulation.Simulation;
 import dev.weir.internal.simulation.Source;
 import dev.weir.internal.simulation.Work;
@@ -143,6 +144,40 @@ class DeadlineOverloadTest {
         assertThat(late)
                 .as("%d threads, a flood of %.0f ms, bursts of %d of %.0f ms", threads, floodMillis, burst, quietMillis)
                 .isZero();
+    }
+
+    @Test
+    void aQuickGroupGetsIntoASmallPoolWhoseLongRunsWouldMissTheDeadline() {
+        double served = Simulation.of(1, settings(4, 1000), simulation -> {
+            Source quiet = simulation.source(Work.on(simulation.pool.group("quiet"), simulation.downstream(2)));
+            quiet.open(5, 0, 30 * SECOND);
+            simulation
+                    .source(Work.on(simulation.pool.group("flood"), simulation.downstream(450)))
+                    .open(100, 2 * SECOND, 30 * SECOND);
+            simulation.runUntil(31 * SECOND);
+            return inTimePerSecond(quiet, 10, 30)
+                    * 20
+                    / quiet.sentBetween(10 * SECOND, 30 * SECOND).count();
+        });
+
+        assertThat(served).isGreaterThan(0.95);
+    }
+
+    @Test
+    void aGroupThatWasQuickAndNowHangsIsRefusedAtOnce() {
+        Source tenant = Simulation.of(1, settings(16, 1000), simulation -> {
+            simulation
+                    .source(Work.on(simulation.pool.group("other"), simulation.downstream(200)))
+                    .open(100, 0, 10 * SECOND);
+            Downstream downstream = simulation.downstream(2);
+            Source source = simulation.source(Work.on(simulation.pool.group("tenant"), downstream));
+            source.open(5, 0, 4 * SECOND).open(200, 5 * SECOND, 10 * SECOND);
+            simulation.events.at(5 * SECOND, () -> downstream.takes(60_000));
+            simulation.runUntil(11 * SECOND);
+            return source;
+        });
+
+        assertThat(tenant.count(Result.REFUSED)).isGreaterThan(5 * tenant.count(Result.EXPIRED));
     }
 
     @Test
