@@ -90,7 +90,7 @@ abstract class Dependent {
     /** Leaves the future's own dependents to the caller. */
     final void endFuture(@Nullable Object value, @Nullable Throwable failure) {
         if (failure == null) {
-            Memory.retry(SUCCEED, future, value);
+            Memory.<AwaitableFuture<?>, @Nullable Object>retry(SUCCEED, future, value);
         } else {
             Memory.retry(FAIL, future, failure);
         }

@@ -28,10 +28,7 @@ public record Scope(
 
     private static final ThreadLocal<Scope[]> CURRENT = ThreadLocal.withInitial(() -> new Scope[] {NONE});
 
-    private static final Consumer<ThreadLocal<Scope[]>> LEAVE_DEADLINE = current -> {
-        Scope[] own = current.get();
-        own[0] = own[0].withDeadline(Clock.NEVER);
-    };
+    private static final Consumer<ThreadLocal<Scope[]>> LEAVE_DEADLINE = Scope::dropDeadline;
 
     /** Spares an application with no groups or deadlines the lookup. A thread needs only to see its own write. */
     private static boolean everEntered;
@@ -63,6 +60,11 @@ public record Scope(
         if (everEntered) {
             Memory.retry(LEAVE_DEADLINE, CURRENT);
         }
+    }
+
+    private static void dropDeadline(ThreadLocal<Scope[]> current) {
+        Scope[] own = current.get();
+        own[0] = own[0].withDeadline(Clock.NEVER);
     }
 
     @SuppressWarnings("ReferenceEquality")
