@@ -15,10 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Dependent {
 
-    private static final BiConsumer<AwaitableFuture<?>, @Nullable Object> SUCCEED =
-            (future, value) -> future.end(value, null);
-    private static final BiConsumer<AwaitableFuture<?>, Throwable> FAIL =
-            (future, failure) -> future.end(null, Failures.wrap(failure));
+    private static final BiConsumer<AwaitableFuture<?>, @Nullable Object> SUCCEED = Dependent::succeed;
+    private static final BiConsumer<AwaitableFuture<?>, Throwable> FAIL = Dependent::fail;
 
     final AwaitableFuture<?> future;
 
@@ -90,10 +88,18 @@ abstract class Dependent {
     /** Leaves the future's own dependents to the caller. */
     final void endFuture(@Nullable Object value, @Nullable Throwable failure) {
         if (failure == null) {
-            Memory.<AwaitableFuture<?>, @Nullable Object>retry(SUCCEED, future, value);
+            Memory.retry(SUCCEED, future, value);
         } else {
             Memory.retry(FAIL, future, failure);
         }
+    }
+
+    private static void succeed(AwaitableFuture<?> future, @Nullable Object value) {
+        future.end(value, null);
+    }
+
+    private static void fail(AwaitableFuture<?> future, Throwable failure) {
+        future.end(null, Failures.wrap(failure));
     }
 
     /** The future, or a plain copy if it is of somebody's subclass, whose methods may do anything. A copy wraps a failure. */

@@ -323,7 +323,7 @@ public abstract class Task extends TaskState {
             Scope.leaveDeadline();
         }
         if (!thrown) {
-            return Memory.<Task, @Nullable Object, Boolean>retry(SUCCEED, this, result);
+            return Memory.retry(SUCCEED, this, result);
         }
         Memory.retry(FAIL, this, (Throwable) Objects.requireNonNull(result));
         return true;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Making a lambda needs memory too, as does the first use of a method reference. So a step is a constant, or is made beforehand.
  */
+@SuppressWarnings("NullAway") // It cannot infer that a step takes null.
 public final class Memory {
 
     /** About a minute. */
@@ -27,9 +28,9 @@ public final class Memory {
 
     private Memory() {}
 
-    /** Takes the step, and again each time that it runs out of memory. */
+    /** Takes the step, and again each time that it runs out of memory. The argument may be null if the step allows that. */
     public static <A, B extends @Nullable Object, R extends @Nullable Object> R retry(
-            BiFunction<A, B, R> step, A target, B argument) {
+            BiFunction<A, B, R> step, A target, @Nullable B argument) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return step.apply(target, argument);
@@ -40,7 +41,7 @@ public final class Memory {
     }
 
     /** The same for a step with no result. */
-    public static <A, B extends @Nullable Object> void retry(BiConsumer<A, B> step, A target, B argument) {
+    public static <A, B extends @Nullable Object> void retry(BiConsumer<A, B> step, A target, @Nullable B argument) {
         for (int attempt = 1; ; attempt++) {
             try {
                 step.accept(target, argument);

@@ -17,10 +17,14 @@ import org.springframework.messaging.simp.stomp.StompHeaders;
 import org.springframework.messaging.simp.stomp.StompSession;
 import org.springframework.messaging.simp.stomp.StompSessionHandlerAdapter;
 import org.springframework.stereotype.Controller;
+import org.springframework.web.socket.CloseStatus;
+import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.client.standard.StandardWebSocketClient;
 import org.springframework.web.socket.config.annotation.EnableWebSocketMessageBroker;
 import org.springframework.web.socket.config.annotation.StompEndpointRegistry;
 import org.springframework.web.socket.config.annotation.WebSocketMessageBrokerConfigurer;
+import org.springframework.web.socket.config.annotation.WebSocketTransportRegistration;
+import org.springframework.web.socket.handler.WebSocketHandlerDecorator;
 import org.springframework.web.socket.messaging.WebSocketStompClient;
 
 /** Over a WebSocket to Tomcat, with Spring's simple broker. */
@@ -29,9 +33,23 @@ class StompTest {
     @EnableWebSocketMessageBroker
     static class Endpoint implements WebSocketMessageBrokerConfigurer {
 
+        /** Done when the server is through with the session, which takes its channels. Only then may the context close. */
+        final CompletableFuture<CloseStatus> closed = new CompletableFuture<>();
+
         @Override
         public void registerStompEndpoints(StompEndpointRegistry registry) {
             registry.addEndpoint("/stomp");
+        }
+
+        @Override
+        public void configureWebSocketTransport(WebSocketTransportRegistration transport) {
+            transport.addDecoratorFactory(handler -> new WebSocketHandlerDecorator(handler) {
+                @Override
+                public void afterConnectionClosed(WebSocketSession session, CloseStatus status) throws Exception {
+                    super.afterConnectionClosed(session, status);
+                    closed.complete(status);
+                }
+            });
         }
     }
 
@@ -110,5 +128,6 @@ class StompTest {
 
         assertThat(answer.get(60, SECONDS)).isEqualTo("hello");
         session.disconnect();
+        context.getBean(Endpoint.class).closed.get(60, SECONDS);
     }
 }
