@@ -78,8 +78,9 @@ public final class Sizing {
                                 35,
                                 300,
                                 knee -> new Overloadable(knee, 35, load -> load * (0.75 + load / 4)))),
+                // Alone, since its thousands of threads would disturb the others.
+                List.of(new Case("ten pools", Sizing::twentyAtOnce, 20, 200, List.of(3), 0, 15, 24, 10, 0)),
                 List.of(
-                        new Case("ten pools", Sizing::twentyAtOnce, 20, 200, List.of(3), 0, 15, 24, 10, 0),
                         Case.steady("heavy tail", 20, () -> new Server(() -> 20, Sizing::heavyTail))
                                 .measured(10, 30),
                         Case.steady("1 ms and 1 s", 20, () -> new Server(() -> 20, Sizing::mostlyQuick))

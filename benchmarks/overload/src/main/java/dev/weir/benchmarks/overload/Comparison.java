@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Comparison {
 
     private static final List<String> EVERYONE =
-            List.of("weir:0", "weir:10", "weir:200", "weir:10000", "spring:40", "spring:10000");
+            List.of("weir:0", "weir:10", "weir:10000", "spring:40", "spring:10000");
     private static final double[] LOADS = {0.5, 1, 2, 10};
     private static final Duration LENGTH = Duration.ofSeconds(10);
     private static final Duration AFTERMATH = Duration.ofSeconds(2);
