@@ -120,7 +120,7 @@ class ArchitectureTest {
                 .check(CORE);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.weir.internal", "..queue")
+                .resideOutsideOfPackages("dev.weir.internal", "..queue", "..fair")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(SegmentQueue.class)

@@ -46,7 +46,6 @@ class Pool extends AbstractManagedExecutor {
     private final SharingQueue queue;
     private final Scope scope;
     private final boolean takesBare;
-    private final @Nullable String noCalls;
 
     /** With no {@code root}, this is the pool itself. */
     Pool(PoolParts parts, @Nullable Pool root, Dispatcher dispatcher, @Nullable Label taskName, Scope scope) {
@@ -61,7 +60,6 @@ class Pool extends AbstractManagedExecutor {
         this.takesBare = dispatcher.isDirect()
                 && scope.isNone()
                 && view.pool().listeners().isEmpty();
-        this.noCalls = whyNoCalls();
     }
 
     @Override
@@ -94,6 +92,7 @@ class Pool extends AbstractManagedExecutor {
     @SuppressWarnings({"unchecked", "NullAway"})
     public final <T extends @Nullable Object, E extends Throwable> T call(ThrowingSupplier<T, E> code) throws E {
         requireNonNull(code, "code");
+        String noCalls = whyNoCalls();
         if (noCalls != null) {
             throw new UnsupportedOperationException("Pool '" + name() + "': " + noCalls);
         }

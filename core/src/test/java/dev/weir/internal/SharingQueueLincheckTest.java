@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The steps of the sharing queue that run outside its lock lose no task, no wake-up and no place under a cap. */
 class SharingQueueLincheckTest {
@@ -77,6 +79,30 @@ class SharingQueueLincheckTest {
             inParallel(() -> running.dispatcher().finished(running), () -> sawIt[0] = !kernel.queue.isEmpty());
 
             check(sawIt[0] || kernel.woken, "no worker sleeps beside a ready task");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTaskThatIsAddedAfterAPauseIsNotTakenByAPollThatBeganBeforeIt(boolean sharing) {
+        explore(100, () -> {
+            var kernel = new OneQueue(view);
+            if (sharing) {
+                kernel.queue.applyLimits();
+            }
+            Task earlier = kernel.submit();
+            Task[] later = new Task[1];
+            Object[] taken = new Object[1];
+
+            inParallel(() -> taken[0] = kernel.queue.poll(), () -> {
+                DroppedTask.of(earlier, Outcome.EXPIRED);
+                kernel.queue.setPaused(true);
+                later[0] = kernel.submit();
+            });
+
+            check(taken[0] != later[0], "the pause holds it back");
+            kernel.queue.setPaused(false);
+            check(kernel.queue.poll() == later[0], "it is there afterwards");
         });
     }
 

@@ -2,9 +2,11 @@ package dev.weir.internal.deadlock;
 
 import dev.weir.internal.kernel.CompensationThreads;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.ThreadStacks;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.DeadlockException;
 import dev.weir.internal.worker.Wait;
@@ -210,9 +212,9 @@ public final class DeadlockDetector implements WaitHandler, TimerTask {
         List<String> names = awaited.stream().map(task -> task.label().name()).toList();
         return new Deadlock(
                 waiter,
-                Task.nameOf(waiter.item(), view.pool()),
+                Items.nameOf(waiter.item(), view.pool()),
                 waiter.startedAt(),
-                wait.stack(waiter::userFrames),
+                wait.stack(() -> ThreadStacks.userFrames(waiter.thread())),
                 names,
                 resolution);
     }

@@ -3,9 +3,11 @@ package dev.weir.internal.deadlock;
 import dev.weir.internal.kernel.Expiry;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.task.Call;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
+import dev.weir.internal.util.ThreadStacks;
 import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,9 +65,13 @@ public final class JdkJoins implements TimerTask {
     private void look(long stillFor) {
         List<WorkerState> holders =
                 view.workers().stream().filter(WorkerState::isActive).toList();
-        WorkerState waiter =
-                holders.stream().filter(WorkerState::isInJdkJoin).findAny().orElse(null);
-        if (waiter == null || !holders.stream().allMatch(each -> each.isInJdkJoin() || each.currentWait() != null)) {
+        WorkerState waiter = holders.stream()
+                .filter(worker -> ThreadStacks.isInJdkJoin(worker.thread()))
+                .findAny()
+                .orElse(null);
+        if (waiter == null
+                || !holders.stream()
+                        .allMatch(each -> ThreadStacks.isInJdkJoin(each.thread()) || each.currentWait() != null)) {
             return;
         }
         List<Task> awaited = new ArrayList<>();
@@ -90,9 +96,9 @@ public final class JdkJoins implements TimerTask {
     private boolean tryRescue(Task task, WorkerState waiter) {
         var deadlock = new Deadlock(
                 waiter,
-                Task.nameOf(waiter.item(), view.pool()),
+                Items.nameOf(waiter.item(), view.pool()),
                 waiter.startedAt(),
-                waiter.userFrames(),
+                ThreadStacks.userFrames(waiter.thread()),
                 List.of(task.label().name()),
                 "it was rescued on a compensation thread");
         return compensator.tryRescueUnseen(task, () -> listener.accept(deadlock));

@@ -1,5 +1,6 @@
 package dev.weir.internal.fair;
 
+import dev.weir.internal.util.ThreadStacks;
 import dev.weir.internal.worker.WorkerState;
 import java.util.HashSet;
 import java.util.Set;
@@ -25,7 +26,7 @@ final class Joins {
             flow.hasParkedTask |= blocker != null;
             if (entry.guessed) {
                 guessing.add(flow);
-            } else if (worker != null && worker.isInJdkJoin() && flow.isStalled(now)) {
+            } else if (worker != null && ThreadStacks.isInJdkJoin(worker.thread()) && flow.isStalled(now)) {
                 stalledInJoin.add(flow);
             }
         });

@@ -4,6 +4,7 @@ import dev.weir.Diagnosis;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.queue.Removable;
+import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code ready} is written under the lock, so that workers can read it without. It is set before a task leaves the FIFO queue, so the
  * move never makes this queue look empty. Whoever else makes it true wakes a worker afterwards, as a submitter does.
+ *
+ * <p>Taking an item races with a pause. So the taker looks at the pause after it has seen the item, which is then older than the pause.
  */
 public final class SharingQueue implements TaskQueue, TimerTask {
 
@@ -43,19 +47,23 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     final FairScheduler scheduler = new FairScheduler();
     final FairAdmission admission = new FairAdmission(scheduler);
 
-    private final TaskQueue fifo;
+    private final SegmentQueue fifo;
+    private final BooleanSupplier notPaused = this::isNotPaused;
     private final UntrackedRuns untracked = new UntrackedRuns(scheduler);
 
-    /** Guards the three above. It parks a thread that finds it taken, where a monitor would spin and take turns on every task. */
+    /** The time of everything that the holder of the lock does. */
+    private long lockedAt;
+
+    /** Guards the fields above. It parks a thread that finds it taken, where a monitor would spin and take turns on every task. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private volatile ShareRules rules = ShareRules.NONE;
     private volatile boolean viewsUsed;
     private volatile boolean sharing;
     private volatile boolean ready;
+    private volatile boolean paused;
     private volatile int heldBack;
     private long lastLook;
-    private long caughtUpAt;
 
     // Set once, while the pool is built.
     @SuppressWarnings("NullAway.Init")
@@ -70,7 +78,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     @SuppressWarnings("NullAway.Init")
     private Function<Object, Task> asTask;
 
-    public SharingQueue(TaskQueue fifo) {
+    public SharingQueue(SegmentQueue fifo) {
         this.fifo = fifo;
     }
 
@@ -86,6 +94,20 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     @Override
     public boolean isScheduled() {
         return sharing;
+    }
+
+    @Override
+    public void setPaused(boolean paused) {
+        this.paused = paused;
+    }
+
+    @Override
+    public boolean isPaused() {
+        return paused;
+    }
+
+    private boolean isNotPaused() {
+        return !paused;
     }
 
     ShareRules rules() {
@@ -187,7 +209,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     @Override
     public @Nullable Object poll() {
         if (!sharing) {
-            return fifo.poll();
+            return fifo.pollIf(notPaused);
         }
         if (isEmpty() && untracked.isEmpty()) {
             return null;
@@ -196,7 +218,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         long now = lock();
         try {
             catchUp(now);
-            next = scheduler.poll(now);
+            next = paused ? null : scheduler.poll(now);
         } finally {
             unlock(now, next != null);
         }
@@ -208,6 +230,9 @@ public final class SharingQueue implements TaskQueue, TimerTask {
 
     @Override
     public @Nullable Object peek() {
+        if (paused) {
+            return null;
+        }
         if (!sharing) {
             return fifo.peek();
         }
@@ -220,6 +245,9 @@ public final class SharingQueue implements TaskQueue, TimerTask {
 
     @Override
     public boolean pollIfNext(Removable item) {
+        if (paused) {
+            return false;
+        }
         if (!sharing) {
             return fifo.remove(item);
         }
@@ -229,7 +257,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
 
     @Override
     public boolean isEmpty() {
-        return fifo.isEmpty() && !ready;
+        return (fifo.isEmpty() && !ready) || paused;
     }
 
     @Override
@@ -329,13 +357,13 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     /** Returns the time. Waiting for the lock takes memory. */
     private long lock() {
         Memory.retry(LOCK, lock);
-        return Clock.now();
+        lockedAt = Clock.now();
+        return lockedAt;
     }
 
     private void catchUp(long now) {
         resize();
         untracked.forgetEnded(now);
-        caughtUpAt = now;
         while (sharing && !fifo.isEmpty()) {
             if (!ready) {
                 ready = true;
@@ -356,7 +384,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     private void moveIn(Task task) {
         TrackedTask tracked = trackedOf(task);
         if (task.isWaiting()) {
-            scheduler.enqueue(tracked, task.since() != 0 ? task.since() : caughtUpAt, caughtUpAt);
+            scheduler.enqueue(tracked, task.since() != 0 ? task.since() : lockedAt, lockedAt);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.internal.fair;
 
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerState;
@@ -41,7 +42,7 @@ final class UntrackedRuns {
             if (item != null
                     && (task == null || !(task.dispatcher() instanceof Entry))
                     && runs.stream().noneMatch(run -> run.worker == worker && run.number == number)) {
-                String name = Task.nameOf(item, view.pool());
+                String name = Items.nameOf(item, view.pool());
                 Scope inherited = task == null ? Scope.NONE : task.inheritedScope();
                 Scope given = scheduler
                         .flows

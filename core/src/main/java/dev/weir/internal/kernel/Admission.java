@@ -47,7 +47,7 @@ public final class Admission {
             if (task.isFollowUp()) {
                 kernel.noteFollowUp();
             }
-            Refusal refusal = deadline <= task.since() ? Refusal.PAST_DEADLINE : policy.tryAdmit(task);
+            Refusal refusal = deadline <= task.since() ? Refusal.PAST_DEADLINE : tryAdmit(task, limits);
             if (refusal != null) {
                 refuse(task, refusal);
             }
@@ -61,6 +61,14 @@ public final class Admission {
                 throw e;
             }
         }
+    }
+
+    /** With no limit on waiting and no sharing, only the bound can refuse a task. */
+    private @Nullable Refusal tryAdmit(Task task, Limits limits) {
+        if (limits.controlsAdmission() || kernel.queue.isScheduled()) {
+            return policy.tryAdmit(task);
+        }
+        return task.dispatcher().tryAdmit(task) ? null : Refusal.FULL;
     }
 
     /** Counts a task that will never have a slot, once. */
@@ -192,7 +200,8 @@ public final class Admission {
         }
         long left = task.deadline() - Clock.now();
         try {
-            kernel.blocked.await(() -> policy.tryAdmit(task) == null || view.isShutdown(), Math.min(timeout, left));
+            kernel.blocked.await(
+                    () -> tryAdmit(task, view.limits()) == null || view.isShutdown(), Math.min(timeout, left));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw reject(task, refusal + ", and the wait for a slot was interrupted");

@@ -3,7 +3,10 @@ package dev.weir.internal.kernel;
 import dev.weir.internal.task.Task;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a task may ask its dispatcher for a slot. What becomes of a task that is refused is not its concern. */
+/**
+ * Decides whether a task may ask its dispatcher for a slot, in a pool that has sharing, {@code queue-timeout} or deadlines. What becomes of a
+ * task that is refused is not its concern.
+ */
 public interface AdmissionPolicy {
 
     /** Admits the task through its dispatcher and returns null, or says why not. */

@@ -1,6 +1,6 @@
 package dev.weir.internal.kernel;
 
-import dev.weir.internal.queue.PausableQueue;
+import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.task.Call;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -18,7 +18,7 @@ final class Grants {
     /** What a call runs when it is through with a permit. */
     final Runnable release = this::release;
 
-    private final PausableQueue queue;
+    private final TaskQueue queue;
     private final Permits permits;
     private final IntSupplier limit;
     private final BooleanSupplier highRate;
@@ -28,7 +28,7 @@ final class Grants {
     private final AtomicInteger waking = new AtomicInteger();
 
     /** {@code findWorker} is run when a permit is free and no call is next. */
-    Grants(PausableQueue queue, Permits permits, IntSupplier limit, BooleanSupplier highRate, Runnable findWorker) {
+    Grants(TaskQueue queue, Permits permits, IntSupplier limit, BooleanSupplier highRate, Runnable findWorker) {
         this.queue = queue;
         this.permits = permits;
         this.limit = limit;

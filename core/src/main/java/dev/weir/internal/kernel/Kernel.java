@@ -3,10 +3,10 @@ package dev.weir.internal.kernel;
 import dev.weir.Outcome;
 import dev.weir.PoolSettings;
 import dev.weir.internal.context.CapturedContext;
-import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.spin.YieldThrottle;
+import dev.weir.internal.task.Abort;
 import dev.weir.internal.task.Command;
 import dev.weir.internal.task.Dispatcher;
 import dev.weir.internal.task.DroppedTask;
@@ -43,6 +43,7 @@ public final class Kernel implements Dispatcher {
                 Task.class,
                 TaskRun.class,
                 DroppedTask.class,
+                Abort.class,
                 Command.class,
                 CapturedContext.class,
                 WorkerState.class,
@@ -53,7 +54,7 @@ public final class Kernel implements Dispatcher {
 
     final PoolView view;
     final CapacityCounter capacity;
-    final PausableQueue queue;
+    final TaskQueue queue;
     final BlockedSubmitters blocked = new BlockedSubmitters();
     final WorkerCounts counts = new WorkerCounts();
     final RunState runState;
@@ -75,12 +76,12 @@ public final class Kernel implements Dispatcher {
     public Kernel(
             PoolServices pool,
             PoolSettings settings,
-            TaskQueue order,
+            TaskQueue queue,
             ThreadSource source,
             PoolTimer timer,
             YieldThrottle throttle) {
         this.pool = pool;
-        this.queue = new PausableQueue(order);
+        this.queue = queue;
         this.timer = timer;
         this.throttle = throttle;
         capacity = new CapacityCounter(throttle::yieldAfterContention);

@@ -2,7 +2,6 @@ package dev.weir.internal.kernel;
 
 import dev.weir.PoolSettings;
 import dev.weir.PoolSnapshot.State;
-import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.stats.Counter;
 import dev.weir.internal.stats.Sampler;
@@ -29,7 +28,7 @@ public final class PoolView {
 
     private final PoolServices pool;
     private final CapacityCounter capacity;
-    private final PausableQueue queue;
+    private final TaskQueue queue;
     private final WorkerCounts workers;
     private final RunState runState;
     private final ThreadSource source;
@@ -49,7 +48,7 @@ public final class PoolView {
             PoolServices pool,
             Limits limits,
             CapacityCounter capacity,
-            PausableQueue queue,
+            TaskQueue queue,
             WorkerCounts workers,
             RunState runState,
             ThreadSource source) {

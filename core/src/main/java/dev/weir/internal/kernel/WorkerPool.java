@@ -1,6 +1,5 @@
 package dev.weir.internal.kernel;
 
-import dev.weir.internal.queue.PausableQueue;
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
 import dev.weir.internal.task.Call;
@@ -47,7 +46,7 @@ final class WorkerPool implements WorkerState.CallbackCount {
     WorkerPool(
             PoolView view,
             CapacityCounter capacity,
-            PausableQueue queue,
+            TaskQueue queue,
             WorkerCounts counts,
             IdleWorkers idle,
             RunState runState,

@@ -41,7 +41,7 @@ public final class LogStacks {
     private static void run(boolean hidden, Runnable work) {
         Map<String, Deque<String>> keyed = KEYED == null ? null : KEYED.get();
         List<String> log4j = Log4jContext.stack();
-        if (hidden) {
+        if (hidden && (keyed != null || !log4j.isEmpty())) {
             clear();
         } else if (KEYED != null && keyed != null) {
             Map<String, Deque<String>> copy = new HashMap<>(keyed);

@@ -14,10 +14,15 @@ final class Slf4jMdc implements MdcAccess {
     }
 
     @Override
+    public void set(Map<String, String> mdc) {
+        MDC.setContextMap(mdc);
+    }
+
+    @Override
     public void runWith(@Nullable Map<String, String> mdc, Runnable action) {
         Map<String, String> own = capture();
         if (own != null || mdc != null) {
-            set(mdc);
+            replace(mdc);
         }
         try {
             action.run();
@@ -25,7 +30,7 @@ final class Slf4jMdc implements MdcAccess {
             if (own == null && mdc != null) {
                 MDC.clear(); // Looking first would copy the map.
             } else {
-                set(own);
+                replace(own);
             }
         }
     }
@@ -37,9 +42,9 @@ final class Slf4jMdc implements MdcAccess {
         }
     }
 
-    private void set(@Nullable Map<String, String> mdc) {
+    private void replace(@Nullable Map<String, String> mdc) {
         if (mdc != null) {
-            MDC.setContextMap(mdc);
+            set(mdc);
         } else {
             clear();
         }

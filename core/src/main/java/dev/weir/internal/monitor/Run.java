@@ -4,6 +4,7 @@ import dev.weir.Histogram;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.task.Call;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ record Run(WorkerState worker, @Nullable Task task, long startedAt, long overdue
         for (WorkerState worker : workers) {
             Object item = worker.item();
             Task task = item instanceof Task own ? own : null;
-            var label = item == null ? null : Task.labelOf(item, statistics);
+            var label = item == null ? null : Items.labelOf(item, statistics);
             // A callback has no name, and its time counts as a task's.
             Histogram usual = label == null
                     ? byName.computeIfAbsent("", none -> statistics.runTime())

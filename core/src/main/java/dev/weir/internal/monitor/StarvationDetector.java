@@ -6,6 +6,7 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
+import dev.weir.internal.util.ThreadStacks;
 import dev.weir.internal.worker.PoolId;
 import dev.weir.internal.worker.WorkerState;
 import java.util.ArrayDeque;
@@ -97,7 +98,7 @@ final class StarvationDetector implements Detector {
 
     /** A sleep ends by itself. */
     private static boolean isSleeping(WorkerState worker) {
-        return worker.frames().stream()
+        return ThreadStacks.frames(worker.thread()).stream()
                 .limit(4)
                 .anyMatch(frame -> frame.getClassName().matches("java\\.lang\\.(Virtual)?Thread")
                         && frame.getMethodName().startsWith("sleep"));

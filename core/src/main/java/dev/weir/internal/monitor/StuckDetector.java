@@ -4,7 +4,7 @@ import dev.weir.Finding;
 import dev.weir.Finding.NameCount;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues;
-import dev.weir.internal.task.Task;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.WorkerState;
 import java.util.Collection;
@@ -61,7 +61,7 @@ final class StuckDetector implements Detector {
     private Finding describe(Collection<Run> stuck, String harm, long now, @Nullable Finding current) {
         describedAt = now;
         List<WorkerState> workers = stuck.stream().map(Run::worker).toList();
-        NameCount most = TaskSamples.count(workers.stream().map(worker -> Task.nameOf(worker.item(), view.pool())))
+        NameCount most = TaskSamples.count(workers.stream().map(worker -> Items.nameOf(worker.item(), view.pool())))
                 .get(0);
         boolean calls = stuck.stream().allMatch(Run::isCall);
         var starts = stuck.stream().mapToLong(Run::startedAt).summaryStatistics();

@@ -4,8 +4,10 @@ import dev.weir.Finding.NameCount;
 import dev.weir.Finding.RunningTask;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.FindingValues.RunningTaskValues;
+import dev.weir.internal.task.Items;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.util.Text;
+import dev.weir.internal.util.ThreadStacks;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.RunId;
 import dev.weir.internal.worker.WorkerState;
@@ -69,7 +71,7 @@ final class TaskSamples {
         Object item = worker.itemAt(run.sequence());
         var described = new RunningTaskValues(
                 item == null ? null : run.text(),
-                Task.nameOf(item, view.pool()),
+                Items.nameOf(item, view.pool()),
                 worker.thread().getName(),
                 Duration.ofNanos(Math.max(0, age)),
                 item instanceof Task task ? Text.ofKey(task.serialKey()) : null,
@@ -77,7 +79,7 @@ final class TaskSamples {
                         .log()
                         .mdcKeys()
                         .select(item instanceof Task task ? task.context().mdc() : null),
-                withStack ? worker.frames() : List.of());
+                withStack ? ThreadStacks.frames(worker.thread()) : List.of());
         return worker.sequence() == run.sequence() ? Optional.of(described) : Optional.empty();
     }
 
@@ -93,7 +95,7 @@ final class TaskSamples {
                 .map(WorkerState::item)
                 .filter(Objects::nonNull)
                 .limit(MAX_COUNTED)
-                .map(item -> Task.nameOf(item, view.pool())));
+                .map(item -> Items.nameOf(item, view.pool())));
     }
 
     List<NameCount> runningNames() {
@@ -146,7 +148,7 @@ final class TaskSamples {
     }
 
     List<NameCount> queuedNames() {
-        return count(waiting().stream().map(item -> Task.nameOf(item, view.pool())));
+        return count(waiting().stream().map(item -> Items.nameOf(item, view.pool())));
     }
 
     /** The tasks at the front of the queue, and then the deferred ones. */

@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  *       last one.
  * </ul>
  */
-public final class SegmentQueue implements TaskQueue {
+public final class SegmentQueue {
 
     private static final int SEGMENT_SIZE = 256;
+    private static final BooleanSupplier ALWAYS = Boolean.TRUE::booleanValue;
 
     // Producers write one hint and consumers the other, so each has 128 bytes to itself.
     private static final int FILL_HINT = 16;
@@ -55,7 +57,7 @@ public final class SegmentQueue implements TaskQueue {
         tail = new AtomicReference<>(first);
     }
 
-    @Override
+    /** If this throws, the item has not been added. */
     public void add(Object item) {
         for (Segment segment = current(tail); ; segment = extend(segment)) {
             if (item instanceof Removable removable) {
@@ -81,46 +83,60 @@ public final class SegmentQueue implements TaskQueue {
     }
 
     /** Takes the oldest item, or returns null if there is none. */
-    @Override
     public @Nullable Object poll() {
-        return first(true);
+        return pollIf(ALWAYS);
     }
 
-    @Override
-    public @Nullable Object peek() {
-        return first(false);
-    }
-
-    @Override
-    public boolean isEmpty() {
-        return first(false) == null;
-    }
-
-    private @Nullable Object first(boolean take) {
+    /** The same, but returns null unless the condition holds after the item has been added. */
+    public @Nullable Object pollIf(BooleanSupplier condition) {
         for (Segment segment = current(head); ; segment = pass(segment)) {
-            for (int index = segment.indexOf(hints.getOpaque(TAKE_HINT)); index < segment.size(); index++) {
+            for (int index = takeHint(segment);
+                    index < segment.size();
+                    index = Math.max(index + 1, takeHint(segment))) {
                 Object item = segment.get(index);
-                if (item == null || (item != Segment.SPENT && !take)) {
-                    return item;
-                }
                 if (item == Segment.SPENT) {
-                    if (!take) {
-                        // With no consumer at work, cancellations and evictions would leave ever more to scan.
-                        hints.setOpaque(TAKE_HINT, segment.base + index + 1);
-                    }
                     continue;
                 }
+                if (item == null || !condition.getAsBoolean()) {
+                    return null;
+                }
                 if (tryTake(segment, index, item)) {
-                    hints.setOpaque(TAKE_HINT, segment.base + index + 1);
+                    noteSpent(segment, index);
                     return item;
                 }
                 onContention.run();
-                index = Math.max(index, segment.indexOf(hints.getOpaque(TAKE_HINT)) - 1);
             }
             if (segment.next == null) {
                 return null;
             }
         }
+    }
+
+    public @Nullable Object peek() {
+        for (Segment segment = current(head); ; segment = pass(segment)) {
+            for (int index = takeHint(segment); index < segment.size(); index++) {
+                Object item = segment.get(index);
+                if (item != Segment.SPENT) {
+                    return item;
+                }
+                noteSpent(segment, index); // With no consumer at work, removals would leave ever more to scan.
+            }
+            if (segment.next == null) {
+                return null;
+            }
+        }
+    }
+
+    public boolean isEmpty() {
+        return peek() == null;
+    }
+
+    private int takeHint(Segment segment) {
+        return segment.indexOf(hints.getOpaque(TAKE_HINT));
+    }
+
+    private void noteSpent(Segment segment, int index) {
+        hints.setOpaque(TAKE_HINT, segment.base + index + 1);
     }
 
     /** Moves the head past a spent segment that has a successor. */
@@ -133,7 +149,6 @@ public final class SegmentQueue implements TaskQueue {
     }
 
     /** Takes an item out of turn. Races with {@link #poll} for the slot: exactly one of them gets the item. */
-    @Override
     public boolean remove(Removable item) {
         if (!(item.location instanceof Segment segment)) {
             return false;
@@ -143,7 +158,6 @@ public final class SegmentQueue implements TaskQueue {
     }
 
     /** Takes the oldest item that passes the test, or returns null. */
-    @Override
     public @Nullable Object evict(Predicate<Object> test) {
         if (isEmpty()) {
             return null;
@@ -152,14 +166,13 @@ public final class SegmentQueue implements TaskQueue {
     }
 
     /** Shows items to the visitor, oldest first, for as long as it returns true. It may see an item twice. */
-    @Override
     public void visit(Predicate<Object> visitor) {
         walk((segment, index, item) -> !visitor.test(item));
     }
 
     private @Nullable Object walk(Stop stop) {
         for (Segment segment = current(head); ; segment = successor(segment)) {
-            for (int index = segment.indexOf(hints.getOpaque(TAKE_HINT)); index < segment.size(); index++) {
+            for (int index = takeHint(segment); index < segment.size(); index++) {
                 Object item = segment.get(index);
                 if (item == null || (item != Segment.SPENT && stop.at(segment, index, item))) {
                     return item;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<@Nullable Void>, Due {
 
     private static final long LEAST_LATENESS = TimeUnit.SECONDS.toNanos(2);
-    private static final BiFunction<PeriodicTask, Plan, Run> NEW_RUN = PeriodicTask::newRun;
+    private static final BiFunction<Run, Plan, Run> SUCCESSOR = Run::successor;
 
     private final Scheduler scheduler;
     private final Label label;
@@ -40,9 +40,6 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
     private final CompletableFuture<@Nullable Void> series = new CompletableFuture<>();
 
     private volatile boolean cancelledByCaller;
-
-    /** Only the thread that ends a run uses it. */
-    private long nextDue;
 
     /** Null once stopped, because the heap may keep a withdrawn run, and so this, for a while. */
     private volatile @Nullable Plan plan;
@@ -97,34 +94,28 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
             stop();
             return;
         }
+        var last = (Run) run;
         try {
-            nextDue =
-                    ((Run) run).skipped ? active.trigger.nextAfterPause(run.since()) : active.trigger.next(run.since());
+            last.nextDue = last.skipped ? active.trigger.nextAfterPause(run.since()) : active.trigger.next(run.since());
         } catch (Throwable failure) {
             super.finished(run);
             pool().log().taskFailed(label.name(), null, failure);
             failSeries(failure);
             return;
         }
-        if (nextDue == Trigger.END) {
+        if (last.nextDue == Trigger.END) {
             super.finished(run);
             series.complete(null);
             stop();
             return;
         }
-        Run next = Memory.retry(NEW_RUN, this, active);
+        Run next = Memory.retry(SUCCESSOR, last, active);
         passSlotTo(next, next.due);
         current = next;
         scheduler.defer(next);
         if (plan == null || !scheduler.keepsPeriodic(lateWork)) {
             stop();
         }
-    }
-
-    private Run newRun(Plan active) {
-        var run = new Run(active, nextDue);
-        run.assignDeadline(false, view.limits().deadline());
-        return run;
     }
 
     void stop() {
@@ -206,12 +197,21 @@ final class PeriodicTask extends DeferringDispatcher implements ScheduledFuture<
         /** Whether its deadline passed while it waited. Only now can it expire, since its slot is that of the series. */
         private boolean expired;
 
+        /** When the next run is due, once this one has finished. */
+        private long nextDue;
+
         Run(Plan plan, long due) {
             super(PeriodicTask.this, PeriodicTask.this.label, plan.context, plan.action);
             this.due = due;
             // It may be as late as it is early now. A run that is behind already does not get that time.
             long now = Clock.now();
             lateAt = Clock.after(Math.max(due, now), Math.max(LEAST_LATENESS, due - now));
+        }
+
+        Run successor(Plan active) {
+            var next = new Run(active, nextDue);
+            next.assignDeadline(false, view.limits().deadline());
+            return next;
         }
 
         /** A failure has to stop the series before the next run is deferred, since that may be due at once. */

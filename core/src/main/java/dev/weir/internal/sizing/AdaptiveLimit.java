@@ -8,7 +8,7 @@ import dev.weir.internal.snapshot.DiagnosisValues.DecisionValues;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
-import dev.weir.internal.worker.WorkerState;
+import dev.weir.internal.util.ThreadStacks;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -117,7 +117,8 @@ public final class AdaptiveLimit implements TimerTask {
         long before = followUps;
         followUps = view.followUps();
         mayJoinUntil = followUps > before ? now + JOINED_WITHIN : mayJoinUntil;
-        return now < mayJoinUntil && view.workers().stream().anyMatch(WorkerState::isInJdkJoin);
+        return now < mayJoinUntil
+                && view.workers().stream().anyMatch(worker -> ThreadStacks.isInJdkJoin(worker.thread()));
     }
 
     private Period sample(long now, Limits limits, int joining) {

@@ -3,7 +3,7 @@ package dev.weir.internal.sizing;
 import dev.weir.Diagnosis.Sizing;
 import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.snapshot.DiagnosisValues.SizingValues;
-import dev.weir.internal.worker.WorkerState;
+import dev.weir.internal.util.ThreadStacks;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.Map;
@@ -66,7 +66,7 @@ public final class LoadMeter {
         Map<StackTraceElement, Long> threadsAt = view.workers().stream()
                 .filter(worker -> worker.item() != null)
                 .limit(MAX_STACKS)
-                .map(WorkerState::userFrames)
+                .map(worker -> ThreadStacks.userFrames(worker.thread()))
                 .flatMap(frames -> frames.stream().limit(1))
                 .collect(Collectors.groupingBy(frame -> frame, Collectors.counting()));
         return threadsAt.keySet().stream()

@@ -65,11 +65,6 @@ public final class Call extends Task implements Awaitable {
         LockSupport.unpark(caller);
     }
 
-    @Override
-    public boolean isAwaited() {
-        return true;
-    }
-
     // Waiting for a permit.
 
     /** Gives the caller a permit, which it will give back by running this. False if it no longer waits. Needs no memory. */

@@ -70,7 +70,7 @@ public final class DroppedTask {
             } else if (outcome == Outcome.DISCARDED) {
                 pool.runInPlace(() -> task.abort(reason)); // This is the submitter, in the task's context.
             } else {
-                pool.callbacks().execute(name, task.aborter(context, reason));
+                pool.callbacks().execute(name, new Abort(task, context, reason));
             }
             aborted = true;
         }
@@ -97,6 +97,6 @@ public final class DroppedTask {
 
     /** Waits after {@link #end} until the future is done, though not for its callbacks. */
     public void awaitFuture(long deadline) {
-        task.awaitFuture(deadline);
+        Abort.await(task, deadline);
     }
 }

@@ -4,38 +4,25 @@ import dev.weir.Outcome;
 import dev.weir.PoolTimeoutException;
 import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.stats.Label;
-import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
-import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.Awaitable;
 import dev.weir.internal.worker.GroupKey;
 import dev.weir.internal.worker.LateWork;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerState;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task, however it came in. Subclasses say how to run the payload and how to end the future. {@link TaskRun} runs it,
- * and {@link DroppedTask} ends one that the pool gives up on.
+ * and {@link DroppedTask} or {@link Abort} ends one that the pool gives up on.
  *
  * <p>The fields are packed so that a task with its future takes 48 bytes.
  */
 public abstract class Task extends TaskState {
-
-    private static final long POLL = TimeUnit.MICROSECONDS.toNanos(20);
-
-    private static final BiFunction<Task, @Nullable Object, Boolean> SUCCEED = Task::succeed;
-    private static final BiConsumer<Task, Throwable> FAIL = Task::fail;
-    private static final BiConsumer<Task, Throwable> ABORT = Task::abort;
 
     // The bits of admission.
     private static final byte ADMITTED = 1;
@@ -82,9 +69,6 @@ public abstract class Task extends TaskState {
     /** Ends the future of a task that the pool gave up on. */
     protected void abort(Throwable reason) {}
 
-    /** Told that the submitter is about to get this exception. Only a future that the submitter lacks has to end. */
-    public void rejected(Throwable reason) {}
-
     /** The future that {@link #abort} ends, if there is one. */
     protected @Nullable Future<?> future() {
         return null;
@@ -95,6 +79,16 @@ public abstract class Task extends TaskState {
         return false;
     }
 
+    /** Whether {@link #abort} can tell whoever waits. If not, the task is rejected by throwing and is never evicted. */
+    public boolean isDroppable() {
+        return true;
+    }
+
+    // What only stages, and the tasks of the JDK's futures, say otherwise.
+
+    /** Told that the submitter is about to get this exception. Only a future that the submitter lacks has to end. */
+    public void rejected(Throwable reason) {}
+
     /**
      * Null unless the future could now end without the pool noticing, and leave the task in the queue. Running this has the task withdrawn
      * as soon as its future ends. If that has ended already, it runs listeners.
@@ -103,10 +97,17 @@ public abstract class Task extends TaskState {
         return null;
     }
 
-    /** Whether {@link #abort} can tell whoever waits. If not, the task is rejected by throwing and is never evicted. */
-    public boolean isDroppable() {
-        return true;
+    /** What it has from the code that submitted or declared it. */
+    public Scope inheritedScope() {
+        return context.scope();
     }
+
+    /** Decides when and where {@code run} runs this task in place of queueing it. */
+    public void runOnCaller(Runnable run) {
+        run.run();
+    }
+
+    // What only scheduled tasks say otherwise.
 
     /**
      * The deadline that it obeys. One that cannot be dropped has none, since nothing could enforce it.
@@ -131,16 +132,6 @@ public abstract class Task extends TaskState {
     public @Nullable LateWork lateWork() {
         CapturedContext.Parent parent = context.parent();
         return parent == null ? null : parent.lateWork();
-    }
-
-    /** What it has from the code that submitted or declared it. */
-    public Scope inheritedScope() {
-        return context.scope();
-    }
-
-    /** Decides when and where {@code run} runs this task in place of queueing it. */
-    public void runOnCaller(Runnable run) {
-        run.run();
     }
 
     /** When a run of a periodic task that still waits has missed its turn. */
@@ -301,49 +292,14 @@ public abstract class Task extends TaskState {
         return late;
     }
 
-    /** What fails the future on one of the pool's threads, so that its callbacks run in the task's own context. */
-    public final Runnable aborter(CapturedContext own, Throwable reason) {
-        CapturedContext ofCallbacks = canHaveCallbacks() ? own : CapturedContext.EMPTY;
-        return Memory.retrying(() -> pool().runRegardless(ofCallbacks, () -> abortInScope(own, reason)));
-    }
-
-    private void abortInScope(CapturedContext own, Throwable reason) {
-        Scope outer =
-                dispatcher.scopeFrom(own.scope()).withDeadline(Clock.NEVER).enter();
-        try {
-            Memory.retry(ABORT, this, reason);
-        } finally {
-            outer.enter();
-        }
-    }
-
-    /** Calls {@link #succeed} or {@link #fail}. It waits for memory here, since decorators would swallow the error. */
-    final boolean endFuture(@Nullable Object result, boolean thrown) {
-        if (canHaveCallbacks()) {
-            Scope.leaveDeadline();
-        }
-        if (!thrown) {
-            return Memory.retry(SUCCEED, this, result);
-        }
-        Memory.retry(FAIL, this, (Throwable) Objects.requireNonNull(result));
-        return true;
-    }
-
     /** Whether a thread is parked on its future, if that is one of Weir's. */
-    public boolean isAwaited() {
+    public final boolean isAwaited() {
         return future() instanceof Awaitable awaitable && awaitable.hasWaiters();
     }
 
     public final boolean isFutureDone() {
         Future<?> future = future();
         return future != null && future.isDone();
-    }
-
-    /** Waits for another thread to {@link #abort} the future, though not for its callbacks. Nothing signals that moment. */
-    public final void awaitFuture(long deadline) {
-        while (isDroppable() && future() != null && !isFutureDone() && Clock.now() < deadline) {
-            LockSupport.parkNanos(this, POLL);
-        }
     }
 
     /** The user may keep the future for a long time. */
@@ -414,17 +370,5 @@ public abstract class Task extends TaskState {
     /** What was submitted; null once the task has ended. */
     public final @Nullable Object payload() {
         return payload;
-    }
-
-    /** The name of a queued or running item, or of what a worker does between items. */
-    public static String nameOf(@Nullable Object item, PoolServices pool) {
-        if (item == null) {
-            return "(callbacks of a future)";
-        }
-        return labelOf(item, pool.statistics()).name();
-    }
-
-    public static Label labelOf(Object item, Statistics statistics) {
-        return item instanceof Task task ? task.label : item instanceof Label label ? label : statistics.labelOf(item);
     }
 }

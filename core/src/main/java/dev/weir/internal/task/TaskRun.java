@@ -9,12 +9,16 @@ import static dev.weir.internal.task.TaskState.SELF_INTERRUPTED;
 
 import dev.weir.Outcome;
 import dev.weir.internal.context.CapturedContext;
+import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
+import dev.weir.internal.util.Memory;
 import dev.weir.internal.worker.PendingStages;
 import dev.weir.internal.worker.Scope;
 import dev.weir.internal.worker.WorkerState;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * the worker has an outcome for that.
  */
 public final class TaskRun implements Runnable, WorkerState.BeforeWait {
+
+    private static final BiFunction<Task, @Nullable Object, Boolean> SUCCEED = Task::succeed;
+    private static final BiConsumer<Task, Throwable> FAIL = Task::fail;
 
     private final Task task;
     private final CapturedContext context;
@@ -37,7 +44,7 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
     private boolean turnPassed;
     private @Nullable Task next;
 
-    /** Only a task with a context needs an instance. */
+    /** Only a task that runs inside propagators, or on its submitter, needs an instance. */
     private TaskRun(Task task, WorkerState worker, long start) {
         this.task = task;
         this.context = task.context();
@@ -63,9 +70,12 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
      * @return a task that was waiting for this one, which the caller has to run or queue
      */
     public static @Nullable Task run(Task task, WorkerState worker, long start) {
-        TaskRun inContext =
-                task.context().hasThreadState() || worker.isSubmitter() ? new TaskRun(task, worker, start) : null;
-        Scope outer = task.dispatcher().scopeFrom(task.context().scope()).enter();
+        CapturedContext context = task.context();
+        TaskRun inContext = context.hasLayers() || worker.isSubmitter() ? new TaskRun(task, worker, start) : null;
+        if (inContext == null && context.mdc() != null) {
+            Mdc.set(context.mdc()); // A worker's is reset after each item.
+        }
+        Scope outer = task.dispatcher().scopeFrom(context.scope()).enter();
         if (!task.tryStart(worker)) {
             outer.enter();
             return null;
@@ -205,11 +215,19 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
         return task.wasAdmitted() ? task.dispatcher().next(task, !task.canHaveCallbacks()) : null;
     }
 
+    /** Tells whether the future took the result. It waits for memory here, since decorators would swallow the error. */
     private static boolean complete(
             Task task, PendingStages stages, @Nullable Object result, boolean thrown, boolean mayBeFollowed) {
         stages.beginCompletion(mayBeFollowed ? task.future() : null);
         try {
-            return task.endFuture(result, thrown);
+            if (task.canHaveCallbacks()) {
+                Scope.leaveDeadline();
+            }
+            if (!thrown) {
+                return Memory.retry(SUCCEED, task, result);
+            }
+            Memory.retry(FAIL, task, (Throwable) Objects.requireNonNull(result));
+            return true;
         } finally {
             stages.endCompletion();
         }

@@ -2,6 +2,7 @@ package dev.weir.internal.timeout;
 
 import dev.weir.internal.context.CapturedContext;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Abort;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.worker.RunId;
@@ -31,13 +32,13 @@ public record Cancellation(PoolView view) {
         String name = task.label().name();
         var reason =
                 new CancellationException("Pool '" + view.pool().name() + "' cancelled task '" + name + "' on request");
-        Runnable aborter = task.aborter(context, reason);
+        var abort = new Abort(task, context, reason);
         // If this succeeds, the task was running and the context is its own. If not, its future is ending.
         boolean first = task.tryMarkCancelled();
         if (first) {
-            view.pool().callbacks().execute(name, aborter);
+            view.pool().callbacks().execute(name, abort);
             // Some tasks would end their own future with the interrupt.
-            task.awaitFuture(Clock.now() + MAX_INTERRUPT_DELAY);
+            Abort.await(task, Clock.now() + MAX_INTERRUPT_DELAY);
         }
         task.interruptCancelled();
         return first || task.worker() != null;

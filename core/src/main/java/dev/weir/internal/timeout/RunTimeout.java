@@ -3,6 +3,7 @@ package dev.weir.internal.timeout;
 import dev.weir.PoolTimeoutException;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Abort;
 import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -67,7 +68,7 @@ public final class RunTimeout implements TimerTask {
                 + task.label().name() + "', which ran past its run-timeout of " + Clock.format(limit)
                 + "; the stack shows where it was");
         timeout.setStackTrace(thread.getStackTrace());
-        var failure = new TimedOut(task, task.context().spare(), timeout);
+        var failure = new TimedOut(new Abort(task, task.context().spare(), timeout));
         if (task.interruptPastDeadline()) {
             pool.background().execute(failure::log); // Its future has failed, and it is counted.
             return;

@@ -4,6 +4,7 @@ import dev.weir.PoolTimeoutException;
 import dev.weir.internal.kernel.CallerRuns;
 import dev.weir.internal.kernel.Limits;
 import dev.weir.internal.kernel.PoolView;
+import dev.weir.internal.task.Abort;
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
@@ -64,7 +65,7 @@ public final class RunningDeadlines implements TimerTask {
                 + task.label().name() + "', which was still running at its deadline");
         // The timer's stack would say nothing, and before JDK 21 reading the task's stops the whole JVM.
         timeout.setStackTrace(NO_STACK);
-        var failure = new TimedOut(task, task.context().spare(), timeout);
+        var failure = new TimedOut(new Abort(task, task.context().spare(), timeout));
         // If this succeeds the task was still running, so the context is its own.
         if (task.markPastDeadline()) {
             failure.send();

@@ -1,18 +1,13 @@
 package dev.weir.internal.timeout;
 
-import dev.weir.PoolTimeoutException;
-import dev.weir.internal.context.CapturedContext;
+import dev.weir.internal.task.Abort;
 import dev.weir.internal.task.Task;
 
 /** Logs that a running task has timed out, and fails its future. Either may block, so the timer leaves them to another thread. */
-record TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout, Runnable aborter)
-        implements Runnable {
-
-    TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout) {
-        this(task, context, timeout, task.aborter(context, timeout));
-    }
+record TimedOut(Abort abort) implements Runnable {
 
     void send() {
+        Task task = abort.task();
         if (task.canHaveCallbacks()) {
             task.pool().callbacks().execute(task.label().name(), this);
         } else {
@@ -23,11 +18,12 @@ record TimedOut(Task task, CapturedContext context, PoolTimeoutException timeout
     @Override
     public void run() {
         log();
-        aborter.run();
-        task.interruptOverdue(); // Only after run-timeout.
+        abort.run();
+        abort.task().interruptOverdue(); // Only after run-timeout.
     }
 
     void log() {
-        task.pool().log().taskFailed(task.label().name(), context.mdc(), timeout);
+        Task task = abort.task();
+        task.pool().log().taskFailed(task.label().name(), abort.context().mdc(), abort.reason());
     }
 }

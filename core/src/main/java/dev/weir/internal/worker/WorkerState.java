@@ -6,36 +6,18 @@ import dev.weir.internal.naming.TaskClass;
 import dev.weir.internal.stats.Label;
 import dev.weir.internal.stats.Statistics;
 import dev.weir.internal.stats.Stripes;
-import dev.weir.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread while it works for a pool: what it runs, since when, and what it waits for. Only that thread writes here;
- * others read.
- *
- * <p>What it runs is an <em>item</em>: a task, or a bare {@code Runnable} that needs no future, context, clock or listener,
- * and so needs no allocation either. A bare call's item is its label. After a task it may be <em>in callbacks</em>: running user code with no slot.
+ * A thread while it works for a pool. Beside its item, that is what it waits for, and whether it is <em>in callbacks</em>: running user code
+ * after a task, with no slot. Only that thread writes here; others read.
  *
  * <p>A thread that makes a call has a state for the length of that call, on top of any that it had. So it can work for several pools
  * at once, and when it waits, it waits in all of them.
  */
-public final class WorkerState {
-
-    private static final int MAX_FRAMES = 40;
+public final class WorkerState extends ItemState {
 
     private static final ThreadLocal<@Nullable WorkerState> CURRENT = new ThreadLocal<>();
-    private static final VarHandle ITEM = Handles.field(MethodHandles.lookup(), "item", Object.class);
-    private static final VarHandle SEQUENCE = Handles.field(MethodHandles.lookup(), "sequence", long.class);
-
-    /** It begins at the time, so that an id from before a restart names no task after it. */
-    private static final AtomicLong SERIALS = new AtomicLong(System.currentTimeMillis() * 1000);
 
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final PendingStages pendingStages = new PendingStages();
@@ -49,24 +31,6 @@ public final class WorkerState {
 
     /** The state that this one lies on top of. */
     private @Nullable WorkerState below;
-
-    @SuppressWarnings("UnusedVariable") // Through ITEM.
-    private @Nullable Object item;
-
-    /** Counts each beginning and each end of an item, so it is odd while one runs. */
-    private long sequence;
-
-    /** While this is set the worker starts no item, so that an interrupt cannot reach the wrong one. */
-    private volatile boolean interrupting;
-
-    /** The sequence number of the last bare item that was interrupted. */
-    private volatile long interruptedAt;
-
-    /** 0 until somebody asks. Guarded by this. */
-    private long serial;
-
-    /** Published by the item. An untimed item inherits the last reading, which at a high rate is moments old. */
-    private long startedAt;
 
     /** Other threads may read a stale value. What they must not miss is in the pool's count. */
     private boolean inCallbacks;
@@ -87,7 +51,6 @@ public final class WorkerState {
     @SuppressWarnings("NullAway.Init")
     private Label lastLabel;
 
-    private volatile Thread thread = Thread.currentThread();
     private volatile @Nullable Wait wait;
 
     public WorkerState(PoolId pool, @Nullable CallbackCount poolInCallbacks, Stripes.@Nullable Stripe stripe) {
@@ -139,9 +102,7 @@ public final class WorkerState {
 
     /** Puts this on top of the current thread's states, until {@link #exit}. */
     public void enter() {
-        if (!thread.equals(Thread.currentThread())) {
-            thread = Thread.currentThread();
-        }
+        moveToCurrentThread();
         below = CURRENT.get();
         lateWork = below == null ? null : below.lateWork;
         CURRENT.set(this);
@@ -154,7 +115,7 @@ public final class WorkerState {
 
     /** Makes this the current thread's state, between two items. Any earlier thread is about to end. */
     public void attach() {
-        thread = Thread.currentThread();
+        moveToCurrentThread();
         CURRENT.set(this);
         Mdc.reset();
     }
@@ -181,35 +142,6 @@ public final class WorkerState {
         lastClass = null;
     }
 
-    /** Call before each item. */
-    public void clearInterrupt() {
-        awaitInterrupter();
-        Thread.interrupted();
-    }
-
-    /** Returns the sequence number of the last bare item that was interrupted. */
-    public long awaitInterrupter() {
-        while (interrupting) {
-            Thread.yield();
-        }
-        return interruptedAt;
-    }
-
-    /** Whether the bare item that is running has been cancelled. */
-    public boolean wasInterrupted() {
-        return interruptedAt == sequence;
-    }
-
-    public void readClock(long now) {
-        startedAt = now;
-        VarHandle.storeStoreFence(); // Ahead of the item, or run-timeout could judge a task by its predecessor's start.
-    }
-
-    public void begin(Object next) {
-        SEQUENCE.setOpaque(this, sequence + 1);
-        ITEM.setOpaque(this, next);
-    }
-
     /** Set for the length of a task and its callbacks. Other threads may read a stale value. */
     public void setLateWork(@Nullable LateWork lateWork) {
         this.lateWork = lateWork;
@@ -225,11 +157,6 @@ public final class WorkerState {
 
     public @Nullable Outcome thrownAs() {
         return thrownAs;
-    }
-
-    public void end() {
-        ITEM.setOpaque(this, null);
-        SEQUENCE.setOpaque(this, sequence + 1);
     }
 
     public void count(Label label, Outcome outcome) {
@@ -288,61 +215,13 @@ public final class WorkerState {
 
     // What any thread may ask.
 
-    public @Nullable Object item() {
-        return ITEM.getAcquire(this);
-    }
-
-    public long sequence() {
-        return (long) SEQUENCE.getAcquire(this);
-    }
-
-    /**
-     * The item with this sequence number, if it is running. The two fields are written in no order, but an atomic update lies
-     * between one item's end and the next one's beginning. So an item that is read between two sights of its number is its own.
-     */
-    public @Nullable Object itemAt(long number) {
-        Object seen = sequence() == number && number % 2 == 1 ? item() : null;
-        return sequence() == number ? seen : null;
-    }
-
-    /** No other worker in this JVM has it. */
-    public synchronized long serial() {
-        if (serial == 0) {
-            serial = SERIALS.incrementAndGet();
-        }
-        return serial;
-    }
-
-    /**
-     * Interrupts the bare item with this sequence number, if it is running. That races with its end: we set our flag and then
-     * look at the number, and the worker changes the number and then calls {@link #clearInterrupt}.
-     */
-    public synchronized boolean interruptBare(long number) {
-        interrupting = true;
-        try {
-            VarHandle.fullFence();
-            boolean running = itemAt(number) != null;
-            if (running) {
-                interruptedAt = number;
-                thread.interrupt();
-            }
-            return running;
-        } finally {
-            interrupting = false;
-        }
-    }
-
-    /** Read this after the item: it is then that item's start, or a later one. */
-    public long startedAt() {
-        return startedAt;
-    }
-
     public boolean isActive() {
         return item() != null || inCallbacks;
     }
 
     /** For the timer, on each tick: whether the worker has been in callbacks since the last one. */
     public boolean checkHeldUp() {
+        long sequence = sequence();
         boolean same = sequence == sequenceAtLastTick;
         sequenceAtLastTick = sequence;
         return pendingStages.releaseIfHeldUp() || (same && item() == null && inCallbacks);
@@ -352,32 +231,8 @@ public final class WorkerState {
         return submitter;
     }
 
-    /** Whether the thread is parked on one of the JDK's futures, which does not say on which. */
-    public boolean isInJdkJoin() {
-        Object blocker = LockSupport.getBlocker(thread);
-        return blocker != null && blocker.getClass().getNestHost() == CompletableFuture.class;
-    }
-
-    /** The top of the thread's stack. */
-    public List<StackTraceElement> frames() {
-        return Arrays.stream(thread.getStackTrace()).limit(MAX_FRAMES).toList();
-    }
-
-    /** The same without the frames of the JDK and of Weir at the top, so that it begins in the user's code. */
-    public List<StackTraceElement> userFrames() {
-        return Arrays.stream(thread.getStackTrace())
-                .dropWhile(frame -> "java.base".equals(frame.getModuleName())
-                        || frame.getClassName().startsWith("dev.weir.internal."))
-                .limit(MAX_FRAMES)
-                .toList();
-    }
-
     public PendingStages pendingStages() {
         return pendingStages;
-    }
-
-    public Thread thread() {
-        return thread;
     }
 
     public PoolId pool() {

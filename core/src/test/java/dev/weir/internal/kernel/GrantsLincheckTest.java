@@ -5,8 +5,9 @@ import static dev.weir.testing.Interleavings.explore;
 import static dev.weir.testing.Interleavings.inParallel;
 
 import dev.weir.internal.context.CapturedContext;
-import dev.weir.internal.queue.PausableQueue;
+import dev.weir.internal.fair.SharingQueue;
 import dev.weir.internal.queue.SmallSegments;
+import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.task.Call;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,7 @@ class GrantsLincheckTest {
     /** The steps that {@link Callers} takes. */
     private static final class Miniature {
         private final int limit;
-        private final PausableQueue queue = new PausableQueue(SmallSegments.queue());
+        private final TaskQueue queue = new SharingQueue(SmallSegments.queue());
         private final Permits permits = new Permits();
         private final AtomicInteger inside = new AtomicInteger();
         private final Grants grants;

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -87,11 +88,12 @@ class DeadlineOverloadTest {
     }
 
     @ParameterizedTest
-    @ValueSource(doubles = {300, 450, 2000})
-    void runTimesThatAreNoLongerTrueDoNotRefuseBurstAfterBurst(double slowMillis) {
+    @CsvSource({"300, false", "450, false", "2000, false", "400, true"})
+    void runTimesThatAreNoLongerTrueDoNotRefuseBurstAfterBurst(double slowMillis, boolean inAGroup) {
         long refused = Simulation.of(1, settings(8, 1000), simulation -> {
             Downstream downstream = simulation.downstream(slowMillis);
-            Source source = simulation.source(Work.on(simulation.pool, downstream));
+            Source source =
+                    simulation.source(Work.on(inAGroup ? simulation.pool.group("a") : simulation.pool, downstream));
             source.open(40, 0, 10 * SECOND);
             simulation.events.at(10 * SECOND, () -> downstream.takes(5));
             IntStream.rangeClosed(1, 4).forEach(minute -> source.burst(100, minute * 60L * SECOND));
@@ -178,23 +180,6 @@ class DeadlineOverloadTest {
         });
 
         assertThat(tenant.count(Result.REFUSED)).isGreaterThan(5 * tenant.count(Result.EXPIRED));
-    }
-
-    @Test
-    void aGroupWhoseRunsWereOnceSlowIsNotRefusedBurstAfterBurst() {
-        long late = Simulation.of(1, settings(8, 1000), simulation -> {
-            Downstream downstream = simulation.downstream(400);
-            Source source = simulation.source(Work.on(simulation.pool.group("a"), downstream));
-            source.open(40, 0, 10 * SECOND);
-            simulation.events.at(10 * SECOND, () -> downstream.takes(5));
-            IntStream.rangeClosed(1, 4).forEach(minute -> source.burst(100, minute * 60L * SECOND));
-            simulation.runUntil(241 * SECOND);
-            return source.sentBetween(180 * SECOND, 241 * SECOND)
-                    .filter(request -> !request.succeededWithin(DEADLINE))
-                    .count();
-        });
-
-        assertThat(late).isZero();
     }
 
     private static Consumer<PoolBuilder> settings(int threads, int queue) {

@@ -5,7 +5,7 @@ public final class SmallSegments {
 
     private SmallSegments() {}
 
-    public static TaskQueue queue() {
+    public static SegmentQueue queue() {
         return new SegmentQueue(2, () -> {});
     }
 }
