@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -33,6 +34,11 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
     private static final List<String> MVC_CALLBACKS = List.of(
             "org.springframework.web.bind.annotation.ExceptionHandler",
             "org.springframework.web.bind.annotation.InitBinder");
+
+    /** What a controller returns to have its work done later. */
+    private static final List<String> MVC_ASYNC_RESULTS = List.of(
+            "org.springframework.web.context.request.async.WebAsyncTask",
+            "org.springframework.web.context.request.async.DeferredResult");
 
     static List<LimitedMethod> allOf(Class<?> beanClass) {
         Class<?> type = ClassUtils.getUserClass(beanClass);
@@ -68,8 +74,9 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
             throw refuse("a proxy cannot intercept a method that is private, static or final");
         }
         if (isAsynchronous() && !has(Async.class)) {
-            throw refuse("it returns a future or a publisher, or suspends, so its work would escape the limit."
-                    + " Add @Async, or limit the blocking method that does the work");
+            throw refuse(
+                    "it returns a future, a Callable or a publisher, or suspends, so its work would escape the limit."
+                            + " Add @Async, or limit the blocking method that does the work");
         }
     }
 
@@ -80,8 +87,9 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
 
     private boolean isAsynchronous() {
         Class<?> type = method.getReturnType();
-        return Stream.of(Future.class, CompletionStage.class, Flow.Publisher.class)
+        return Stream.of(Future.class, CompletionStage.class, Callable.class, Flow.Publisher.class)
                         .anyMatch(later -> later.isAssignableFrom(type))
+                || MVC_ASYNC_RESULTS.contains(type.getName())
                 || KotlinDetector.isSuspendingFunction(method)
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
     }

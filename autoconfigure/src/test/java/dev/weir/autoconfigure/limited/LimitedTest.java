@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -45,6 +46,8 @@ import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.web.context.request.async.DeferredResult;
+import org.springframework.web.context.request.async.WebAsyncTask;
 import reactor.core.publisher.Mono;
 
 class LimitedTest {
@@ -346,6 +349,27 @@ class LimitedTest {
         }
     }
 
+    @Limited("db")
+    static class ReturnsCallable {
+        Callable<String> run() {
+            return () -> "later";
+        }
+    }
+
+    @Limited("db")
+    static class ReturnsWebAsyncTask {
+        WebAsyncTask<String> run() {
+            return new WebAsyncTask<>(() -> "later");
+        }
+    }
+
+    @Limited("db")
+    static class ReturnsDeferredResult {
+        DeferredResult<String> run() {
+            return new DeferredResult<>();
+        }
+    }
+
     static class Final {
         @Limited("db")
         final void run() {}
@@ -357,6 +381,9 @@ class LimitedTest {
                 Arguments.of(OnTrees.class, "work-stealing"),
                 Arguments.of(ReturnsFuture.class, "would escape the limit"),
                 Arguments.of(ReturnsPublisher.class, "would escape the limit"),
+                Arguments.of(ReturnsCallable.class, "would escape the limit"),
+                Arguments.of(ReturnsWebAsyncTask.class, "would escape the limit"),
+                Arguments.of(ReturnsDeferredResult.class, "would escape the limit"),
                 Arguments.of(Final.class, "private, static or final"));
     }
 
