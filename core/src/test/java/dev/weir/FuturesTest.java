@@ -11,6 +11,7 @@ import dev.weir.testing.Gate;
 import dev.weir.testing.Pools;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
@@ -141,6 +142,21 @@ class FuturesTest {
                 })
                 .handle((value, failure) -> failure.getCause());
         assertThat(cause.join()).isSameAs(speechless);
+    }
+
+    @Test
+    void anExceptionWhoseCauseThrowsStillEndsTheFuture() {
+        var thrown = new CompletionException("on purpose", null) {
+            @Override
+            public synchronized Throwable getCause() {
+                throw new UnsupportedOperationException();
+            }
+        };
+        var failure = single().supplyAsync(() -> {
+                    throw thrown;
+                })
+                .handle((value, seen) -> seen);
+        assertThat(failure.join()).isSameAs(thrown);
     }
 
     @ParameterizedTest

@@ -82,6 +82,22 @@ class SharingQueueLincheckTest {
         });
     }
 
+    @Test
+    void aPollThatBeganBeforeACapDoesNotPassIt() {
+        explore(300, () -> {
+            var kernel = new OneQueue(view);
+            Object[] taken = new Object[1];
+
+            inParallel(() -> taken[0] = kernel.queue.poll(), () -> {
+                kernel.queue.applyLimits();
+                kernel.submit();
+                kernel.submit();
+            });
+
+            check((taken[0] == null) != (kernel.queue.poll() == null), "a cap of 1 lets one task start");
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aTaskThatIsAddedAfterAPauseIsNotTakenByAPollThatBeganBeforeIt(boolean sharing) {

@@ -53,9 +53,9 @@ public final class CapturedContext {
                 : new CapturedContext(mdc, layers, decorated, parent, scope.withDeadline(deadline), spare);
     }
 
-    /** Whether there is more to enter than the scope and the MDC. */
-    public boolean hasLayers() {
-        return layers != null;
+    /** Whether there is more to enter than the scope, on a worker whose MDC is empty. */
+    public boolean hasThreadState() {
+        return mdc != null || layers != null;
     }
 
     /** The task, of any pool, that was running on the submitting thread, if any. */

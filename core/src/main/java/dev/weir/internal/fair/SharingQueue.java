@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code ready} is written under the lock, so that workers can read it without. It is set before a task leaves the FIFO queue, so the
  * move never makes this queue look empty. Whoever else makes it true wakes a worker afterwards, as a submitter does.
  *
- * <p>Taking an item races with a pause. So the taker looks at the pause after it has seen the item, which is then older than the pause.
+ * <p>Taking an item from the FIFO queue races with a pause, and with the start of sharing. So the taker looks for both after it has seen
+ * the item, which is then older than either.
  */
 public final class SharingQueue implements TaskQueue, TimerTask {
 
@@ -48,7 +49,7 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     final FairAdmission admission = new FairAdmission(scheduler);
 
     private final SegmentQueue fifo;
-    private final BooleanSupplier notPaused = this::isNotPaused;
+    private final BooleanSupplier fifoIsOpen = this::isFifoOpen;
     private final UntrackedRuns untracked = new UntrackedRuns(scheduler);
 
     /** The time of everything that the holder of the lock does. */
@@ -106,8 +107,8 @@ public final class SharingQueue implements TaskQueue, TimerTask {
         return paused;
     }
 
-    private boolean isNotPaused() {
-        return !paused;
+    private boolean isFifoOpen() {
+        return !paused && !sharing;
     }
 
     ShareRules rules() {
@@ -208,9 +209,11 @@ public final class SharingQueue implements TaskQueue, TimerTask {
 
     @Override
     public @Nullable Object poll() {
-        if (!sharing) {
-            return fifo.pollIf(notPaused);
-        }
+        Object item = sharing ? null : fifo.pollIf(fifoIsOpen);
+        return item == null && sharing ? pollScheduler() : item;
+    }
+
+    private @Nullable Task pollScheduler() {
         if (isEmpty() && untracked.isEmpty()) {
             return null;
         }

@@ -50,12 +50,6 @@ final class LogbackMdc implements MdcAccess {
     }
 
     @Override
-    public void set(Map<String, String> mdc) {
-        ENTRIES.set(new CopyOnWriteMap(mdc));
-        SNAPSHOT.set(mdc);
-    }
-
-    @Override
     public void runWith(@Nullable Map<String, String> mdc, Runnable action) {
         Map<String, String> own = ENTRIES.get();
         if (own != null || mdc != null) {

@@ -21,11 +21,6 @@ public final class Mdc {
         return access().capture();
     }
 
-    /** Gives one of the pool's threads this MDC, which is from {@link #capture}, until {@link #reset}. The thread has none before. */
-    public static void set(Map<String, String> mdc) {
-        access().set(mdc);
-    }
-
     /** Runs the action with exactly this MDC, which is from {@link #capture}, and gives the thread its own back. */
     public static void runWith(@Nullable Map<String, String> mdc, Runnable action) {
         access().runWith(mdc, action);

@@ -9,8 +9,6 @@ interface MdcAccess {
     @Nullable
     Map<String, String> capture();
 
-    void set(Map<String, String> mdc);
-
     void runWith(@Nullable Map<String, String> mdc, Runnable action);
 
     void clear();

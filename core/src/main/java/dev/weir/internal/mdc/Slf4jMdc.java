@@ -14,15 +14,10 @@ final class Slf4jMdc implements MdcAccess {
     }
 
     @Override
-    public void set(Map<String, String> mdc) {
-        MDC.setContextMap(mdc);
-    }
-
-    @Override
     public void runWith(@Nullable Map<String, String> mdc, Runnable action) {
         Map<String, String> own = capture();
         if (own != null || mdc != null) {
-            replace(mdc);
+            set(mdc);
         }
         try {
             action.run();
@@ -30,7 +25,7 @@ final class Slf4jMdc implements MdcAccess {
             if (own == null && mdc != null) {
                 MDC.clear(); // Looking first would copy the map.
             } else {
-                replace(own);
+                set(own);
             }
         }
     }
@@ -42,9 +37,9 @@ final class Slf4jMdc implements MdcAccess {
         }
     }
 
-    private void replace(@Nullable Map<String, String> mdc) {
+    private void set(@Nullable Map<String, String> mdc) {
         if (mdc != null) {
-            set(mdc);
+            MDC.setContextMap(mdc);
         } else {
             clear();
         }

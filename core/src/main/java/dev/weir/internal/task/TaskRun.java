@@ -9,7 +9,6 @@ import static dev.weir.internal.task.TaskState.SELF_INTERRUPTED;
 
 import dev.weir.Outcome;
 import dev.weir.internal.context.CapturedContext;
-import dev.weir.internal.mdc.Mdc;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.util.Failures;
 import dev.weir.internal.util.Memory;
@@ -44,7 +43,7 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
     private boolean turnPassed;
     private @Nullable Task next;
 
-    /** Only a task that runs inside propagators, or on its submitter, needs an instance. */
+    /** Only a task with a context needs an instance. */
     private TaskRun(Task task, WorkerState worker, long start) {
         this.task = task;
         this.context = task.context();
@@ -71,10 +70,7 @@ public final class TaskRun implements Runnable, WorkerState.BeforeWait {
      */
     public static @Nullable Task run(Task task, WorkerState worker, long start) {
         CapturedContext context = task.context();
-        TaskRun inContext = context.hasLayers() || worker.isSubmitter() ? new TaskRun(task, worker, start) : null;
-        if (inContext == null && context.mdc() != null) {
-            Mdc.set(context.mdc()); // A worker's is reset after each item.
-        }
+        TaskRun inContext = context.hasThreadState() || worker.isSubmitter() ? new TaskRun(task, worker, start) : null;
         Scope outer = task.dispatcher().scopeFrom(context.scope()).enter();
         if (!task.tryStart(worker)) {
             outer.enter();

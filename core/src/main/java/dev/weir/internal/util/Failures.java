@@ -1,5 +1,7 @@
 package dev.weir.internal.util;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.concurrent.CompletionException;
 
 /** Gets exceptions into and out of the wrapper in which {@code CompletableFuture} passes them on. */
@@ -8,8 +10,11 @@ public final class Failures {
     private Failures() {}
 
     public static Throwable unwrap(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
-        return cause == null ? failure : cause;
+        try {
+            return failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        } catch (RuntimeException fromASubclass) {
+            return failure; // The future has to end regardless.
+        }
     }
 
     public static CompletionException wrap(Throwable failure) {
