@@ -2,6 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.kernel.IdleWorkers.Sleeper;
 import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.spin.WarmUpThrottle;
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.threads.ThreadSource.Lifetime;
@@ -22,6 +23,7 @@ final class Worker implements Runnable {
     private final WorkerCounts counts;
     private final TaskQueue queue;
     private final Lifetime lifetime;
+    private final WarmUpThrottle.Batch batch;
     private final AtomicBoolean claimed = new AtomicBoolean();
 
     private @Nullable WorkerState state;
@@ -42,6 +44,7 @@ final class Worker implements Runnable {
         this.counts = pool.counts;
         this.queue = pool.queue;
         this.lifetime = pool.source.lifetime();
+        this.batch = pool.warmUp.new Batch();
     }
 
     /** Decides between starting and being called off. */
@@ -110,6 +113,7 @@ final class Worker implements Runnable {
             retired = true;
             return false;
         }
+        batch.countTask();
         Object item = take(own);
         if (item == null && lifetime == Lifetime.RESIDENT) {
             item = awaitItem(own);

@@ -2,6 +2,7 @@ package dev.weir.internal.kernel;
 
 import dev.weir.internal.queue.TaskQueue;
 import dev.weir.internal.spin.AdaptiveSpinWait;
+import dev.weir.internal.spin.WarmUpThrottle;
 import dev.weir.internal.task.Call;
 import dev.weir.internal.task.PoolServices;
 import dev.weir.internal.task.Task;
@@ -35,6 +36,7 @@ final class WorkerPool implements WorkerState.CallbackCount {
     final ThreadSource source;
     final ItemRunner items;
     final AdaptiveSpinWait spinWait;
+    final WarmUpThrottle warmUp;
 
     final Permits permits;
     final Grants grants;
@@ -64,6 +66,7 @@ final class WorkerPool implements WorkerState.CallbackCount {
         this.source = source;
         this.items = new ItemRunner(view.pool(), runState, new Expiry(view));
         this.spinWait = spinWait;
+        this.warmUp = new WarmUpThrottle(permits::held, capacity::freed);
         this.shedder = shedder;
     }
 

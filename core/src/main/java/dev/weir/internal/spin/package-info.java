@@ -1,4 +1,4 @@
-/** Short waits before parking. */
+/** When to spin or yield, and when that does not pay. */
 @NullMarked
 package dev.weir.internal.spin;
 

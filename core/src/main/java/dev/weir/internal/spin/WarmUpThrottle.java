@@ -1,0 +1,85 @@
+package dev.weir.internal.spin;
+
+import dev.weir.internal.time.Clock;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
+
+/**
+ * Leaves a processor to the JIT compiler. The operating system shares processors among all runnable threads, so dozens of workers on tiny
+ * tasks starve the compiler, and then run slow code for many seconds.
+ *
+ * <p>The rule: while the compiler is busy and the busy workers outnumber the processors, each yields after a batch of tiny tasks. If the
+ * pool nearly stands still during a yield, other threads have taken all the processors, and nobody yields for ten times as long.
+ *
+ * <p>Threads share {@code pausedUntil} without synchronization. A lost update only moves the next attempt.
+ */
+public final class WarmUpThrottle {
+
+    static final int BATCH = 32;
+    private static final long TINY_TASK = 30_000;
+    private static final int PAUSE_FACTOR = 10;
+
+    private final int processors;
+    private final CompilerLoad compiler;
+    private final LongSupplier clock;
+    private final Runnable yielder;
+    private final IntSupplier busyWorkers;
+    private final LongSupplier tasksDone;
+    private long pausedUntil;
+
+    public WarmUpThrottle(IntSupplier busyWorkers, LongSupplier tasksDone) {
+        this(
+                Runtime.getRuntime().availableProcessors(),
+                new CompilerLoad(),
+                Clock::now,
+                Thread::yield,
+                busyWorkers,
+                tasksDone);
+    }
+
+    WarmUpThrottle(
+            int processors,
+            CompilerLoad compiler,
+            LongSupplier clock,
+            Runnable yielder,
+            IntSupplier busyWorkers,
+            LongSupplier tasksDone) {
+        this.processors = processors;
+        this.compiler = compiler;
+        this.clock = clock;
+        this.yielder = yielder;
+        this.busyWorkers = busyWorkers;
+        this.tasksDone = tasksDone;
+    }
+
+    /** Returns the time at which the next batch begins. */
+    private long endBatch(long start) {
+        long now = clock.getAsLong();
+        boolean tiny = now - start < BATCH * TINY_TASK;
+        if (!tiny || now < pausedUntil || !compiler.isBusy(now) || busyWorkers.getAsInt() <= processors) {
+            return now;
+        }
+        long done = tasksDone.getAsLong();
+        yielder.run();
+        long after = clock.getAsLong();
+        if ((tasksDone.getAsLong() - done + BATCH) * TINY_TASK < after - now) {
+            pausedUntil = after + PAUSE_FACTOR * (after - now);
+        }
+        return after;
+    }
+
+    /** Counts one worker's tasks. */
+    public final class Batch {
+
+        private int tasks;
+        private long start;
+
+        /** Call between two tasks. It may yield. */
+        public void countTask() {
+            if (++tasks == BATCH) {
+                tasks = 0;
+                start = endBatch(start);
+            }
+        }
+    }
+}
