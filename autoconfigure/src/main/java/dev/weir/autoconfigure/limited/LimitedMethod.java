@@ -73,10 +73,12 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
         if (!isCalledOnTheBean(method) || Modifier.isFinal(method.getModifiers())) {
             throw refuse("a proxy cannot intercept a method that is private, static or final");
         }
-        if (isAsynchronous() && !has(Async.class)) {
-            throw refuse(
-                    "it returns a future, a Callable or a publisher, or suspends, so its work would escape the limit."
-                            + " Add @Async, or limit the blocking method that does the work");
+        Class<?> type = method.getReturnType();
+        boolean future = Future.class.isAssignableFrom(type);
+        if (future ? !has(Async.class) : defersItsWork()) {
+            String cause = KotlinDetector.isSuspendingFunction(method) ? "suspends" : "returns " + type.getSimpleName();
+            throw refuse("it " + cause + ", so its work would escape the limit. "
+                    + (future ? "Add @Async, or limit" : "Limit") + " the blocking method that does the work");
         }
     }
 
@@ -85,11 +87,12 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
                 "@Limited(\"" + pool + "\") on " + ClassUtils.getQualifiedMethodName(method) + ": " + reason);
     }
 
-    private boolean isAsynchronous() {
+    private boolean defersItsWork() {
         Class<?> type = method.getReturnType();
-        return Stream.of(Future.class, CompletionStage.class, Callable.class, Flow.Publisher.class)
+        return Stream.of(CompletionStage.class, Callable.class, Flow.Publisher.class)
                         .anyMatch(later -> later.isAssignableFrom(type))
-                || MVC_ASYNC_RESULTS.contains(type.getName())
+                || Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                        .anyMatch(each -> MVC_ASYNC_RESULTS.contains(each.getName()))
                 || KotlinDetector.isSuspendingFunction(method)
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
     }

@@ -349,6 +349,7 @@ class LimitedTest {
         }
     }
 
+    @Async
     @Limited("db")
     static class ReturnsCallable {
         Callable<String> run() {
@@ -365,10 +366,12 @@ class LimitedTest {
 
     @Limited("db")
     static class ReturnsDeferredResult {
-        DeferredResult<String> run() {
-            return new DeferredResult<>();
+        Poll run() {
+            return new Poll();
         }
     }
+
+    static class Poll extends DeferredResult<String> {}
 
     static class Final {
         @Limited("db")
@@ -379,9 +382,9 @@ class LimitedTest {
         return Stream.of(
                 Arguments.of(Unknown.class, "no pool is named 'dbb'; there are [db, mail, order-search, trees]"),
                 Arguments.of(OnTrees.class, "work-stealing"),
-                Arguments.of(ReturnsFuture.class, "would escape the limit"),
+                Arguments.of(ReturnsFuture.class, "would escape the limit. Add @Async"),
                 Arguments.of(ReturnsPublisher.class, "would escape the limit"),
-                Arguments.of(ReturnsCallable.class, "would escape the limit"),
+                Arguments.of(ReturnsCallable.class, "returns Callable, so its work would escape the limit. Limit"),
                 Arguments.of(ReturnsWebAsyncTask.class, "would escape the limit"),
                 Arguments.of(ReturnsDeferredResult.class, "would escape the limit"),
                 Arguments.of(Final.class, "private, static or final"));
