@@ -17,27 +17,36 @@ final class CompilerLoad {
     /** The JVM counts a compilation only when it ends, which can take this long. */
     private static final long LONGEST_COMPILATION = 500_000_000;
 
-    /** Null in a JVM that compiles nothing. */
-    private static final @Nullable CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
+    private static final LongSupplier THIS_JVM = timeWorkedBy(ManagementFactory.getCompilationMXBean());
 
     private final LongSupplier nanosWorked;
+    private long lastLook;
     private long lastWorked;
     private long busyUntil;
 
     CompilerLoad() {
-        this(() -> COMPILER == null ? 0 : TimeUnit.MILLISECONDS.toNanos(COMPILER.getTotalCompilationTime()));
+        this(THIS_JVM);
     }
 
     CompilerLoad(LongSupplier nanosWorked) {
         this.nanosWorked = nanosWorked;
+        this.lastWorked = nanosWorked.getAsLong();
+    }
+
+    /** @param compiler null in a JVM that compiles nothing */
+    private static LongSupplier timeWorkedBy(@Nullable CompilationMXBean compiler) {
+        return compiler != null && compiler.isCompilationTimeMonitoringSupported()
+                ? () -> TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime())
+                : () -> 0;
     }
 
     boolean isBusy(long now) {
         long worked = nanosWorked.getAsLong();
         if (worked > lastWorked) {
-            busyUntil = Math.min(Math.max(now, busyUntil) + 2 * (worked - lastWorked), now + LONGEST_COMPILATION);
+            busyUntil = Math.min(Math.max(lastLook, busyUntil) + 2 * (worked - lastWorked), now + LONGEST_COMPILATION);
             lastWorked = worked;
         }
+        lastLook = now;
         return now < busyUntil;
     }
 }

@@ -8,8 +8,9 @@ import java.util.function.LongSupplier;
  * Leaves a processor to the JIT compiler. The operating system shares processors among all runnable threads, so dozens of workers on tiny
  * tasks starve the compiler, and then run slow code for many seconds.
  *
- * <p>The rule: while the compiler is busy and the busy workers outnumber the processors, each yields after a batch of tiny tasks. If the
- * pool nearly stands still during a yield, other threads have taken all the processors, and nobody yields for ten times as long.
+ * <p>The rule: while the compiler is busy and more threads hold a permit than there are processors, each worker yields after a batch of tiny
+ * tasks. If the pool gets less than a thirty-second of a processor during a yield, other threads have taken them all, and nobody yields for
+ * ten times as long.
  *
  * <p>Threads share {@code pausedUntil} without synchronization. A lost update only moves the next attempt.
  */
@@ -17,6 +18,7 @@ public final class WarmUpThrottle {
 
     static final int BATCH = 32;
     private static final long TINY_TASK = 30_000;
+    private static final double LEAST_SHARE = 1.0 / 32;
     private static final int PAUSE_FACTOR = 10;
 
     private final int processors;
@@ -62,13 +64,14 @@ public final class WarmUpThrottle {
         long done = tasksDone.getAsLong();
         yielder.run();
         long after = clock.getAsLong();
-        if ((tasksDone.getAsLong() - done + BATCH) * TINY_TASK < after - now) {
+        long poolTime = (tasksDone.getAsLong() - done + BATCH) * (now - start) / BATCH;
+        if (poolTime < LEAST_SHARE * (after - now)) {
             pausedUntil = after + PAUSE_FACTOR * (after - now);
         }
         return after;
     }
 
-    /** Counts one worker's tasks. */
+    /** Counts the tasks that one worker takes from the queue. */
     public final class Batch {
 
         private int tasks;

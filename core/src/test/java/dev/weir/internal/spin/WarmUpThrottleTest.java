@@ -12,7 +12,6 @@ class WarmUpThrottleTest {
 
     private static final long MICROSECOND = 1_000;
     private static final long MILLISECOND = 1_000_000;
-    private static final long TIME_SLICE = 3 * MILLISECOND;
 
     private long now = 1;
     private long compiled;
@@ -20,6 +19,7 @@ class WarmUpThrottleTest {
     private int busyWorkers = 3;
     private long tasksDone;
     private long tasksDuringAYield = 1000;
+    private long yieldTime = 3 * MILLISECOND;
     private int yields;
 
     private final WarmUpThrottle.Batch batch = new WarmUpThrottle(
@@ -29,7 +29,7 @@ class WarmUpThrottleTest {
     private void yieldSlice() {
         yields++;
         tasksDone += tasksDuringAYield;
-        pass(TIME_SLICE);
+        pass(yieldTime);
     }
 
     private void pass(long nanos) {
@@ -86,12 +86,25 @@ class WarmUpThrottleTest {
     }
 
     @Test
-    void aTenthOfTheTimeAtMostIsLostToThreadsThatTakeAllTheProcessors() {
-        tasksDuringAYield = BATCH;
+    void whatWasCompiledLongAgoIsNoBacklog() {
+        pass(1000 * MILLISECOND);
+        compilerShare = 0;
+        pass(60_000 * MILLISECOND);
 
-        assertThat(yieldsWithin(1000 * MILLISECOND) * TIME_SLICE).isBetween(TIME_SLICE, 100 * MILLISECOND);
+        assertThat(yieldsWithin(100 * MILLISECOND)).isZero();
+    }
 
-        tasksDuringAYield = 1000;
-        assertThat(yieldsWithin(1000 * MILLISECOND) * TIME_SLICE).isGreaterThan(900 * MILLISECOND);
+    /** Each of the other workers runs one batch during a yield, and the rest of it goes to other threads. */
+    @ParameterizedTest
+    @CsvSource({"3, 6", "8, 12", "64, 70"})
+    void itSeldomYieldsWhileOtherThreadsTakeAllTheProcessors(int workers, long yieldMillis) {
+        busyWorkers = workers;
+        tasksDuringAYield = (workers - 1L) * BATCH;
+        yieldTime = yieldMillis * MILLISECOND;
+
+        assertThat(yieldsWithin(10_000 * MILLISECOND) * yieldTime).isBetween(yieldTime, 1000 * MILLISECOND);
+
+        yieldTime /= 3;
+        assertThat(yieldsWithin(10_000 * MILLISECOND) * yieldTime).isGreaterThan(9000 * MILLISECOND);
     }
 }
