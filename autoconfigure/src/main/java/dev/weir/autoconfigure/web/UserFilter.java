@@ -36,13 +36,19 @@ final class UserFilter implements Filter {
         return principal == null ? null : principal.getName();
     }
 
+    private boolean isNeeded() {
+        for (ManagedExecutor pool : pools) {
+            if (isByUser(pool)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        String user =
-                request instanceof HttpServletRequest http && pools.stream().anyMatch(UserFilter::isByUser)
-                        ? userOf(http)
-                        : null;
+        String user = request instanceof HttpServletRequest http && isNeeded() ? userOf(http) : null;
         if (user == null) { // An earlier filter may have named one, from an API key for example.
             chain.doFilter(request, response);
             return;
