@@ -6,6 +6,7 @@ import dev.weir.internal.kernel.PoolView;
 import dev.weir.internal.queue.Removable;
 import dev.weir.internal.queue.SegmentQueue;
 import dev.weir.internal.queue.TaskQueue;
+import dev.weir.internal.spin.SpinningLock;
 import dev.weir.internal.task.Task;
 import dev.weir.internal.time.Clock;
 import dev.weir.internal.time.TimerTask;
@@ -55,8 +56,8 @@ public final class SharingQueue implements TaskQueue, TimerTask {
     /** The time of everything that the holder of the lock does. */
     private long lockedAt;
 
-    /** Guards the fields above. It parks a thread that finds it taken, where a monitor would spin and take turns on every task. */
-    private final ReentrantLock lock = new ReentrantLock();
+    /** Guards the fields above. */
+    private final ReentrantLock lock = new SpinningLock();
 
     private volatile ShareRules rules = ShareRules.NONE;
     private volatile boolean viewsUsed;
