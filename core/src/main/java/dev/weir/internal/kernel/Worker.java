@@ -113,7 +113,7 @@ final class Worker implements Runnable {
             retired = true;
             return false;
         }
-        batch.countTask();
+        batch.yieldIfDue();
         Object item = take(own);
         if (item == null && lifetime == Lifetime.RESIDENT) {
             item = awaitItem(own);
@@ -124,15 +124,20 @@ final class Worker implements Runnable {
         if (view.limits().hasCalls()) {
             dispatchRest();
         }
-        Task next = pool.items.run(item, own);
+        Task next = run(item, own);
         for (int inARow = 1; next != null && mayRunNext(inARow); inARow = Math.min(inARow + 1, MAX_IN_A_ROW)) {
             pool.balance(); // A submitter may have seen this worker as free, between the two tasks.
-            next = pool.items.run(next, own);
+            next = run(next, own);
         }
         if (next != null) {
             pool.enqueueReady(next);
         }
         return true;
+    }
+
+    private @Nullable Task run(Object item, WorkerState own) {
+        batch.countTask();
+        return pool.items.run(item, own);
     }
 
     /** Returns an item, and holds a permit for it; or returns null, and holds none. */

@@ -55,33 +55,37 @@ public final class WarmUpThrottle {
     }
 
     /** Returns the time at which the next batch begins. */
-    private long endBatch(long start) {
+    private long endBatch(long start, long tasks) {
         long now = clock.getAsLong();
-        boolean tiny = now - start < BATCH * TINY_TASK;
+        boolean tiny = now - start < tasks * TINY_TASK;
         if (!tiny || now < pausedUntil || !compiler.isBusy(now) || busyWorkers.getAsInt() <= processors) {
             return now;
         }
         long done = tasksDone.getAsLong();
         yielder.run();
         long after = clock.getAsLong();
-        long poolTime = (tasksDone.getAsLong() - done + BATCH) * (now - start) / BATCH;
+        long poolTime = (tasksDone.getAsLong() - done + tasks) * (now - start) / tasks;
         if (poolTime < LEAST_SHARE * (after - now)) {
             pausedUntil = after + PAUSE_FACTOR * (after - now);
         }
         return after;
     }
 
-    /** Counts the tasks that one worker takes from the queue. */
+    /** Counts the tasks that one worker runs. */
     public final class Batch {
 
-        private int tasks;
+        private long tasks;
         private long start;
 
-        /** Call between two tasks. It may yield. */
         public void countTask() {
-            if (++tasks == BATCH) {
+            tasks++;
+        }
+
+        /** Call while the worker holds no task. */
+        public void yieldIfDue() {
+            if (tasks >= BATCH) {
+                start = endBatch(start, tasks);
                 tasks = 0;
-                start = endBatch(start);
             }
         }
     }

@@ -20,6 +20,7 @@ class WarmUpThrottleTest {
     private long tasksDone;
     private long tasksDuringAYield = 1000;
     private long yieldTime = 3 * MILLISECOND;
+    private int inARow = 1;
     private int yields;
 
     private final WarmUpThrottle.Batch batch = new WarmUpThrottle(
@@ -38,9 +39,12 @@ class WarmUpThrottleTest {
     }
 
     private void run(long taskTime) {
-        pass(taskTime);
-        tasksDone++;
-        batch.countTask();
+        for (int i = 0; i < inARow; i++) {
+            pass(taskTime);
+            tasksDone++;
+            batch.countTask();
+        }
+        batch.yieldIfDue();
     }
 
     private int yieldsWithin(long nanos) {
@@ -96,8 +100,9 @@ class WarmUpThrottleTest {
 
     /** Each of the other workers runs one batch during a yield, and the rest of it goes to other threads. */
     @ParameterizedTest
-    @CsvSource({"3, 6", "8, 12", "64, 70"})
-    void itSeldomYieldsWhileOtherThreadsTakeAllTheProcessors(int workers, long yieldMillis) {
+    @CsvSource({"3, 6, 1", "8, 12, 1", "8, 12, 8", "64, 70, 1"})
+    void itSeldomYieldsWhileOtherThreadsTakeAllTheProcessors(int workers, long yieldMillis, int tasksInARow) {
+        inARow = tasksInARow;
         busyWorkers = workers;
         tasksDuringAYield = (workers - 1L) * BATCH;
         yieldTime = yieldMillis * MILLISECOND;
