@@ -8,6 +8,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -74,11 +75,11 @@ record LimitedMethod(Method method, Class<?> beanClass, String pool) {
             throw refuse("a proxy cannot intercept a method that is private, static or final");
         }
         Class<?> type = method.getReturnType();
-        boolean future = Future.class.isAssignableFrom(type);
-        if (future ? !has(Async.class) : defersItsWork()) {
+        if (Future.class.isAssignableFrom(type) ? !has(Async.class) : defersItsWork()) {
             String cause = KotlinDetector.isSuspendingFunction(method) ? "suspends" : "returns " + type.getSimpleName();
+            boolean canBeAsync = type == Future.class || type == CompletableFuture.class;
             throw refuse("it " + cause + ", so its work would escape the limit. "
-                    + (future ? "Add @Async, or limit" : "Limit") + " the blocking method that does the work");
+                    + (canBeAsync ? "Add @Async, or limit" : "Limit") + " the blocking method that does the work");
         }
     }
 

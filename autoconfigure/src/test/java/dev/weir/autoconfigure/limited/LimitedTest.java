@@ -21,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -349,6 +350,13 @@ class LimitedTest {
         }
     }
 
+    @Limited("db")
+    static class ReturnsFutureTask {
+        FutureTask<String> run() {
+            return new FutureTask<>(() -> "later");
+        }
+    }
+
     @Async
     @Limited("db")
     static class ReturnsCallable {
@@ -383,6 +391,7 @@ class LimitedTest {
                 Arguments.of(Unknown.class, "no pool is named 'dbb'; there are [db, mail, order-search, trees]"),
                 Arguments.of(OnTrees.class, "work-stealing"),
                 Arguments.of(ReturnsFuture.class, "would escape the limit. Add @Async"),
+                Arguments.of(ReturnsFutureTask.class, "would escape the limit. Limit"),
                 Arguments.of(ReturnsPublisher.class, "would escape the limit"),
                 Arguments.of(ReturnsCallable.class, "returns Callable, so its work would escape the limit. Limit"),
                 Arguments.of(ReturnsWebAsyncTask.class, "would escape the limit"),
